@@ -44,8 +44,10 @@ def r_command(script: Path) -> tuple[list[str | Path], dict[str, str]]:
 
 
 def _bambi_command() -> tuple[list[str | Path], dict[str, str]]:
+    python = conda_environment("python", ["python=3.13"], report) / "bin/python"  # Bambi needs a recent one
     programs = Path(sys.executable).parent
-    return [programs / "uv", "run", "--quiet", "--script", SCRIPTS / "nutpie_peer.py"], _environment(programs)
+    run: list[str | Path] = [programs / "uv", "run", "--quiet", "--python", python, "--script"]
+    return [*run, SCRIPTS / "nutpie_peer.py"], _environment(programs)
 
 
 def _environment(programs: Path) -> dict[str, str]:

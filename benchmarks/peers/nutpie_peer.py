@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["bambi", "nutpie[pymc]"]
+# dependencies = ["bambi>=0.21", "nutpie[pymc]"]
 # ///
 """Times Bambi on nutpie, in an environment of its own. It takes the same job as brms.R, and prints the same.
 
