@@ -4,15 +4,16 @@ import re
 import subprocess
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 import pyarrow as pa
 from cmdstanpy.cmdstan_args import CmdStanArgs, SamplerArgs
+from numpy.typing import NDArray
 from pyarrow import csv
 
 from bayesd.arrays import Floats
@@ -26,11 +27,12 @@ Result = TypeVar("Result")
 STATISTICS = ("lp", "acceptance_rate", "step_size", "tree_depth", "n_steps", "diverging", "energy")
 """ArviZ's names for the columns that CmdStan writes before the parameters."""
 
+_STATISTIC_TYPES = {"tree_depth": np.int64, "n_steps": np.int64, "diverging": np.bool_}
+_NO_START = "Initialization failed"
 _ITERATION = re.compile(r"Iteration: +(\d+) /")
 _COMMENT = re.compile(rb"#.*\n")
 # Chains start well apart, so that R-hat means something, unless the data rules out all such points.
 _STARTING_RADII = (2.0, 0.5, 0.05, 0)
-_SIGNIFICANT_FIGURES = 8  # of standard normals, and of the energy
 _LOOK_EVERY = 0.1  # seconds
 
 
@@ -44,6 +46,7 @@ class Run:
     """Each process has its own stream of the seed's random numbers."""
     legs: int = 1
     """A chain is this many independent runs, end to end, so that it can use as many cores."""
+    significant_figures: ClassVar[int] = 8  # of standard normals, and of the energy
 
     @property
     def processes(self) -> int:
@@ -58,9 +61,9 @@ class Run:
     def iterations(self) -> int:
         return self.tuning.warmup + self.draws * self.tuning.thin
 
-    def command(self, chain: int, radius: float, output: Path) -> list[str]:
+    def method(self) -> SamplerArgs:
         warmup = self.tuning.warmup
-        method = SamplerArgs(
+        return SamplerArgs(
             iter_warmup=warmup,
             iter_sampling=self.iterations - warmup,
             thin=self.tuning.thin,
@@ -72,18 +75,50 @@ class Run:
             adapt_metric_window=warmup // 5,
             adapt_step_size=warmup // 5,
         )
+
+    def command(self, chain: int, radius: float, output: Path) -> list[str]:
         arguments = CmdStanArgs(
             self.executable.name,
             str(self.executable),
             [self.first_stream + chain],
-            method,
+            self.method(),
             data=str(self.data),
             seed=self.sampler.seed,
             inits=radius,
-            sig_figs=_SIGNIFICANT_FIGURES,
+            sig_figs=self.significant_figures,
             refresh=min(max(1, self.iterations // 100), 500),
         )
         return arguments.compose_command(0, str(output))
+
+    def start(self, command: list[str], **options: Any) -> Child:
+        return start_child(command, **options)
+
+    def lines(self, chain: int, child: Child) -> Iterable[str]:
+        """What a chain prints."""
+        return child.stdout or ()
+
+    def check(self, status: int, printed: str) -> None:
+        """Raises the reason why a chain failed, if it did."""
+        if _NO_START in printed:
+            raise SamplingError(
+                "no_starting_point",
+                "No starting values were found under which the data is possible.",
+                hint="Look for a prior, a bound or a constant that rules out the data, "
+                "or a link that lets a parameter leave its range.",
+            )
+        if "Posterior is improper" in printed:
+            raise SamplingError(
+                "improper_posterior",
+                "The posterior is improper: some parameter can grow without limit.",
+                hint="Replace the flat priors with proper ones.",
+            )
+        if status < 0:
+            raise SetupError("chain_killed", f"A chain was ended by signal {-status}.")
+        if status:
+            raise SamplingError("sampler_failed", f"A chain failed:\n{printed}")
+
+    def read(self, output: Path) -> Floats:
+        return _read_draws(output, self.draws)
 
 
 class Chains(Generic[Result]):
@@ -127,44 +162,36 @@ class Chains(Generic[Result]):
         output = self._run.data.with_name(f"chain-{chain + 1}.csv")
         for radius in _STARTING_RADII:
             status, printed = self._execute(chain, self._run.command(chain, radius, output))
-            if "Initialization failed" not in printed:
+            if _NO_START not in printed:
                 break
-        else:
-            raise SamplingError(
-                "no_starting_point",
-                "No starting values were found under which the data is possible.",
-                hint="Look for a prior, a bound or a constant that rules out the data, "
-                "or a link that lets a parameter leave its range.",
-            )
-        if "Posterior is improper" in printed:
-            raise SamplingError(
-                "improper_posterior",
-                "The posterior is improper: some parameter can grow without limit.",
-                hint="Replace the flat priors with proper ones.",
-            )
-        if status < 0:
-            raise SetupError("chain_killed", f"A chain was ended by signal {-status}.")
-        if status:
-            raise SamplingError("sampler_failed", f"A chain failed:\n{printed}")
-        return self._finish(_read_draws(output, self._run.draws))
+        self._run.check(status, printed)
+        return self._finish(self._run.read(output))
 
     def _execute(self, chain: int, command: list[str]) -> tuple[int, str]:
         """The exit status, and the last lines printed."""
         with self._lock:
             if self._abandoned:
                 raise Stopped
-            child = start_child(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+            child = self._run.start(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
             self._children.append(child)
         last: deque[str] = deque(maxlen=8)
         try:
-            for line in child.stdout or ():
+            for line in self._run.lines(chain, child):
                 if counted := _ITERATION.search(line):
-                    self._iterations[chain] = int(counted[1])
+                    self._iterations[chain] = min(int(counted[1]), self._run.iterations)
                 elif line.strip():
                     last.append(line)
             return child.wait(), "".join(last)
         finally:
             stop_child(child)
+
+
+def sample_stats(table: Floats) -> dict[str, NDArray[Any]]:
+    """Each of `STATISTICS`, from (chains, draws, columns)."""
+    return {
+        name: table[:, :, position].astype(_STATISTIC_TYPES.get(name, np.float64))
+        for position, name in enumerate(STATISTICS)
+    }
 
 
 def _read_draws(path: Path, count: int) -> Floats:

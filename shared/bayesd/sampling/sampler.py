@@ -15,7 +15,7 @@ from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame
 from bayesd.model.parameters import derive
 from bayesd.model.plan import Plan
-from bayesd.sampling.chains import STATISTICS, Chains, Run
+from bayesd.sampling.chains import STATISTICS, Chains, Run, sample_stats
 from bayesd.sampling.programs import program_for
 from bayesd.sampling.progress import ChainProgress, Progress
 from bayesd.sampling.sample import Attempt, Sample
@@ -25,8 +25,6 @@ from bayesd.sampling.standardizing import standardize
 from bayesd.sampling.transport import Transport, Transported
 from bayesd.sampling.verdict import judge, mixing_of
 from bayesd.toolchain.cmdstan import compile_program
-
-_STATISTIC_TYPES = {"tree_depth": np.int64, "n_steps": np.int64, "diverging": np.bool_}
 
 
 def sample(
@@ -96,16 +94,12 @@ def _join(plan: Plan, legs: list[_Leg], chains: int) -> Draws:
         return np.concatenate(parts).reshape(chains, -1, *parts[0].shape[1:])
 
     parts = [leg.transported for leg in legs]
-    statistics = by_chain([leg.statistics for leg in legs])
     return Draws(
         parameters=derive(
             plan, {name: by_chain([part.parameters[name] for part in parts]) for name in parts[0].parameters}
         ),
         group_effects=tuple(map(by_chain, zip(*(part.group_effects for part in parts), strict=True))),
-        sample_stats={
-            name: statistics[:, :, position].astype(_STATISTIC_TYPES.get(name, np.float64))
-            for position, name in enumerate(STATISTICS)
-        },
+        sample_stats=sample_stats(by_chain([leg.statistics for leg in legs])),
     )
 
 
