@@ -191,6 +191,24 @@ def test_a_failed_part_fails_the_whole_and_cancels_the_rest(services, new_projec
     assert leases.claim(services) is None
 
 
+@pytest.mark.parametrize("also_wanted_by", [None, "a request", "another whole"])
+def test_cancel_stops_the_parts_of_parts_unless_another_wants_them(services, new_project, also_wanted_by):
+    project = new_project()
+    shared = replace(JOB, reuse="", parts=[JOB] * 2)
+    whole = replace(JOB, parts=[shared])
+    (first,) = submit(services, project, whole)
+    running = leases.claim(services)
+    others = {None: [], "a request": [shared], "another whole": [whole]}[also_wanted_by]
+    others = submit(services, project, *others)
+    cancel(services, project, first)
+    for other in others:
+        assert leases.renew(services, running, PROGRESS)
+        assert [job for job, (status, _) in states(services).items() if status == "cancelled"] == [first]
+        cancel(services, project, other)
+    assert {status for status, _ in states(services).values()} == {"cancelled"}
+    assert not leases.renew(services, running, PROGRESS)
+
+
 def test_a_job_follows_the_one_that_it_comes_after(services, new_project):
     project = new_project()
     done, dropped = submit(services, project, JOB, JOB)

@@ -58,7 +58,14 @@ class NewJob:
     after: Sequence[str] = ()
     """Jobs that must succeed before it starts. It fails if one of them does not."""
     parts: Sequence["NewJob"] = ()
-    """Like `after`, but submitted, cancelled and deleted with it. They run on any free workers."""
+    """Like `after`, but submitted, cancelled and deleted with it. They run on any free workers.
+
+    A part with an `owner_id` and `reuse` of its own can be shared: it goes on while anyone wants it.
+    """
+
+    @property
+    def size(self) -> int:
+        return 1 + sum(part.size for part in self.parts)
 
 
 def submit(transaction: Transaction, *jobs: NewJob) -> list[JobRow]:
@@ -70,7 +77,8 @@ def submit(transaction: Transaction, *jobs: NewJob) -> list[JobRow]:
         if (row := _reusable(transaction, job)) is None:
             row = _insert(transaction, job, due, whole=None)
             # Each waits its turn as if submitted after the one before: a batch lets later jobs in.
-            due, queued = row.due, queued + 1 + len(job.parts)
+            due, queued = row.due, queued + job.size
+        row.is_part = False  # if it began as one, it is now wanted for its own sake
         rows.append(row)
     if queued:
         waiting = select(func.count()).where(
@@ -113,11 +121,8 @@ def finish(transaction: Transaction, job: JobRow, status: JobStatus, error: Prob
         emit(transaction, event, describe(job).model_dump(mode="json") | data)
     if status is not JobStatus.SUCCEEDED:
         job.cache_key = None
-        parts = select(JobRow).where(JobRow.owner_id == job.id, JobRow.is_part)
-        for part in transaction.session.scalars(parts).all():
-            cancel(transaction, part)
-    waiting = select(JobRow).join(NeedRow, NeedRow.job_id == JobRow.id).where(NeedRow.needed_id == job.id)
-    for dependent in transaction.session.scalars(waiting).all():
+        _cancel_unwanted_parts(transaction, job)
+    for dependent in _waiting_for(transaction, job):
         _pass_on(transaction, job, dependent)
 
 
@@ -202,10 +207,10 @@ def _insert(transaction: Transaction, job: NewJob, start: float, whole: JobRow |
             status=JobStatus.QUEUED,
             name=job.name,
             request=job.request.model_dump_json(),
-            cache_key=None if whole else _cache_key(job),
+            cache_key=_cache_key(job),
             dataset_id=job.dataset_id,
             dataset_version=job.dataset_version,
-            owner_id=whole.id if whole else job.owner_id,
+            owner_id=job.owner_id or (whole.id if whole else None),
             is_part=whole is not None,
             unmet_needs=len(needed) + len(job.parts),
             due=start + job.cost.seconds,
@@ -213,8 +218,8 @@ def _insert(transaction: Transaction, job: NewJob, start: float, whole: JobRow |
         )
     )
     for part in job.parts:
-        needed.append(_insert(transaction, part, start, whole=row))
-        start = needed[-1].due
+        needed.append(_reusable(transaction, part) or _insert(transaction, part, start, whole=row))
+        start = max(start, needed[-1].due)
     for position, other in enumerate(needed):
         transaction.session.add(NeedRow(job_id=row.id, position=position, needed_id=other.id))
     for other in [other for other in needed if other.status.final]:
@@ -227,6 +232,18 @@ def _check_inputs_remain(transaction: Transaction, job: NewJob) -> None:
     for table, row_id in ((DatasetRow, job.dataset_id), (JobRow, job.owner_id)):
         if row_id:
             transaction.find(table, row_id)
+
+
+def _waiting_for(transaction: Transaction, job: JobRow) -> Sequence[JobRow]:
+    dependents = select(JobRow).join(NeedRow, NeedRow.job_id == JobRow.id)
+    return transaction.session.scalars(dependents.where(NeedRow.needed_id == job.id, UNFINISHED)).all()
+
+
+def _cancel_unwanted_parts(transaction: Transaction, whole: JobRow) -> None:
+    needed = select(JobRow).join(NeedRow, NeedRow.needed_id == JobRow.id).where(NeedRow.job_id == whole.id)
+    for part in transaction.session.scalars(needed.where(JobRow.is_part, UNFINISHED)).all():
+        if not _waiting_for(transaction, part):
+            cancel(transaction, part)
 
 
 def _pass_on(transaction: Transaction, ended: JobRow, dependent: JobRow) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import partial
 
 from fastapi import Response
-from fastapi.concurrency import run_in_threadpool
 
 from bayesd.platform import jobs, refits
 from bayesd.posterior.comparison import ComparisonRequest
@@ -32,17 +31,11 @@ async def refit_loo(fit: Fitted, request: RefitRequest) -> Response:
 async def compare_by_refits(found: Mapping[str, FinishedFit], request: ComparisonRequest) -> Response:
     """Each fit's validation is a job of its own, so that one which was asked for before is used again."""
     how = request.folding if request.criterion == "kfold" else RefitRequest()
-    wanted = [await _validation(fit, how) for fit in found.values()]
+    parts = [await _validation(fit, how) for fit in found.values()]
     first = found[request.fits[0]]
-
-    def submit() -> list[str]:
-        with first.caller.transaction() as transaction:
-            return [job.id for job in jobs.submit(transaction, *wanted)]
-
-    after = await run_in_threadpool(submit)
     kind = refits.VALIDATED_COMPARISON
     return await first.answer_by_job(
-        jobs.NewJob(kind, request, jobs.Cost(), owner_id=first.job.id, reuse="", after=after)
+        jobs.NewJob(kind, request, jobs.Cost(), owner_id=first.job.id, reuse="", parts=parts)
     )
 
 
