@@ -1,19 +1,20 @@
 """The project behind a request, as a dependency: `Reader`, `Writer` or `Creator`."""
 
+import functools
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import Depends, Header, Query, Request
-from sqlalchemy import ColumnElement, select, tuple_
+from sqlalchemy import Double, Executable, Text, bindparam, literal_column, select, tuple_
 
 from bayesd.errors import InputError
 from bayesd.platform.database import Row, find_owned
 from bayesd.platform.refusals import ForbiddenError
 from bayesd.platform.services import Services, Transaction
-from bayesd.platform.tables import IdempotencyRow
+from bayesd.platform.tables import IdempotencyRow, Owned
 
 
 @dataclass(frozen=True)
@@ -29,24 +30,32 @@ class Caller:
     services: Services
     project_id: str
 
-    def find(self, table: type[Row], row_id: str) -> Row:
+    def find(self, table: type[Row], row_id: str, whole: bool = False) -> Row:
         with self.services.database.read() as session:
-            return find_owned(session, self.project_id, table, row_id)
+            return find_owned(session, self.project_id, table, row_id, whole=whole)
 
-    def page(
-        self, table: type[Row], paging: PageRequest, *conditions: ColumnElement[bool]
-    ) -> tuple[Sequence[Row], str | None]:
-        """The project's rows, newest first, and the cursor of the next page."""
-        query = select(table).where(table.project_id == self.project_id, *conditions)
+    def page(self, table: type[Row], paging: PageRequest, **equal: object) -> tuple[list[Row], str | None]:
+        """The project's rows whose columns equal those given, newest first, and the next page's cursor."""
+        return self._page(table, paging, equal, only_ids=False)
+
+    def page_of_ids(
+        self, table: type[Row], paging: PageRequest, **equal: object
+    ) -> tuple[list[str], str | None]:
+        return self._page(table, paging, equal, only_ids=True)
+
+    def _page(
+        self, table: type[Owned], paging: PageRequest, equal: dict[str, object], *, only_ids: bool
+    ) -> tuple[list[Any], str | None]:
+        values = equal | {"project_id": self.project_id}
+        query = _page_query(table, tuple(values), paging.limit + 1, bool(paging.cursor), only_ids)
         if paging.cursor:
-            created_at, row_id = paging.cursor.split("-")
-            last: tuple[Any, ...] = (float(created_at), row_id)
-            query = query.where(tuple_(table.created_at, table.id) < last)
-        query = query.order_by(table.created_at.desc(), table.id.desc()).limit(paging.limit + 1)
+            last_time, last_id = paging.cursor.split("-")
+            values |= {"last_time": float(last_time), "last_id": last_id}
         with self.services.database.read() as session:
-            found = session.scalars(query).all()
+            found = session.execute(query, values).all()
         rows = found[: paging.limit]
-        return rows, f"{rows[-1].created_at!r}-{rows[-1].id}" if len(found) > paging.limit else None
+        cursor = f"{rows[-1].created_at!r}-{rows[-1].id}" if len(found) > paging.limit else None
+        return [row[-1] for row in rows], cursor
 
     def transaction(self) -> AbstractContextManager[Transaction]:
         return self.services.transaction(self.project_id)
@@ -111,6 +120,20 @@ async def _paging(
     ] = None,
 ) -> PageRequest:
     return PageRequest(limit, cursor)
+
+
+@functools.lru_cache(maxsize=200)
+def _page_query(
+    table: type[Owned], equal: tuple[str, ...], limit: int, later_page: bool, only_ids: bool
+) -> Executable:
+    """Building a statement takes longer than running it."""
+    query = select(table.created_at, table.id, *([] if only_ids else [table]))
+    query = query.where(*(getattr(table, name) == bindparam(name) for name in equal))
+    if later_page:
+        last = tuple_(bindparam("last_time", type_=Double), bindparam("last_id", type_=Text))
+        query = query.where(tuple_(table.created_at, table.id) < last)
+    # With the limit in its text, PostgreSQL can keep the statement's plan.
+    return query.order_by(table.created_at.desc(), table.id.desc()).limit(literal_column(str(limit)))
 
 
 def _digest(*parts: str) -> str:

@@ -38,14 +38,14 @@ class Waiting:
     def seconds_left(self) -> float:
         return 0 if self.events.closing else max(0, self.since + (self.seconds or 0) - time.monotonic())
 
-    async def job(self, caller: Caller, job_id: str) -> JobRow:
-        return await self.ended(caller, JobRow, job_id)
+    async def job(self, caller: Caller, job_id: str, *, with_result: bool = False) -> JobRow:
+        return await self.ended(caller, JobRow, job_id, whole=with_result)
 
-    async def ended(self, caller: Caller, table: type[Ending], row_id: str) -> Ending:
+    async def ended(self, caller: Caller, table: type[Ending], row_id: str, *, whole: bool = False) -> Ending:
         """A job or a run, the moment that it ends or when the caller will wait no longer."""
         with self.events.watch(row_id, "finished") as changed:
             while True:
-                row = await run_in_threadpool(caller.find, table, row_id)
+                row = await run_in_threadpool(caller.find, table, row_id, whole)
                 if row.finished_at is not None or not self.seconds_left:
                     return row
                 await changed(self.seconds_left)
@@ -53,13 +53,13 @@ class Waiting:
     async def answer(self, caller: Caller, job_id: str) -> Response:
         """200 with the job's result, its error, or 202 with the place to ask again."""
         patient = self if self.seconds is not None else replace(self, seconds=ANALYSIS_WAIT_SECONDS)
-        job = await patient.job(caller, job_id)
+        job = await patient.job(caller, job_id, with_result=True)
         if job.error:
             raise ProblemError(Problem.model_validate_json(job.error))
         if job.status is JobStatus.CANCELLED:
             raise ConflictError("job_cancelled", f"The job '{job.id}' was cancelled.")
         if job.status is JobStatus.SUCCEEDED:
-            return json_response(await run_in_threadpool(jobs.result_of, caller.services.database, job))
+            return json_response(job.result or "")
         return json_response(jobs.describe(job).model_dump_json(), 202, f"/v1/jobs/{job.id}/result")
 
 

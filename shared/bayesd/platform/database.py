@@ -2,14 +2,28 @@
 
 import contextlib
 import fcntl
+import functools
 import re
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
+from select import POLLIN, poll
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, ColumnElement, Double, create_engine, event, exc, literal_column, make_url
-from sqlalchemy.orm import Session
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Double,
+    Select,
+    bindparam,
+    create_engine,
+    event,
+    exc,
+    literal_column,
+    make_url,
+    select,
+)
+from sqlalchemy.orm import Session, undefer
 
 from bayesd.errors import SetupError
 from bayesd.platform.refusals import NotFoundError, UnavailableError, disk_full
@@ -44,10 +58,17 @@ class Database:
             self.now = literal_column("((julianday('now') - 2440587.5) * 86400)", Double)
         else:
             self._lock_file = None
-            self.engine = create_engine(
-                url, hide_parameters=True, pool_pre_ping=True, connect_args=_POSTGRES_OPTIONS, **_POOL
+            # Connections rest in the mode for reading, so that a read is one round trip and nothing more.
+            self._reader = create_engine(
+                url,
+                hide_parameters=True,
+                isolation_level="AUTOCOMMIT",
+                skip_autocommit_rollback=True,
+                connect_args=_POSTGRES_OPTIONS,
+                **_POOL,
             )
-            self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
+            event.listen(self._reader.pool, "checkout", _replace_if_closed)
+            self.engine = self._reader.execution_options(isolation_level="READ COMMITTED")
             self.now = literal_column("date_part('epoch', clock_timestamp())", Double)
 
     @contextlib.contextmanager
@@ -78,8 +99,11 @@ class Database:
             yield
 
 
-def find_owned(session: Session, project_id: str, table: type[Row], row_id: str) -> Row:
-    row = session.get(table, row_id) if _ID.fullmatch(row_id) else None
+def find_owned(
+    session: Session, project_id: str, table: type[Row], row_id: str, *, whole: bool = False
+) -> Row:
+    """`whole` loads its deferred columns too."""
+    row = session.scalar(_by_id(table, whole), {"id": row_id}) if _ID.fullmatch(row_id) else None
     if row is None or row.project_id != project_id:
         raise not_found(table.noun, row_id)
     return row
@@ -87,6 +111,13 @@ def find_owned(session: Session, project_id: str, table: type[Row], row_id: str)
 
 def not_found(noun: str, row_id: str) -> NotFoundError:
     return NotFoundError("not_found", f"There is no {noun} {row_id[:200]!r}.")
+
+
+@functools.cache
+def _by_id(table: type[Row], whole: bool) -> Select[Row]:
+    """Building this statement takes longer than running it."""
+    query = select(table).where(table.id == bindparam("id"))
+    return query.options(undefer("*")) if whole else query
 
 
 def _url_of(settings: Settings) -> URL:
@@ -107,6 +138,14 @@ def _url_of(settings: Settings) -> URL:
 def _configure_sqlite(connection: sqlite3.Connection, _: Any) -> None:
     for pragma in ("busy_timeout = 20000", "journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _replace_if_closed(connection: Any, *_: Any) -> None:
+    """An idle connection has something to read only if the server has hung up. A ping would cost more."""
+    incoming = poll()
+    incoming.register(connection.fileno(), POLLIN)
+    if incoming.poll(0):
+        raise exc.DisconnectionError
 
 
 @contextlib.contextmanager

@@ -4,6 +4,7 @@ Every API process takes these steps. Each is one transaction that first checks t
 step that two processes take counts once, and one that is cut off is taken again.
 """
 
+import functools
 import json
 import logging
 
@@ -48,6 +49,16 @@ def findings_of(run: RunRow) -> Findings:
 
 def advance(services: Services) -> None:
     """Takes every step that can be taken now. A schedule's runs go one at a time, in order."""
+    moved = True
+    while moved:
+        with services.database.read() as session:
+            found = session.execute(_ready()).all()
+        moved = sum(_step(services, run, schedule) for run, schedule in found) > 0
+
+
+@functools.cache
+def _ready() -> Select[RunRow, ScheduleRow]:
+    """Built once: it is asked twice a second, and requests would wait for the building."""
     earlier = aliased(RunRow)
     has_to_wait = or_(
         exists().where(
@@ -57,12 +68,7 @@ def advance(services: Services) -> None:
         ),
         exists().where(JobRow.id == RunRow.job_id, jobs.UNFINISHED),
     )
-    ready = select(RunRow, ScheduleRow).join(ScheduleRow).where(RunRow.finished_at.is_(None), ~has_to_wait)
-    moved = True
-    while moved:
-        with services.database.read() as session:
-            found = session.execute(ready).all()
-        moved = sum(_step(services, run, schedule) for run, schedule in found) > 0
+    return select(RunRow, ScheduleRow).join(ScheduleRow).where(RunRow.finished_at.is_(None), ~has_to_wait)
 
 
 def _step(services: Services, run: RunRow, schedule: ScheduleRow) -> bool:

@@ -111,7 +111,7 @@ async def start_run(schedule_id: str, caller: Creator, wait: Wait, response: Res
 @router.get("/schedules/{schedule_id}/runs")
 def list_runs(schedule_id: str, caller: Reader, paging: Paging) -> RunPage:
     """A schedule's runs."""
-    rows, cursor = caller.page(RunRow, paging, RunRow.schedule_id == caller.find(ScheduleRow, schedule_id).id)
+    rows, cursor = caller.page(RunRow, paging, schedule_id=caller.find(ScheduleRow, schedule_id).id)
     return RunPage(items=[runs.describe_run(row) for row in rows], next=cursor)
 
 

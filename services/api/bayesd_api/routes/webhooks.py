@@ -58,7 +58,7 @@ def delete_webhook(webhook_id: str, caller: Writer) -> None:
 def list_deliveries(webhook_id: str, caller: Writer, paging: Paging) -> DeliveryPage:
     """What was sent to a webhook in the last 30 days, and how it went."""
     hook = caller.find(WebhookRow, webhook_id)
-    rows, cursor = caller.page(DeliveryRow, paging, DeliveryRow.webhook_id == hook.id)
+    rows, cursor = caller.page(DeliveryRow, paging, webhook_id=hook.id)
     return DeliveryPage(items=list(map(_delivery, rows)), next=cursor)
 
 
