@@ -1625,6 +1625,166 @@ paths:
           $ref: '#/components/responses/DiskFull'
       security:
       - key: []
+  /v1/stan-fits:
+    post:
+      tags:
+      - Fits
+      summary: Create Stan Fit
+      description: Sample a Stan program of your own. The operator must have allowed that for your key.
+      operationId: create_stan_fit
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 255
+          - type: 'null'
+          description: Any unique text. For 24 hours, a repeat gives what the first request created.
+          title: Idempotency-Key
+        description: Any unique text. For 24 hours, a repeat gives what the first request created.
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ProgramRequest'
+      responses:
+        '200':
+          description: The fit has ended.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FitState'
+        '202':
+          description: Accepted, and not done yet. Follow it at `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FitState'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedMediaType'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+  /v1/fits/{fit_id}/program:
+    get:
+      tags:
+      - Fits
+      summary: Get Program
+      description: The text of a fit's Stan program.
+      operationId: get_program
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Fit Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/plain:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+  /v1/fits/{fit_id}/program/data:
+    get:
+      tags:
+      - Fits
+      summary: Get Program Data
+      description: The data that a fit's Stan program was given.
+      operationId: get_program_data
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Fit Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: true
+                title: Response Get Program Data
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
   /v1/fits/{fit_id}/summary:
     get:
       tags:
@@ -2222,6 +2382,71 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ConditionalEffects'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedMediaType'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+  /v1/fits/{fit_id}/conditional-smooths:
+    post:
+      tags:
+      - Results
+      summary: Compute Conditional Smooths
+      description: What each term `s()` or `t2()` adds to its linear predictor, as a curve or a surface.
+      operationId: compute_conditional_smooths
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Fit Id
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SmoothsRequest'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ConditionalSmooths'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -3340,6 +3565,7 @@ paths:
               - $ref: '#/components/schemas/ParameterPlot'
               - $ref: '#/components/schemas/GroupEffectsPlot'
               - $ref: '#/components/schemas/EffectsPlot'
+              - $ref: '#/components/schemas/SmoothsPlot'
               - $ref: '#/components/schemas/CheckPlot'
               - $ref: '#/components/schemas/StatisticsPlot'
               - $ref: '#/components/schemas/ParetoPlot'
@@ -3355,6 +3581,7 @@ paths:
                   pairs: '#/components/schemas/ParameterPlot'
                   group_effects: '#/components/schemas/GroupEffectsPlot'
                   conditional_effects: '#/components/schemas/EffectsPlot'
+                  conditional_smooths: '#/components/schemas/SmoothsPlot'
                   check: '#/components/schemas/CheckPlot'
                   statistics_check: '#/components/schemas/StatisticsPlot'
                   pareto_k: '#/components/schemas/ParetoPlot'
@@ -5949,6 +6176,99 @@ components:
       additionalProperties: false
       type: object
       title: ConditionalEffectsRequest
+    ConditionalSmooth:
+      properties:
+        effect:
+          type: string
+          title: Effect
+        columns:
+          items:
+            type: string
+          type: array
+          title: Columns
+        held:
+          additionalProperties:
+            anyOf:
+            - type: string
+            - type: boolean
+            - type: integer
+              exclusiveMaximum: 9.223372036854776e+18
+              minimum: -9.223372036854776e+18
+            - type: number
+          type: object
+          title: Held
+          description: 'The other columns: a number at its mean, and a factor at its first level.'
+        points:
+          items:
+            $ref: '#/components/schemas/EffectPoint'
+          type: array
+          title: Points
+        dpar:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Dpar
+          description: The distributional or non-linear parameter whose formula has the term, unless that is the
+            mean.
+        surface:
+          type: boolean
+          title: Surface
+          description: Whether the first two columns are crossed in full.
+      additionalProperties: false
+      type: object
+      required:
+      - effect
+      - columns
+      - held
+      - points
+      - dpar
+      - surface
+      title: ConditionalSmooth
+      description: Its `effect` is the term, and its points are on the scale of the linear predictor.
+    ConditionalSmooths:
+      properties:
+        converged:
+          type: boolean
+          title: Converged
+          description: False if the sampler's diagnostics found a problem. The result is then not to be relied on.
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+          description: What to know before using the result.
+        center:
+          type: string
+          enum:
+          - mean
+          - median
+          title: Center
+          description: What `estimate` is. `est_error` is the standard deviation for a mean, and the MAD for a median.
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+        probability:
+          type: number
+          title: Probability
+          description: The share of the posterior between `lower` and `upper`.
+        effects:
+          items:
+            $ref: '#/components/schemas/ConditionalSmooth'
+          type: array
+          title: Effects
+      additionalProperties: false
+      type: object
+      required:
+      - converged
+      - warnings
+      - center
+      - interval
+      - probability
+      - effects
+      title: ConditionalSmooths
     ContrastPreview:
       properties:
         factor:
@@ -6848,14 +7168,6 @@ components:
             format: date-time
           - type: 'null'
           title: Finished At
-        model:
-          $ref: '#/components/schemas/ModelSpec'
-        model_id:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Model Id
-          description: The stored model that it was copied from.
         sampler:
           $ref: '#/components/schemas/Sampler'
           description: With the seed that the service drew, if none was given.
@@ -6870,11 +7182,31 @@ components:
           - type: string
           - type: 'null'
           title: Name
+        model:
+          anyOf:
+          - $ref: '#/components/schemas/ModelSpec'
+          - type: 'null'
+          description: Null for a Stan program, as are `dataset` and `version`.
+        model_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Model Id
+          description: The stored model that it was copied from.
+        program:
+          anyOf:
+          - $ref: '#/components/schemas/ProgramDigests'
+          - type: 'null'
+          description: Null for a formula.
         dataset:
-          type: string
+          anyOf:
+          - type: string
+          - type: 'null'
           title: Dataset
         version:
-          type: integer
+          anyOf:
+          - type: integer
+          - type: 'null'
           title: Version
           description: The version of the data set.
         converged:
@@ -6895,8 +7227,6 @@ components:
       - created_at
       - started_at
       - finished_at
-      - model
-      - model_id
       - sampler
       - versions
       - name
@@ -9356,6 +9686,57 @@ components:
       - detail
       title: Problem
       description: What went wrong, and the way out.
+    ProgramDigests:
+      properties:
+        sha256:
+          type: string
+          title: Sha256
+          description: Of the text that /fits/{id}/program gives.
+        data_sha256:
+          type: string
+          title: Data Sha256
+          description: Of the JSON that /fits/{id}/program/data gives.
+      additionalProperties: false
+      type: object
+      required:
+      - sha256
+      - data_sha256
+      title: ProgramDigests
+    ProgramRequest:
+      properties:
+        program:
+          type: string
+          title: Program
+          description: The text of a Stan program.
+        data:
+          additionalProperties: true
+          type: object
+          title: Data
+          description: As in CmdStan's JSON files, with "NaN", "Inf" and "-Inf" in quotes.
+        sampler:
+          $ref: '#/components/schemas/Sampler'
+        name:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]+$
+          - type: 'null'
+          title: Name
+          description: A label for people.
+      additionalProperties: false
+      type: object
+      required:
+      - program
+      title: ProgramRequest
+      examples:
+      - data:
+          N: 3
+          y:
+          - 1.2
+          - 0.4
+          - 2.1
+        program: data { int N; vector[N] y; } parameters { real mu; } model { y ~ normal(mu, 1); }
     Progress:
       properties:
         stage:
@@ -10889,6 +11270,179 @@ components:
       - results
       - parameters
       title: Simulations
+    SmoothsPlot:
+      properties:
+        center:
+          type: string
+          enum:
+          - mean
+          - median
+          title: Center
+          default: median
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+          default: equal_tailed
+        probability:
+          type: number
+          exclusiveMaximum: 1.0
+          exclusiveMinimum: 0.0
+          title: Probability
+          description: The share of the posterior that the interval holds.
+          default: 0.95
+        smooths:
+          anyOf:
+          - items:
+              type: string
+            type: array
+            maxItems: 200
+            minItems: 1
+          - type: 'null'
+          title: Smooths
+          description: As in the formula, with or without their options. The default is all, of every formula.
+          examples:
+          - - s(x)
+        at:
+          additionalProperties:
+            anyOf:
+            - type: string
+            - type: boolean
+            - type: integer
+              exclusiveMaximum: 9.223372036854776e+18
+              minimum: -9.223372036854776e+18
+            - type: number
+            - items:
+                anyOf:
+                - type: string
+                - type: boolean
+                - type: integer
+                  exclusiveMaximum: 9.223372036854776e+18
+                  minimum: -9.223372036854776e+18
+                - type: number
+              type: array
+              maxItems: 100000
+              minItems: 1
+          type: object
+          title: At
+          description: Values by column, in place of the usual points.
+          default: {}
+        surface:
+          type: boolean
+          title: Surface
+          description: Cross two variables in full. Otherwise the second is taken at its mean and one SD to either
+            side.
+          default: true
+        points:
+          anyOf:
+          - type: integer
+            maximum: 100.0
+            minimum: 2.0
+          - type: 'null'
+          title: Points
+          description: Along a curve, by default 100, or along each side of a surface, by default 30.
+        lines:
+          type: integer
+          maximum: 500.0
+          minimum: 0.0
+          title: Lines
+          description: Draw this many draws of each curve (spaghetti), in place of the ribbon.
+          default: 0
+        plot:
+          type: string
+          const: conditional_smooths
+          title: Plot
+      additionalProperties: false
+      type: object
+      required:
+      - plot
+      title: SmoothsPlot
+      description: Each smooth term by itself.
+    SmoothsRequest:
+      properties:
+        center:
+          type: string
+          enum:
+          - mean
+          - median
+          title: Center
+          default: median
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+          default: equal_tailed
+        probability:
+          type: number
+          exclusiveMaximum: 1.0
+          exclusiveMinimum: 0.0
+          title: Probability
+          description: The share of the posterior that the interval holds.
+          default: 0.95
+        smooths:
+          anyOf:
+          - items:
+              type: string
+            type: array
+            maxItems: 200
+            minItems: 1
+          - type: 'null'
+          title: Smooths
+          description: As in the formula, with or without their options. The default is all, of every formula.
+          examples:
+          - - s(x)
+        at:
+          additionalProperties:
+            anyOf:
+            - type: string
+            - type: boolean
+            - type: integer
+              exclusiveMaximum: 9.223372036854776e+18
+              minimum: -9.223372036854776e+18
+            - type: number
+            - items:
+                anyOf:
+                - type: string
+                - type: boolean
+                - type: integer
+                  exclusiveMaximum: 9.223372036854776e+18
+                  minimum: -9.223372036854776e+18
+                - type: number
+              type: array
+              maxItems: 100000
+              minItems: 1
+          type: object
+          title: At
+          description: Values by column, in place of the usual points.
+          default: {}
+        surface:
+          type: boolean
+          title: Surface
+          description: Cross two variables in full. Otherwise the second is taken at its mean and one SD to either
+            side.
+          default: true
+        points:
+          anyOf:
+          - type: integer
+            maximum: 10000.0
+            minimum: 2.0
+          - type: 'null'
+          title: Points
+          description: Along a curve, by default 100, or along each side of a surface, by default 30.
+        lines:
+          type: integer
+          maximum: 10000.0
+          minimum: 0.0
+          title: Lines
+          description: Give this many draws at each point. The nth draws of all points make one curve.
+          default: 0
+      additionalProperties: false
+      type: object
+      title: SmoothsRequest
     StatisticsCheck:
       properties:
         converged:
@@ -11355,6 +11909,7 @@ components:
             type: string
           type: array
           title: Formulas
+          description: Empty for a Stan program, whose rows are the elements of its `log_lik`.
         responses:
           items:
             $ref: '#/components/schemas/ResponseModel'

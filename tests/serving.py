@@ -46,10 +46,12 @@ class LiveService:
     def answers(self) -> bool:
         return answers(f"{self.url}/health/ready")
 
-    def new_key(self, project: str | None = None, *, can_write: bool = True) -> str:
+    def new_key(self, project: str | None = None, *, can_write: bool = True, stan: bool = False) -> str:
         """A key of a project, by default of a new and empty one."""
         project, secret = project or f"test-{secrets.token_hex(6)}", keys.new_secret()
-        keys.add_key(self.services.database, project, secret, can_write=can_write)
+        key = keys.add_key(self.services.database, project, secret, can_write=can_write)
+        if stan:
+            keys.allow_stan(self.services.database, key.id)
         return secret
 
     def client(self, key: str | None = None, *, wait: int = 60) -> httpx.Client:

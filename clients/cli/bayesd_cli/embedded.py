@@ -13,6 +13,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 from pydantic import SecretStr
@@ -23,6 +24,9 @@ from bayesd.toolchain.cache import Report
 from bayesd.toolchain.conda import conda_environment
 from bayesd.toolchain.processes import start_child, stop_child
 
+if TYPE_CHECKING:
+    from bayesd.platform.tables import KeyRow
+
 CORES_PER_WORKER = 4  # one for each of a fit's usual chains
 
 log = logging.getLogger(__name__)
@@ -32,6 +36,7 @@ log = logging.getLogger(__name__)
 class Service:
     url: str
     key: str
+    key_row: "KeyRow"
     _workers: Sequence["_Kept"]
     _failures: queue.SimpleQueue[SetupError]
 
@@ -74,12 +79,12 @@ def running_service(
             stack.enter_context(_Kept("The worker", command, environment, "ready", report, failures))
             for _ in range(count)
         ]
-        url, key = stack.enter_context(
+        url, key, key_row = stack.enter_context(
             _api(settings, host, port, lambda: all(worker.ready for worker in workers), failures)
         )
         if passing:  # nothing else will take up its jobs, so it need not wait for them to be handed back
             stack.callback(workers[0].close, signal.SIGKILL)
-        yield Service(url, key, workers, failures)
+        yield Service(url, key, key_row, workers, failures)
 
 
 @contextlib.contextmanager
@@ -89,7 +94,7 @@ def _api(
     port: int,
     workers_ready: Callable[[], bool],
     failures: queue.SimpleQueue[SetupError],
-) -> Iterator[tuple[str, str]]:
+) -> Iterator[tuple[str, str, "KeyRow"]]:
     from bayesd.platform import keys, leases
     from bayesd.platform.services import Services
     from bayesd_api.server import ApiServer, listen, url_of
@@ -106,7 +111,7 @@ def _api(
         services = Services(settings)
         migrate(services.database)
         key = settings.api_key.get_secret_value() if settings.api_key else _kept_key(settings.data_dir)
-        if keys.add_key(services.database, keys.DEFAULT_PROJECT, key, name="serve").revoked_at:
+        if (row := keys.add_key(services.database, keys.DEFAULT_PROJECT, key, name="serve")).revoked_at:
             hint = f"Change BAYESD_API_KEY, or delete {settings.data_dir / 'key'} to have a new one made."
             raise SetupError("key_revoked", "The service's own key has been revoked.", hint=hint)
         if settings.database_url is None:  # nobody else uses this directory, so its leases are all dead
@@ -116,7 +121,7 @@ def _api(
         thread.start()
         try:
             server.listening.wait()
-            yield url_of(listener), key
+            yield url_of(listener), key, row
         finally:
             server.should_exit = True
             thread.join()

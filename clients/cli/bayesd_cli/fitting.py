@@ -11,7 +11,8 @@ import typer
 from bayesd_cli import arguments
 from bayesd_cli.arguments import AsJson, FitName, Read, by_name, given
 from bayesd_cli.connecting import connected, say, service_is_running
-from bayesd_client import ClientError, Result, ResultWarning
+from bayesd_client import ClientError, Fit, Result, ResultWarning
+from bayesd_client.options import SamplerOptions
 
 PANEL = "Fitting"
 
@@ -26,8 +27,20 @@ def _of_sampler(help: str) -> Any:
     return typer.Option(help=help, rich_help_panel="The sampler")
 
 
+Chains = Annotated[int | None, _of_sampler("Default: 4.")]
+Draws = Annotated[int | None, _of_sampler("Kept from each chain. Default: 1000.")]
+Seed = Annotated[int | None, _of_sampler("The same seed gives the same draws.")]
+Warmup = Annotated[int | None, _of_sampler("Default: chosen by the service.")]
+Thin = Annotated[int | None, _of_sampler("Keep one iteration in this many.")]
+AdaptDelta = Annotated[float | None, _of_sampler("Default: chosen by the service.")]
+MaxTreedepth = Annotated[int | None, _of_sampler("Default: chosen by the service.")]
+Name = Annotated[str | None, typer.Option(help="A name for the fit, to use in other commands.")]
+NoWait = Annotated[bool, typer.Option("--no-wait", help="Print the fit's id, and leave it running.")]
+
+
 @commands.command(rich_help_panel=PANEL, no_args_is_help=True)
 def fit(
+    context: typer.Context,
     file: Annotated[str, typer.Argument(metavar="FILE", help="A file of data, or a stored data set.")],
     formulas: Annotated[
         list[str],
@@ -61,33 +74,30 @@ def fit(
     model: Annotated[
         Path | None, _of_model(metavar="FILE", help="A JSON object with any other fields of a model.")
     ] = None,
-    chains: Annotated[int | None, _of_sampler("Default: 4.")] = None,
-    draws: Annotated[int | None, _of_sampler("Kept from each chain. Default: 1000.")] = None,
-    seed: Annotated[int | None, _of_sampler("The same seed gives the same draws.")] = None,
-    warmup: Annotated[int | None, _of_sampler("Default: chosen by the service.")] = None,
-    thin: Annotated[int | None, _of_sampler("Keep one iteration in this many.")] = None,
-    adapt_delta: Annotated[float | None, _of_sampler("Default: chosen by the service.")] = None,
-    max_treedepth: Annotated[int | None, _of_sampler("Default: chosen by the service.")] = None,
-    name: Annotated[str | None, typer.Option(help="A name for the fit, to use in other commands.")] = None,
+    chains: Chains = None,
+    draws: Draws = None,
+    seed: Seed = None,
+    warmup: Warmup = None,
+    thin: Thin = None,
+    adapt_delta: AdaptDelta = None,
+    max_treedepth: MaxTreedepth = None,
+    name: Name = None,
     read: Read = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only show the rows, parameters and priors.")
     ] = False,
-    no_wait: Annotated[
-        bool, typer.Option("--no-wait", help="Print the fit's id, and leave it running.")
-    ] = False,
+    no_wait: NoWait = False,
     as_json: AsJson = False,
 ) -> None:
     """Fit a model to a file, and print its summary."""
     formula, *others = formulas
+    if file.endswith(".stan") or formula.endswith(".stan"):
+        raise typer.BadParameter("For a Stan program, use: bayesd fit-stan model.stan data.json")
     if "~" not in formula:
         raise typer.BadParameter(
             "Give the file, then the formula in quotes: data.csv 'y ~ x'.", param_hint="FORMULA"
         )
-    if no_wait and not service_is_running():
-        raise ClientError(
-            "no_service", "--no-wait needs a service that goes on running.", hint="Run `bayesd serve`."
-        )
+    _prepare(no_wait)
     options = _model_file(model) | given(
         formulas=others,
         family=family,
@@ -100,29 +110,35 @@ def fit(
         derived=by_name(derive, "--derive") or None,
         read=arguments.read_options(read) or None,
     )
-    sampler = given(
-        chains=chains,
-        draws=draws,
-        seed=seed,
-        warmup=warmup,
-        thin=thin,
-        adapt_delta=adapt_delta,
-        max_treedepth=max_treedepth,
-    )
-    warnings.simplefilter("ignore", ResultWarning)  # the summary has them
     with connected() as client:
         data = arguments.file_or_dataset(client, file)
         if dry_run:
             return arguments.show(client.dry_run(data, formula, **options), as_json)
-        fitted = client.fit(data, formula, name=name, wait=not no_wait, **options | sampler)
-        if no_wait:
-            return arguments.print_json(fitted.json) if as_json else print(fitted.id)
-        try:
-            return arguments.show(fitted.summary(), as_json, id=fitted.id)
-        finally:
-            if not as_json:
-                print(end="", flush=True)
-                say(f"\nKept as {f'{name} ({fitted.id})' if name else fitted.id}.")
+        fitted = client.fit(data, formula, name=name, wait=not no_wait, **options | _sampler(context))
+        return _show_new(fitted, no_wait, as_json)
+
+
+@commands.command(rich_help_panel=PANEL, no_args_is_help=True)
+def fit_stan(
+    context: typer.Context,
+    program: Annotated[Path, typer.Argument(metavar="PROGRAM", help="A .stan file.")],
+    data: Annotated[Path | None, typer.Argument(metavar="[DATA]", help="JSON, as CmdStan reads it.")] = None,
+    chains: Chains = None,
+    draws: Draws = None,
+    seed: Seed = None,
+    warmup: Warmup = None,
+    thin: Thin = None,
+    adapt_delta: AdaptDelta = None,
+    max_treedepth: MaxTreedepth = None,
+    name: Name = None,
+    no_wait: NoWait = False,
+    as_json: AsJson = False,
+) -> None:
+    """Sample a Stan program of your own, and print its summary. It needs `bayesd keys allow-stan`."""
+    _prepare(no_wait)
+    with connected() as client:
+        fitted = client.fit_stan(program, data, name=name, wait=not no_wait, **_sampler(context))
+        _show_new(fitted, no_wait, as_json)
 
 
 @commands.command(rich_help_panel=PANEL)
@@ -169,6 +185,30 @@ def delete(fit: FitName) -> None:
     with connected() as client:
         (found := client.get_fit(fit)).delete()
     say(f"Deleted {found.id}.")
+
+
+def _prepare(no_wait: bool) -> None:
+    if no_wait and not service_is_running():
+        raise ClientError(
+            "no_service", "--no-wait needs a service that goes on running.", hint="Run `bayesd serve`."
+        )
+    warnings.simplefilter("ignore", ResultWarning)  # the summary has them
+
+
+def _sampler(context: typer.Context) -> dict[str, Any]:
+    """The command's options that are the sampler's."""
+    return given(**{name: context.params[name] for name in SamplerOptions.__annotations__})
+
+
+def _show_new(fitted: Fit, no_wait: bool, as_json: bool) -> None:
+    if no_wait:
+        return arguments.print_json(fitted.json) if as_json else print(fitted.id)
+    try:
+        return arguments.show(fitted.summary(), as_json, id=fitted.id)
+    finally:
+        if not as_json:
+            print(end="", flush=True)
+            say(f"\nKept as {f'{fitted.name} ({fitted.id})' if fitted.name else fitted.id}.")
 
 
 def _contrasts(texts: list[str] | None) -> str | dict[str, str] | None:

@@ -1,6 +1,7 @@
 """The operator's commands: running the service or its parts, and managing keys."""
 
 import logging
+import shlex
 import signal
 import sys
 import time
@@ -19,12 +20,13 @@ if TYPE_CHECKING:
 PANEL = "Running the service"
 
 commands = typer.Typer()
-keys = typer.Typer(help="Make, list and revoke keys.", no_args_is_help=True)
+keys = typer.Typer(help="Make, list and revoke keys, and allow them Stan programs.", no_args_is_help=True)
 commands.add_typer(keys, name="keys", rich_help_panel=PANEL)
 
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
 DataDir = Annotated[Path | None, typer.Option(help="Where the data is kept, without PostgreSQL and S3.")]
+KeyId = Annotated[str, typer.Argument(help="From `keys list`.")]
 Cores = Annotated[int | None, typer.Option(min=1, help="Cores to sample on. The default is all.")]
 
 
@@ -41,6 +43,9 @@ def serve(host: Host = "127.0.0.1", port: Port = 8000, data_dir: DataDir = None,
             announced(settings.data_dir, service.url),
         ):
             _say(f"bayesd is at {service.url}, with its data in {settings.data_dir}")
+            if not (own := service.key_row).can_run_stan:
+                where = f" --data-dir {shlex.quote(str(data_dir.absolute()))}" if data_dir else ""
+                _say(f"To let its key run Stan programs: bayesd keys allow-stan {own.id}{where}")
             service.await_ready()
             # A key that the operator supplied stays out of any file that this output goes to.
             shown = settings.api_key is None or sys.stdout.isatty()
@@ -123,20 +128,37 @@ def list_keys(data_dir: DataDir = None) -> None:
 
     for key, project in keys.list_keys(_database(data_dir)):
         access = "revoked" if key.revoked_at else "read-write" if key.can_write else "read-only"
+        access += "+stan" if key.can_run_stan and not key.revoked_at else ""
         made = datetime.fromtimestamp(key.created_at, UTC).date()
-        print(f"{key.id}  {made}  {access:10}  {project:20}  {key.name or ''}".rstrip())
+        print(f"{key.id}  {made}  {access:15}  {project:20}  {key.name or ''}".rstrip())
 
 
 @keys.command("revoke")
-def revoke_key(
-    key_id: Annotated[str, typer.Argument(help="From `keys list`.")], data_dir: DataDir = None
-) -> None:
+def revoke_key(key_id: KeyId, data_dir: DataDir = None) -> None:
     """Revoke a key. Once this returns, no API process accepts it."""
     from bayesd.platform import keys
 
     keys.revoke_key(_database(data_dir), key_id)
     time.sleep(keys.TRUST_SECONDS)
     _say(f"Revoked {key_id}.")
+
+
+@keys.command("allow-stan")
+def allow_stan(key_id: KeyId, data_dir: DataDir = None) -> None:
+    """Let a key submit Stan programs, which run as native code on the workers."""
+    from bayesd.platform import keys
+
+    keys.allow_stan(_database(data_dir), key_id)
+    _say(f"{key_id} may run Stan programs.")
+
+
+@keys.command("deny-stan")
+def deny_stan(key_id: KeyId, data_dir: DataDir = None) -> None:
+    """Stop a key from submitting Stan programs. Those that it has submitted go on."""
+    from bayesd.platform import keys
+
+    keys.allow_stan(_database(data_dir), key_id, allowed=False)
+    _say(f"{key_id} may not run Stan programs.")
 
 
 def _settings(**chosen: object) -> "Settings":

@@ -18,6 +18,7 @@ from bayesd_client.options import (
     as_fields,
 )
 from bayesd_client.priors import read_prior
+from bayesd_client.programs import StanData, read_data, read_program
 from bayesd_client.progress import Display, has_audience, progress_bar
 from bayesd_client.results import Result
 from bayesd_client.saving import Plot, plot
@@ -59,13 +60,20 @@ class Client:
         sampler = {key: value for key, value in options.items() if key in SamplerOptions.__annotations__}
         model = {key: value for key, value in options.items() if key not in sampler}
         request = self._model_on(data, formula, model, read) | {"sampler": sampler, "name": name}
-        fit = Fit(self._connection, self._connection.post("/v1/fits", request))
-        if wait:
-            with self._connection.cancelling(f"/v1/fits/{fit.id}"):
-                fit.wait()
-            if not fit.converged:
-                warnings.warn("The fit did not converge. Its summary says what to do.", ResultWarning, 2)
-        return fit
+        return self._submit("/v1/fits", request, wait)
+
+    def fit_stan(
+        self,
+        program: File,
+        data: StanData = None,
+        *,
+        name: str | None = None,
+        wait: bool = True,
+        **sampler: Unpack[SamplerOptions],
+    ) -> Fit:
+        """Sample a Stan program, given as its text or its path. The operator must allow that for the key."""
+        request = {"program": read_program(program), "data": read_data(data)}
+        return self._submit("/v1/stan-fits", request | {"sampler": sampler, "name": name}, wait)
 
     def dry_run(
         self,
@@ -132,6 +140,15 @@ class Client:
 
     def __repr__(self) -> str:
         return f"Client({self._connection.url!r})"
+
+    def _submit(self, path: str, request: Mapping[str, Any], wait: bool) -> Fit:
+        fit = Fit(self._connection, self._connection.post(path, request))
+        if wait:
+            with self._connection.cancelling(f"/v1/fits/{fit.id}"):
+                fit.wait()
+            if not fit.converged:
+                warnings.warn("The fit did not converge. Its summary says what to do.", ResultWarning, 3)
+        return fit
 
     def _ranking(self, path: str, fits: Sequence[Fit | str], options: Mapping[str, Any]) -> Result:
         found = self._finished(fits)

@@ -156,16 +156,18 @@ class Connection:
         )
 
 
-def to_json(value: object) -> str:
+def to_json(value: object, *, allow_nan: bool = False) -> str:
     def plain(other: Any) -> object:
         if hasattr(other, "tolist"):  # NumPy's numbers and arrays, and pandas's columns
             return other.tolist()
+        if hasattr(other, "to_numpy"):  # a data frame, as a matrix
+            return other.to_numpy()
         raise ClientError(
             "not_json", f"An option has a {type(other).__name__} as its value, which none takes."
         )
 
     try:
-        return json.dumps(value, default=plain, allow_nan=False)
+        return json.dumps(value, default=plain, allow_nan=allow_nan)
     except ValueError:
         raise ClientError("not_json", "A request cannot hold a number that is NaN or infinite.") from None
 

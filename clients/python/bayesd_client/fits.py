@@ -69,6 +69,10 @@ class Fit(FitJob):
         """Predictions along `x` or `x:f`, with the other predictors held fixed. By default, along each."""
         return layouts.effects(self._post("conditional-effects", {"effects": effects or None, **options}))
 
+    def conditional_smooths(self, *smooths: str, **options: Unpack[kinds.SmoothOptions]) -> Result:
+        """What `s(x)` or `t2(x, z)` adds to its linear predictor. By default, each smooth."""
+        return layouts.effects(self._post("conditional-smooths", {"smooths": smooths or None, **options}))
+
     def marginal_means(self, *variables: str, **options: Unpack[kinds.MeanOptions]) -> Result:
         """As emmeans gives them. If `contrasts` are asked for, they are the main table."""
         return layouts.means(self._post("marginal-means", {"variables": variables, **options}))
@@ -105,6 +109,14 @@ class Fit(FitJob):
     def report(self, to: File, **options: Unpack[kinds.ReportOptions]) -> Path:
         """Write the model, priors, estimates, diagnostics and plots to one `.html` or `.md` file."""
         return save(to, self._download("report", {"format": format_of(to, _REPORT_FORMATS), **options}))
+
+    def program(self) -> str:
+        """The text of the Stan program that was fitted."""
+        return self._connection.send("GET", f"{self._path}/program").text
+
+    def program_data(self) -> Json:
+        """The data that the Stan program was given."""
+        return self._connection.get(f"{self._path}/program/data")
 
     def draws(self) -> "pandas.DataFrame":
         """A row for each draw, and a column for each parameter under brms's name."""

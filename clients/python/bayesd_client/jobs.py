@@ -14,7 +14,9 @@ class FitJob:
         """As of the last `refresh`, `wait` or `cancel`."""
         self.id: str = json["id"]
         self.name: str | None = json["name"]
-        self.formula: str = json["model"]["formula"]
+        self._model = json["model"] or {"formula": None, "family": None}
+        self.formula: str | None = self._model["formula"]
+        """None for a Stan program."""
 
     @property
     def status(self) -> str:
@@ -52,13 +54,16 @@ class FitJob:
             "id": self.id,
             "name": self.name,
             "status": self._standing(),
-            "family": self.json["model"]["family"],
-            "formula": self.formula,
+            "family": self._model["family"],
+            "formula": self._subject(),
         }
 
     def __repr__(self) -> str:
         title = f"{self.name} ({self.id})" if self.name else self.id
-        return printable(f"{title}: {self._standing()}\n{self.formula}")
+        return printable(f"{title}: {self._standing()}\n{self._subject()}")
+
+    def _subject(self) -> str:
+        return self.formula or f"Stan program {self.json['program']['sha256'][:8]}"
 
     def _standing(self) -> str:
         if self.status in UNFINISHED and (progress := self.json["progress"])["stage"] != self.status:

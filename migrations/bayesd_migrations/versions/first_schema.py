@@ -73,6 +73,7 @@ def upgrade() -> None:
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=True),
         sa.Column("can_write", sa.Boolean(), nullable=False),
+        sa.Column("can_run_stan", sa.Boolean(), nullable=False),
         sa.Column("revoked_at", sa.Double(), nullable=True),
         sa.ForeignKeyConstraint(
             ["project_id"], ["projects.id"], name="fk_keys_project_id", ondelete="CASCADE"
@@ -234,6 +235,12 @@ def upgrade() -> None:
         ["project_id", "kind", "created_at", "id"],
         unique=False,
     )
+    op.create_index(
+        "ix_jobs_project_id_name_created_at_id",
+        "jobs",
+        ["project_id", "name", "created_at", "id"],
+        unique=False,
+    )
     op.create_index("ix_jobs_status_project_id_due", "jobs", ["status", "project_id", "due"], unique=False)
     op.create_table(
         "schedule_runs",
@@ -270,6 +277,14 @@ def upgrade() -> None:
         "schedule_runs",
         ["schedule_id", "created_at", "id"],
         unique=False,
+    )
+    op.create_table(
+        "programs",
+        sa.Column("job_id", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("data", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name="fk_programs_job_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("job_id", name="pk_programs"),
     )
     op.create_table(
         "job_needs",

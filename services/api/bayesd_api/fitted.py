@@ -13,6 +13,7 @@ from bayesd.data.table import Table
 from bayesd.platform import datasets, fits, jobs
 from bayesd.platform.tables import JobRow, VersionRow
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.program_fit import AnyFit
 from bayesd.records import Record
 from bayesd_api.caller import Caller, Reader
 from bayesd_api.waiting import Wait, Waiting, json_response
@@ -42,6 +43,10 @@ class FinishedFit:
     def load(self) -> Fit:
         """Blocks: call it inside `compute`."""
         return fits.load_fit(self.caller.services, self.job)
+
+    def load_any(self) -> AnyFit:
+        """For what a Stan program's fit can answer too. It blocks, as `load` does."""
+        return fits.load_any_fit(self.caller.services, self.job)
 
     async def compute(self, function: Callable[[Fit], Value]) -> Value:
         return await compute(lambda: function(self.load()))
@@ -80,6 +85,14 @@ class FinishedFit:
             job = replace(job, dataset_id=dataset.dataset_id, dataset_version=dataset.version)
         return await self.answer_by_job(job)
 
+    async def ask_any(
+        self, question: Callable[[AnyFit, Request], Record], request: Request, *, by_row: bool = False
+    ) -> Response:
+        """A Stan program's fit is never so large that a question about it is a job."""
+        if not fits.is_of_program(self.job):
+            return await self.ask(question, request, by_row=by_row)
+        return json_response(await compute(lambda: question(self.load_any(), request).model_dump_json()))
+
     async def answer_by_job(self, job: jobs.NewJob) -> Response:
         def submit() -> str:
             with self.caller.transaction() as transaction:
@@ -89,11 +102,11 @@ class FinishedFit:
 
     async def stored_summary(self) -> Response:
         """The summary with its default options, as the worker left it. It loads no draws."""
-        return json_response(await run_in_threadpool(jobs.result_of, self.caller.services.database, self.job))
+        return json_response(self.job.result or "")
 
 
 async def find_fitted(caller: Caller, wait: Waiting, fit_id: str) -> FinishedFit:
-    job = await wait.job(caller, fit_id)
+    job = await wait.job(caller, fit_id, with_result=True)
     fits.draws_key(job)
     return FinishedFit(caller, wait, job)
 

@@ -4,25 +4,52 @@ from pathlib import Path
 from pkgutil import resolve_name
 from threading import Event
 
+from pydantic_core import from_json
+
 from bayesd.model.planning import plan_model
-from bayesd.platform import fits, netcdf
+from bayesd.platform import fits, netcdf, programs
 from bayesd.posterior.comparison import ComparisonRequest, compare_fits
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.summary import summary
 from bayesd.sampling.sampler import sample
 from bayesd.sampling.settings import Sampler
-from bayesd.schemas.fits import FitOrder
+from bayesd.schemas.fits import FitOrder, ProgramOrder
+from bayesd.stan.running import Limits
+from bayesd.stan.sampler import Submission, sample_program
 from bayesd.stats.estimates import Summarizing
 from bayesd_worker.work import Outcome, Work
 
 
 def fit_model(work: Work) -> Outcome:
+    if fits.is_of_program(work.job):
+        return _fit_program(work)
     order = work.request(FitOrder)
     table = fits.table_of(work.services, work.job)
     plan, frame, _ = plan_model(order.model, table)
     fit = Fit(plan, table, work.sample(plan, frame, order.sampler))
     result = summary(fit, Summarizing())
     return Outcome(result, work.store(netcdf.dump_fit(fit), ".nc"), result.converged)
+
+
+def _fit_program(work: Work) -> Outcome:
+    sampler, settings, database = (
+        work.request(ProgramOrder).sampler,
+        work.services.settings,
+        work.services.database,
+    )
+    source, data = programs.source_of(database, work.job), from_json(programs.data_of(database, work.job))
+    limits = Limits(settings.stan_seconds, max(1, settings.job_megabytes // min(work.cores, sampler.chains)))
+    fit = sample_program(
+        Submission(work.job.project_id, source, data),
+        sampler,
+        limits,
+        cores=work.cores,
+        scratch=work.scratch,
+        on_progress=work.on_progress,
+        stop=work.stop,
+    )
+    result = summary(fit, Summarizing())
+    return Outcome(result, work.store(netcdf.dump_program_fit(fit), ".nc"), result.converged)
 
 
 def answer_question(work: Work) -> Outcome:
@@ -35,7 +62,7 @@ def answer_question(work: Work) -> Outcome:
 
 def compare_large_fits(work: Work) -> Outcome:
     request = work.request(ComparisonRequest)
-    return Outcome(compare_fits(request, lambda name: fits.load_fit(work.services, work.find_job(name))))
+    return Outcome(compare_fits(request, lambda name: fits.load_any_fit(work.services, work.find_job(name))))
 
 
 def rehearse(scratch: Path) -> None:

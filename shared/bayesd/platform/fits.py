@@ -19,10 +19,11 @@ from bayesd.platform.refusals import ConflictError
 from bayesd.platform.services import Services
 from bayesd.platform.tables import JobRow, ModelRow, VersionRow
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.program_fit import AnyFit, ProgramFit
 from bayesd.records import Record
 from bayesd.sampling.memory import bytes_needed
 from bayesd.sampling.settings import MAX_SEED, SAMPLER_VERSION, Sampler, tunings
-from bayesd.schemas.fits import DryRunRequest, FitOrder, FitRequest, FitState
+from bayesd.schemas.fits import DryRunRequest, FitOrder, FitRequest, FitState, ProgramOrder
 from bayesd.schemas.jobs import JobStatus
 from bayesd.schemas.problems import Problem
 from bayesd.toolchain.cmdstan import CMDSTAN_SPEC
@@ -31,7 +32,7 @@ FIT = "fit"
 QUESTION = "question"
 COMPARISON = "comparison"
 
-_VERSIONS = {
+VERSIONS = {
     "bayesd": version_of("bayesd"),
     "sampler": str(SAMPLER_VERSION),
     "CmdStan": "the operator's own" if os.environ.get("CMDSTAN") else CMDSTAN_SPEC.partition("=")[2],
@@ -65,20 +66,24 @@ def new_fit(services: Services, project_id: str, request: FitRequest) -> NewJob:
     """The job for a request, or the reason why not. It plans the model: call it outside a transaction."""
     version, spec = resolve(services, project_id, request)
     plan, frame, _ = plan_model(spec, datasets.open_table(services, version))
-    sampler = request.sampler
-    if sampler.seed is None:
-        sampler = sampler.model_copy(update={"seed": secrets.randbelow(MAX_SEED + 1)})
+    sampler = seeded(request.sampler)
     check_cost(services.settings, cost := cost_of(plan, frame, sampler))
     model_id = request.model if isinstance(request.model, str) else None
     return NewJob(
         FIT,
-        FitOrder(model=spec, model_id=model_id, sampler=sampler, versions=_VERSIONS),
+        FitOrder(model=spec, model_id=model_id, sampler=sampler, versions=VERSIONS),
         cost,
         name=request.name,
         dataset_id=version.dataset_id,
         dataset_version=version.version,
         reuse="",
     )
+
+
+def seeded(sampler: Sampler) -> Sampler:
+    if sampler.seed is not None:
+        return sampler
+    return sampler.model_copy(update={"seed": secrets.randbelow(MAX_SEED + 1)})
 
 
 def cost_of(plan: Plan, frame: Frame, sampler: Sampler) -> Cost:
@@ -94,8 +99,13 @@ def cost_of(plan: Plan, frame: Frame, sampler: Sampler) -> Cost:
 
 def describe_fit(job: JobRow) -> FitState:
     own = {"name": job.name, "dataset": job.dataset_id, "version": job.dataset_version}
-    order = dict(FitOrder.model_validate_json(job.request))
+    order = dict((ProgramOrder if is_of_program(job) else FitOrder).model_validate_json(job.request))
     return FitState.model_validate(state_fields(job) | order | own | {"converged": job.converged})
+
+
+def is_of_program(fit: JobRow) -> bool:
+    """A Stan program brings its own data."""
+    return fit.dataset_id is None
 
 
 def require_fit(job: JobRow) -> JobRow:
@@ -123,16 +133,38 @@ def table_of(services: Services, job: JobRow) -> Table:
     return datasets.open_table(services, version)
 
 
-def load_fit(services: Services, job: JobRow) -> Fit:
-    """A fit that has succeeded. It is cached, and so is all that it works out later."""
+def require_formula(fit: JobRow) -> None:
+    if is_of_program(fit):
+        raise ConflictError(
+            "needs_formula",
+            f"This needs the fit of a formula, and {fit.id} is of a Stan program.",
+            hint="It has a summary, draws, hypotheses, plots of parameters and, with log_lik, LOO and WAIC.",
+        )
+
+
+def load_any_fit(services: Services, job: JobRow) -> AnyFit:
+    if not is_of_program(job):
+        return load_fit(services, job)
     key = draws_key(job)
+
+    def load() -> tuple[ProgramFit, int]:
+        content = services.objects.get(key)
+        return netcdf.load_program_fit(content), 2 * len(content)
+
+    return services.cache.get(key, load)
+
+
+def load_fit(services: Services, job: JobRow) -> Fit:
+    """A formula's fit that has succeeded. It is cached, and so is all that it works out later."""
+    key = draws_key(job)
+    require_formula(job)
 
     def load() -> tuple[Fit, int]:
         content = services.objects.get(key)
         plan, sample = netcdf.load_fit(content)
         # Questions add a second copy of the draws, and the model's matrices.
         size = 2 * len(content) + 8 * plan.rows.used * _width(plan)
-        return Fit(plan, table_of(services, job), sample), size
+        return Fit(plan, table_of(services, job), sample, services.settings.cores), size
 
     return services.cache.get(key, load)
 

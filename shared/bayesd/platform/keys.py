@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Sequence
 
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from bayesd.errors import InputError, SetupError
 from bayesd.platform.database import Database, not_found
@@ -64,6 +65,21 @@ def list_keys(database: Database) -> Sequence[tuple[KeyRow, str]]:
 
 def revoke_key(database: Database, key_id: str) -> None:
     with database.write() as session:
-        if (key := session.get(KeyRow, key_id)) is None:
-            raise not_found(KeyRow.noun, key_id)
+        key = _known(session, key_id)
         key.revoked_at = key.revoked_at or session.scalar(select(database.now))
+
+
+def allow_stan(database: Database, key_id: str, allowed: bool = True) -> None:
+    """Whether a key may submit Stan programs. Those that it has submitted go on."""
+    with database.write() as session:
+        key = _known(session, key_id)
+        if allowed and (key.revoked_at or not key.can_write):
+            state = "revoked" if key.revoked_at else "read-only"
+            raise InputError("unusable_key", f"The key {key_id} is {state}, so it cannot submit any fit.")
+        key.can_run_stan = allowed
+
+
+def _known(session: Session, key_id: str) -> KeyRow:
+    if (key := session.get(KeyRow, key_id)) is None:
+        raise not_found(KeyRow.noun, key_id)
+    return key

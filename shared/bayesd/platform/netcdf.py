@@ -7,7 +7,7 @@ import re
 import threading
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -18,8 +18,9 @@ from numpy.typing import NDArray
 from bayesd.arrays import Floats, Ints
 from bayesd.errors import SetupError
 from bayesd.model.draws import Draws
-from bayesd.model.plan import Plan
+from bayesd.model.plan import Note, Plan
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.program_fit import LOG_LIK, ProgramFit, reported_elements
 from bayesd.records import Record
 from bayesd.sampling.sample import Attempt, Sample
 from bayesd.sampling.verdict import Mixing
@@ -31,10 +32,19 @@ _LIBRARY = {"inference_library": "bayesd", "inference_library_version": version(
 _BY_DRAW = ("chain", "draw")
 
 
-class _Header(Record):
-    plan: Plan
+class _Verdict(Record):
     mixing: dict[str, Mixing]
     attempts: tuple[Attempt, ...]
+
+
+class _ProgramHeader(_Verdict):
+    notes: tuple[Note, ...]
+    variables: dict[str, str]
+    """The name in the file of each of the program's variables."""
+
+
+class _Header(_Verdict):
+    plan: Plan
     parameters: dict[str, str]
     """The variable that holds each parameter. netCDF does not allow every name."""
     group_effects: tuple[tuple[tuple[str, int], ...], ...]
@@ -46,31 +56,84 @@ def dump_fit(fit: Fit, log_likelihood: Floats | None = None) -> bytes:
     plan, sample, draws = fit.plan, fit.sample, fit.draws
     pairs = zip(plan.responses, fit.frame.observed, strict=True)
     observed = {response.name: each.y for response, each in pairs if each.y is not None}
+
+    def write(file: netCDF4.Dataset) -> _Header:
+        posterior = _Group(file, "posterior", draws.shape)
+        _add_by_row(_Group(file, "observed_data", None), fit.rows + 1, observed)
+        if log_likelihood is not None:
+            joint = {", ".join(response.name for response in plan.responses): log_likelihood}
+            _add_by_row(_Group(file, "log_likelihood", draws.shape), fit.rows + 1, joint)
+        return _Header(
+            plan=plan,
+            mixing=dict(sample.mixing),
+            attempts=sample.attempts,
+            parameters={name: posterior.add(name, values) for name, values in draws.parameters.items()},
+            group_effects=_add_group_effects(posterior, plan, draws),
+        )
+
+    return _dump(draws, write)
+
+
+def dump_program_fit(fit: ProgramFit) -> bytes:
+    """Variables keep their shapes, with indices from 1. `log_lik` goes where ArviZ looks for it."""
+
+    def write(file: netCDF4.Dataset) -> _ProgramHeader:
+        posterior, names = _Group(file, "posterior", fit.draws.shape), {}
+        for name, values in fit.variables.items():
+            group = _Group(file, "log_likelihood", fit.draws.shape) if name == LOG_LIK else posterior
+            sizes = enumerate(values.shape[2:])
+            axes = [group.add_axis(f"{name}_dim_{axis}", np.arange(size) + 1) for axis, size in sizes]
+            names[name] = group.add(name, values, *axes)
+        sample = fit.sample
+        return _ProgramHeader(
+            mixing=dict(sample.mixing), attempts=sample.attempts, notes=fit.notes, variables=names
+        )
+
+    return _dump(fit.draws, write)
+
+
+def load_program_fit(content: bytes) -> ProgramFit:
+    text, groups = _load(content)
+    header = _ProgramHeader.model_validate_json(text)
+    variables = {
+        name: groups["log_likelihood" if name == LOG_LIK else "posterior"][stored]
+        for name, stored in header.variables.items()
+    }
+    draws = Draws(reported_elements(variables), (), groups["sample_stats"])
+    return ProgramFit(variables, Sample(draws, header.mixing, header.attempts), header.notes)
+
+
+def load_fit(content: bytes) -> tuple[Plan, Sample]:
+    text, groups = _load(content)
+    header, posterior = _Header.model_validate_json(text), groups["posterior"]
+    draws = Draws(
+        parameters={name: posterior[variable] for name, variable in header.parameters.items()},
+        group_effects=tuple(
+            np.stack([posterior[variable][..., place] for variable, place in columns], axis=-1)
+            for columns in header.group_effects
+        ),
+        sample_stats=groups["sample_stats"],
+    )
+    return header.plan, Sample(draws, header.mixing, header.attempts)
+
+
+def _dump(draws: Draws, write: Callable[[netCDF4.Dataset], Record]) -> bytes:
+    """`write` adds the posterior, and gives the header."""
     with _LOCK:
         file = netCDF4.Dataset("fit.nc", "w", memory=2**16)
         try:
-            posterior = _Group(file, "posterior", draws.shape)
-            header = _Header(
-                plan=plan,
-                mixing=dict(sample.mixing),
-                attempts=sample.attempts,
-                parameters={name: posterior.add(name, values) for name, values in draws.parameters.items()},
-                group_effects=_add_group_effects(posterior, plan, draws),
-            )
+            header = write(file)
             statistics = _Group(file, "sample_stats", draws.shape)
             for name, values in draws.sample_stats.items():
                 statistics.add(name, values)
-            _add_by_row(_Group(file, "observed_data", None), fit.rows + 1, observed)
-            if log_likelihood is not None:
-                joint = {", ".join(response.name for response in plan.responses): log_likelihood}
-                _add_by_row(_Group(file, "log_likelihood", draws.shape), fit.rows + 1, joint)
             file.setncatts({"bayesd_format": FORMAT_VERSION, "bayesd": header.model_dump_json()})
         finally:
             image = file.close()
         return bytes(image)
 
 
-def load_fit(content: bytes) -> tuple[Plan, Sample]:
+def _load(content: bytes) -> tuple[str, dict[str, dict[str, NDArray[Any]]]]:
+    """The header's JSON, and the arrays of each group."""
     with _LOCK, netCDF4.Dataset("fit.nc", memory=content) as file:
         if (found := file.getncattr("bayesd_format")) != FORMAT_VERSION:
             raise SetupError(
@@ -78,17 +141,7 @@ def load_fit(content: bytes) -> tuple[Plan, Sample]:
                 f"The fit is stored in format {found}, and this bayesd reads {FORMAT_VERSION}.",
                 hint="Upgrade bayesd.",
             )
-        header = _Header.model_validate_json(file.getncattr("bayesd"))
-        posterior, statistics = _arrays(file.groups["posterior"]), _arrays(file.groups["sample_stats"])
-    draws = Draws(
-        parameters={name: posterior[variable] for name, variable in header.parameters.items()},
-        group_effects=tuple(
-            np.stack([posterior[variable][..., place] for variable, place in columns], axis=-1)
-            for columns in header.group_effects
-        ),
-        sample_stats=statistics,
-    )
-    return header.plan, Sample(draws, header.mixing, header.attempts)
+        return file.getncattr("bayesd"), {name: _arrays(group) for name, group in file.groups.items()}
 
 
 class _Group:

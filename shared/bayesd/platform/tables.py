@@ -82,6 +82,7 @@ class KeyRow(Owned):
     digest: Mapped[str] = mapped_column(unique=True)
     name: Mapped[str | None]
     can_write: Mapped[bool]
+    can_run_stan: Mapped[bool] = mapped_column(default=False)
     revoked_at: Mapped[float | None]
 
 
@@ -154,6 +155,7 @@ class JobRow(Owned):
     __tablename__ = "jobs"
     __table_args__ = (
         newest_first("project_id", "kind"),
+        newest_first("project_id", "name"),
         newest_first("dataset_id"),
         Index(None, "status", "project_id", "due"),
         UniqueConstraint("project_id", "cache_key"),
@@ -173,6 +175,7 @@ class JobRow(Owned):
     owner_id: Mapped[str | None] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), index=True)
     """The job that this one is a part or an analysis of, and is deleted with."""
     is_part: Mapped[bool]
+    """Nobody asked for it: it runs only for the jobs that need it."""
 
     unmet_needs: Mapped[int]
     due: Mapped[float]
@@ -190,7 +193,17 @@ class JobRow(Owned):
     converged: Mapped[bool | None]
     artifact_key: Mapped[str | None] = mapped_column(ObjectKey)
     result: Mapped[Json | None] = mapped_column(deferred=True)
-    """Not loaded with the row: use `jobs.result_of`."""
+    """Loaded only with the `whole` row: otherwise use `jobs.result_of`."""
+
+
+class ProgramRow(Base):
+    """The Stan program and the data of a fit, apart from its job, which is read and written often."""
+
+    __tablename__ = "programs"
+
+    job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+    source: Mapped[str]
+    data: Mapped[Json]
 
 
 class NeedRow(Base):

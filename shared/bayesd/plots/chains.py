@@ -20,7 +20,7 @@ from bayesd.plots.chart import (
     reference_line,
 )
 from bayesd.plots.parameters import Chosen
-from bayesd.posterior.fit import Fit
+from bayesd.posterior.sampled import SampledFit
 
 _TRACE_POINTS = 1600  # in a panel, over all chains
 _RANK_BINS = 20
@@ -29,7 +29,7 @@ _MOST_DIVERGENCES = 200
 _PAIR_SIDE = 130
 
 
-def trace_plot(fit: Fit, chosen: Chosen) -> Chart:
+def trace_plot(fit: SampledFit, chosen: Chosen) -> Chart:
     columns, width, height = panel_size(len(chosen.names))
     diverged = np.unique(np.nonzero(_diverged(fit))[1]) + 1
     panels = []
@@ -55,7 +55,7 @@ def trace_plot(fit: Fit, chosen: Chosen) -> Chart:
     return Chart("Traces", note + chosen.note, grid(panels, columns, ["color"]))
 
 
-def rank_plot(fit: Fit, chosen: Chosen) -> Chart:
+def rank_plot(fit: SampledFit, chosen: Chosen) -> Chart:
     columns, width, height = panel_size(len(chosen.names))
     edges = np.linspace(0, fit.size, _RANK_BINS + 1)
     panels = []
@@ -80,7 +80,7 @@ def rank_plot(fit: Fit, chosen: Chosen) -> Chart:
     return Chart("Ranks", note + chosen.note, grid(panels, columns, ["color"]))
 
 
-def pairs_plot(fit: Fit, chosen: Chosen) -> Chart:
+def pairs_plot(fit: SampledFit, chosen: Chosen) -> Chart:
     count, side = len(chosen.names), max(_PAIR_SIDE, 440 // len(chosen.names))
     diverged = np.flatnonzero(_diverged(fit))
     shown = [
@@ -132,7 +132,7 @@ def _outline(chain: Floats, stretches: int) -> Ints:
     return np.union1d(starts + padded.argmin(axis=1), starts + padded.argmax(axis=1))
 
 
-def _diverged(fit: Fit) -> Bools:
+def _diverged(fit: SampledFit) -> Bools:
     """(chains, draws)."""
     return fit.draws.sample_stats["diverging"].astype(np.bool_)
 
@@ -143,5 +143,5 @@ def _counting_axis(field: str, count: int) -> Spec:
     )
 
 
-def _chain_colors(fit: Fit) -> Spec:
+def _chain_colors(fit: SampledFit) -> Spec:
     return colors("chain", range(1, fit.chains + 1), "Chain")

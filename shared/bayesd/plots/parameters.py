@@ -9,11 +9,10 @@ import numpy as np
 from pydantic import Field
 
 from bayesd.arrays import Floats
-from bayesd.design.layout import INTERCEPT
-from bayesd.errors import InputError, LimitError
+from bayesd.errors import InputError, LimitError, quoted
 from bayesd.model.parameters import Reported
-from bayesd.posterior.fit import Fit
-from bayesd.posterior.names import COEFFICIENT_CLASSES, Names, draws_of
+from bayesd.posterior.names import COEFFICIENT_CLASSES, draws_of, names_of
+from bayesd.posterior.program_fit import AnyFit, ProgramFit
 from bayesd.stats.density import kernel_density
 from bayesd.stats.estimates import Summarizing
 
@@ -60,7 +59,7 @@ class Chosen:
         return points, kernel_density(draws, points, lower, upper)
 
 
-def choose(fit: Fit, request: ParameterPlot) -> Chosen:
+def choose(fit: AnyFit, request: ParameterPlot) -> Chosen:
     usual, most = _ROOM[request.plot]
     names, note = _named(fit, request.parameters), ""
     if len(names) > most:
@@ -72,12 +71,14 @@ def choose(fit: Fit, request: ParameterPlot) -> Chosen:
         names, note = _by_default(fit, request.plot, usual)
     if len(names) < (least := 2 if request.plot == "pairs" else 1):
         raise InputError("too_few_parameters", f"The {request.plot} plot needs {least} or more parameters.")
-    lookup = fit.remember(Names, lambda: Names(fit.plan))
+    lookup = names_of(fit)
     draws = np.reshape([draws_of(fit, lookup.find(name)) for name in names], (len(names), *fit.draws.shape))
+    if undefined := [name for name, own in zip(names, draws, strict=True) if not np.isfinite(own).all()]:
+        raise InputError("undefined_draws", f"Some draws of {quoted(undefined)} are infinite or undefined.")
     return Chosen(names, draws, [_bounds(fit, name) for name in names], note)
 
 
-def _named(fit: Fit, asked: Sequence[str]) -> list[str]:
+def _named(fit: AnyFit, asked: Sequence[str]) -> list[str]:
     """A coefficient that has the name of a class comes before that class."""
     reported = _varying(fit)
     found: list[str] = []
@@ -87,11 +88,12 @@ def _named(fit: Fit, asked: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _by_default(fit: Fit, plot: ParameterPlotName, room: int) -> tuple[list[str], str]:
+def _by_default(fit: AnyFit, plot: ParameterPlotName, room: int) -> tuple[list[str], str]:
     rows = _varying(fit)
-    if plot in ("half_eye", "intervals"):  # on one axis, an intercept would dwarf the effects
+    if plot in ("half_eye", "intervals"):  # on one axis, an intercept or a smooth would dwarf the effects
         coefficients = [row for row in rows if row.class_ in COEFFICIENT_CLASSES]
-        rows = [row for row in coefficients if row.term != INTERCEPT] or coefficients or rows
+        effects = [row for row in coefficients if not row.is_baseline and row.class_ != "bs"]
+        rows = effects or coefficients or rows
     names = [row.name for row in rows]
     if len(names) <= room:
         return names, ""
@@ -102,17 +104,22 @@ def _by_default(fit: Fit, plot: ParameterPlotName, room: int) -> tuple[list[str]
     return names[:room], f" These are the first {room} of {len(names):,} parameters."
 
 
-def _varying(fit: Fit) -> list[Reported]:
+def _varying(fit: AnyFit) -> list[Reported]:
+    if isinstance(fit, ProgramFit):
+        return [row for row in fit.reported if 0 < np.ptp(fit.values[row.name]) < math.inf]
     held = {each.name for each in fit.plan.parameters.sampled if each.constant is not None}
     return [row for row in fit.plan.parameters.reported if row.name not in held]
 
 
-def _effective_draws(fit: Fit, name: str) -> float:
+def _effective_draws(fit: AnyFit, name: str) -> float:
     mixing = fit.sample.mixing[name]
     return min(mixing.ess_bulk or 0, mixing.ess_tail or 0)
 
 
-def _bounds(fit: Fit, name: str) -> tuple[float, float]:
+def _bounds(fit: AnyFit, name: str) -> tuple[float, float]:
+    if isinstance(fit, ProgramFit):  # its declarations are not known, but the usual bounds show in the draws
+        draws = draws_of(fit, names_of(fit).find(name))
+        return (0, 1 if draws.max() <= 1 else math.inf) if draws.min() >= 0 else (-math.inf, math.inf)
     parameters = fit.plan.parameters
     if any(row.name == name and row.class_ in ("cor", "rescor") for row in parameters.reported):
         return -1, 1

@@ -5,6 +5,7 @@ from typing import Any
 
 from bayesd.errors import LimitError
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.program_fit import AnyFit
 from bayesd.records import Record
 from bayesd.stats.estimates import Center, Interval, Summarizing
 
@@ -29,17 +30,18 @@ class SummarizedAnswer(Answer):
     """The share of the posterior between `lower` and `upper`."""
 
 
-def caveats(fit: Fit, warnings: Iterable[str] = ()) -> dict[str, Any]:
+def caveats(fit: AnyFit, warnings: Iterable[str] = ()) -> dict[str, Any]:
     """The fields of an `Answer`, with the question's own warnings after those about the fit."""
     diagnostics = fit.sample.diagnostics
     about_fit = [f"The fit did not converge. {problem.message}" for problem in diagnostics.problems]
+    prior_only = isinstance(fit, Fit) and fit.plan.prior_only
     return {
         "converged": diagnostics.ok,
-        "warnings": (*about_fit, *[PRIOR_ONLY] * fit.plan.prior_only, *warnings),
+        "warnings": (*about_fit, *[PRIOR_ONLY] * prior_only, *warnings),
     }
 
 
-def heading(fit: Fit, how: Summarizing, warnings: Iterable[str] = ()) -> dict[str, Any]:
+def heading(fit: AnyFit, how: Summarizing, warnings: Iterable[str] = ()) -> dict[str, Any]:
     """The fields of a `SummarizedAnswer`."""
     return caveats(fit, warnings) | {name: getattr(how, name) for name in Summarizing.model_fields}
 

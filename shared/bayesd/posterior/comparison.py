@@ -13,9 +13,9 @@ from bayesd.data.labels import number_label
 from bayesd.errors import InputError, listed, quoted
 from bayesd.model.likelihood import Likelihood
 from bayesd.posterior.answer import Answer, caveats
-from bayesd.posterior.fit import Fit
 from bayesd.posterior.folds import Folding
 from bayesd.posterior.loo import loo_warnings, pointwise, undefined_reason, waic_warnings
+from bayesd.posterior.program_fit import TITLE, AnyFit, ProgramFit
 from bayesd.records import Record
 from bayesd.stats.elpd import stacking_weights, total_and_error
 from bayesd.stats.estimates import finite_or_none
@@ -26,6 +26,10 @@ Criterion = Literal["loo", "waic", "kfold", "reloo"]
 
 _SAME_ROWS_HINT = (
     "Give the models the same filter, and add !is.na(x) for each column that only one of them uses."
+)
+_UNCHECKED = (
+    "Of a Stan program, only the length of log_lik is checked. It must hold the same observations in the "
+    "same order, with normalising constants."
 )
 
 
@@ -80,7 +84,7 @@ class Predicted:
 
     total_rows: int
     rows: Ints  # counted from 1 in the data
-    responses: tuple[Likelihood, ...]
+    responses: tuple[Likelihood, ...]  # none for a Stan program
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,25 +95,28 @@ class Score:
     answer: Answer
 
 
-def predicted_by(fit: Fit) -> Predicted:
+def predicted_by(fit: AnyFit) -> Predicted:
+    if isinstance(fit, ProgramFit):
+        return Predicted(fit.observations, fit.rows + 1, ())
     return Predicted(
         fit.data.rows, fit.rows + 1, tuple(map(Likelihood, fit.plan.responses, fit.frame.observed))
     )
 
 
-def score(fit: Fit, criterion: Criterion) -> Score:
+def score(fit: AnyFit, criterion: Criterion) -> Score:
     if criterion == "loo":
         return score_from(fit, pointwise(fit).loo, loo_warnings(fit))
     return score_from(fit, pointwise(fit).waic, waic_warnings(fit))
 
 
-def score_from(fit: Fit, elpd: Floats, warnings: list[str]) -> Score:
+def score_from(fit: AnyFit, elpd: Floats, warnings: list[str]) -> Score:
+    formula = TITLE if isinstance(fit, ProgramFit) else fit.plan.spec.formula
     if reason := undefined_reason(fit, elpd):
-        raise InputError("undefined_elpd", f"'{fit.plan.spec.formula}' cannot be compared. {reason}")
-    return Score(predicted_by(fit), fit.plan.spec.formula, elpd, Answer(**caveats(fit, warnings)))
+        raise InputError("undefined_elpd", f"'{formula}' cannot be compared. {reason}")
+    return Score(predicted_by(fit), formula, elpd, Answer(**caveats(fit, warnings)))
 
 
-def compare_fits(request: ComparisonRequest, load: Callable[[str], Fit]) -> Comparison:
+def compare_fits(request: ComparisonRequest, load: Callable[[str], AnyFit]) -> Comparison:
     return compare({name: score(load(name), request.criterion) for name in request.fits}, request.criterion)
 
 
@@ -138,6 +145,8 @@ def compare(scores: Mapping[str, Score], criterion: str) -> Comparison:
         )
     warnings = [f"{name}: {warning}" for name in ranked for warning in scores[name].answer.warnings]
     warnings += mixed_scale_warnings(each.predicted for each in scores.values())
+    if not all(each.predicted.responses for each in scores.values()):
+        warnings.append(_UNCHECKED)
     return Comparison(
         converged=all(each.converged for each in results),
         warnings=tuple(warnings),
@@ -148,7 +157,7 @@ def compare(scores: Mapping[str, Score], criterion: str) -> Comparison:
 
 
 def mixed_scale_warnings(predicted: Iterable[Predicted]) -> list[str]:
-    if len(set(map(_discreteness, predicted))) == 1:
+    if len({_discreteness(each) for each in predicted if each.responses}) <= 1:
         return []
     return [
         "Some fits give probabilities and others densities. "
@@ -158,9 +167,11 @@ def mixed_scale_warnings(predicted: Iterable[Predicted]) -> list[str]:
 
 def check_comparable(fits: Mapping[str, Predicted]) -> None:
     """Refuses fits, given by id, that differ in their rows or their response."""
-    (first, own), *others = fits.items()
+    (first, own), *others = sorted(fits.items(), key=lambda item: not item[1].responses)
     for name, other in others:
         _check_rows(first, own, name, other)
+        if not other.responses:
+            continue
         names = [[part.response.name for part in each.responses] for each in (own, other)]
         if len(own.responses) != len(other.responses):
             raise InputError(
@@ -172,7 +183,7 @@ def check_comparable(fits: Mapping[str, Predicted]) -> None:
 
 
 def _check_rows(first: str, own: Predicted, second: str, other: Predicted) -> None:
-    same_data = own.total_rows == other.total_rows
+    same_data = bool(other.responses) and own.total_rows == other.total_rows
     if len(own.rows) == len(other.rows) and (not same_data or np.array_equal(own.rows, other.rows)):
         return
     detail = f"{first} was fitted to {len(own.rows):,} rows, and {second} to {len(other.rows):,}."

@@ -1,9 +1,10 @@
 """A fitted model, and the one way from its draws to the likelihood's channels on any rows."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar, cast
+from typing import Self, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -21,10 +22,13 @@ from bayesd.model.predictors import GroupTerm
 from bayesd.model.rescor import root_names
 from bayesd.model.response import Response
 from bayesd.posterior.new_levels import NewLevels
+from bayesd.posterior.sampled import SampledFit
 from bayesd.sampling.sample import Sample
 
 CELLS_AT_ONCE = 2**18
 """Draws times rows in a block. Larger blocks fall out of the processor's cache, and are slower."""
+
+_MOST_THREADS = 8  # more would only wait for Python's global lock
 
 Value = TypeVar("Value")
 
@@ -37,6 +41,10 @@ class Block:
     rows: slice
     frame: Frame
     channels: Mapping[str, Floats]  # (draws, rows) with a predictor, or else (draws, 1)
+
+    def generator(self, seed: int) -> np.random.Generator:
+        """A block has random numbers of its own, so that the order of the work does not matter."""
+        return np.random.default_rng([seed, self.rows.start])
 
     def likelihood(self, response: Response) -> Likelihood:
         return Likelihood(response, self.frame.observed[self.plan.responses.index(response)])
@@ -57,26 +65,13 @@ class Block:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    """In its arrays, `draws` runs over all chains, one after another."""
+class Fit(SampledFit):
+    """The fit of a formula."""
 
     plan: Plan
     data: Table  # as it was given, with the rows that the model left out
     sample: Sample
-    _remembered: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
-
-    @property
-    def draws(self) -> Draws:
-        return self.sample.draws
-
-    @property
-    def chains(self) -> int:
-        return self.draws.shape[0]
-
-    @property
-    def size(self) -> int:
-        """The number of draws in all chains."""
-        return self.chains * self.draws.shape[1]
+    cores: int = 1  # that a question about its rows may use
 
     @cached_property
     def rows(self) -> Ints:
@@ -91,25 +86,6 @@ class Fit:
     @cached_property
     def frame(self) -> Frame:
         return frame_for(self.plan, self.table, response=True)
-
-    @cached_property
-    def values(self) -> dict[str, Floats]:
-        """Every scalar parameter: (draws,)."""
-        return {name: values.reshape(-1) for name, values in self.draws.parameters.items()}
-
-    @cached_property
-    def effects(self) -> tuple[Floats, ...]:
-        """Of each group term: (levels, columns, draws), so that one effect's draws lie together."""
-        return tuple(
-            np.ascontiguousarray(np.moveaxis(each.reshape(self.size, *each.shape[2:]), 0, -1))
-            for each in self.draws.group_effects
-        )
-
-    def remember(self, key: object, compute: Callable[[], Value]) -> Value:
-        """Works out what depends on the fit alone once, for as long as the fit is loaded."""
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        return cast(Value, self._remembered[key])
 
     def response(self, name: str | None = None) -> Response:
         """The response of that name, or the first."""
@@ -145,12 +121,22 @@ class Fit:
     def blocks(self, frame: Frame | None = None, new_levels: NewLevels | None = None) -> Iterator[Block]:
         """The rows of `frame`, or of the fit, a few at a time, so that memory never holds draws × rows."""
         frame = frame or self.frame
-        width = max(1, *(len(each.categories) for each in self.plan.responses))
-        step = max(1, CELLS_AT_ONCE // (self.size * width))
-        for start in range(0, frame.size, step):
-            rows = slice(start, min(start + step, frame.size))
-            part = frame.take(rows)
-            yield Block(self.plan, rows, part, self.channels(part, new_levels))
+        return (self._block(frame, rows, new_levels) for rows in self._stretches(frame))
+
+    def map_blocks(
+        self, work: Callable[[Block], Value], frame: Frame | None = None, new_levels: NewLevels | None = None
+    ) -> Iterator[Value]:
+        """What `work` makes of each block, in order. Results may pile up, so they should be small.
+
+        The blocks are shared among threads, which run at once while NumPy works.
+        """
+        whole = frame or self.frame
+        stretches = self._stretches(whole)
+        if (threads := min(self.cores, _MOST_THREADS, len(stretches) // 2)) < 2:
+            yield from map(work, self.blocks(whole, new_levels))
+            return
+        with ThreadPoolExecutor(threads) as pool:
+            yield from pool.map(lambda rows: work(self._block(whole, rows, new_levels)), stretches)
 
     def channels(self, frame: Frame, new_levels: NewLevels | None = None) -> dict[str, Floats]:
         """The likelihood's inputs: (draws, rows) on the link scale with a predictor, or else (draws, 1)."""
@@ -168,6 +154,15 @@ class Fit:
         roots = root_names(self.plan.responses) if self.plan.rescor else []
         channels = {name: self.values[name][:, None] for name in (*scalars, *roots)}
         return with_nonlinear(self.plan, frame, channels | {name: total.T for name, total in sums.items()})
+
+    def _stretches(self, frame: Frame) -> list[slice]:
+        width = max(1, *(len(each.categories) for each in self.plan.responses))
+        step = max(1, CELLS_AT_ONCE // (self.size * width))
+        return [slice(start, min(start + step, frame.size)) for start in range(0, frame.size, step)]
+
+    def _block(self, frame: Frame, rows: slice, new_levels: NewLevels | None) -> Block:
+        part = frame.take(rows)
+        return Block(self.plan, rows, part, self.channels(part, new_levels))
 
     @cached_property
     def _coefficients(self) -> dict[str, Floats]:

@@ -19,7 +19,8 @@ from bayesd.posterior.evidence.bayes_factor import Bound
 from bayesd.posterior.evidence.point_null import point_null
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.grouped import Group
-from bayesd.posterior.names import Names, draws_of
+from bayesd.posterior.names import Names, ProgramNames, draws_of, names_of
+from bayesd.posterior.program_fit import AnyFit, ProgramFit
 from bayesd.posterior.summary import group_levels
 from bayesd.records import Record
 from bayesd.stats.estimates import (
@@ -35,6 +36,9 @@ MAX_HYPOTHESES = 500
 
 _NO_QUANTITY = "A compound hypothesis has no single quantity, so the estimate is its probability."
 _NO_PRIOR_BY_LEVEL = "A point hypothesis about single levels has no evidence ratio."
+_NO_PRIOR_IN_PROGRAM = (
+    "A Stan program's prior is not known apart, so a point hypothesis has no evidence ratio."
+)
 
 
 class HypothesesRequest(Record):
@@ -81,7 +85,8 @@ class Hypotheses(Answer):
     results: tuple[Hypothesis, ...]
 
 
-Lookup = Callable[[Fit], Floats]
+Lookup = Callable[[Any], Floats]
+"""Takes a fit of the kind in which the name was found."""
 
 
 def check_hypotheses(plan: Plan, request: HypothesesRequest) -> None:
@@ -93,8 +98,8 @@ def check_hypotheses(plan: Plan, request: HypothesesRequest) -> None:
             calculate(node, lambda _: np.ones(1))
 
 
-def hypotheses(fit: Fit, request: HypothesesRequest) -> Hypotheses:
-    group, names = _group_of(fit.plan, request), fit.remember(Names, lambda: Names(fit.plan))
+def hypotheses(fit: AnyFit, request: HypothesesRequest) -> Hypotheses:
+    group, names = _group_of(fit.plan if isinstance(fit, Fit) else None, request), names_of(fit)
     check_result_size(len(request.hypotheses) * (len(group.levels) if group else 1), "Ask for fewer at once.")
     claims = [read_claim(text) for text in request.hypotheses]
     lookups = [_lookups(claim, names, group, _prefix(request)) for claim in claims]
@@ -117,17 +122,20 @@ def _estimand(node: Node, lookups: dict[str, Lookup]) -> Callable[[Fit], Floats]
     return lambda fit: _evaluate(fit, node, lookups)[:, 0]
 
 
-def _evaluate(fit: Fit, node: Node, lookups: dict[str, Lookup], levels: int = 1) -> Floats:
+def _evaluate(fit: AnyFit, node: Node, lookups: dict[str, Lookup], levels: int = 1) -> Floats:
     return np.broadcast_to(calculate(node, lambda name: lookups[name.name](fit)), (fit.size, levels))
 
 
-def _group_of(plan: Plan, request: HypothesesRequest) -> Group | None:
-    groups = list(group_levels(plan))
+def _group_of(plan: Plan | None, request: HypothesesRequest) -> Group | None:
     if request.scope == "standard":
         if request.group and not request.class_:
             hint = "Choose the scope 'ranef' or 'coef', or a class such as 'sd'."
             raise InputError("bad_hypothesis", "`group` has no meaning by itself.", hint=hint)
         return None
+    if plan is None:
+        detail = f"A Stan program has no groups, so the scope '{request.scope}' needs a formula."
+        raise InputError("needs_formula", detail, hint="Name the elements, as in theta[1] > theta[2].")
+    groups = list(group_levels(plan))
     if not request.group and len(groups) != 1:
         hint = f"Choose from {quoted(groups)}." if groups else "The model has no group terms."
         raise InputError("unknown_group", f"The scope '{request.scope}' needs a `group`.", hint=hint)
@@ -140,7 +148,9 @@ def _prefix(request: HypothesesRequest) -> str | None:
     return f"{request.class_}_{request.group}__" if request.group else f"{request.class_}_"
 
 
-def _lookups(claim: Claim, names: Names, group: Group | None, prefix: str | None) -> dict[str, Lookup]:
+def _lookups(
+    claim: Claim, names: Names | ProgramNames, group: Group | None, prefix: str | None
+) -> dict[str, Lookup]:
     """For each name, the way to its draws: (draws, levels or 1)."""
 
     def lookup(name: Name) -> Lookup:
@@ -158,7 +168,7 @@ def _lookups(claim: Claim, names: Names, group: Group | None, prefix: str | None
 
 
 def _test(
-    fit: Fit, claim: Claim, lookups: dict[str, Lookup], group: Group | None, request: HypothesesRequest
+    fit: AnyFit, claim: Claim, lookups: dict[str, Lookup], group: Group | None, request: HypothesesRequest
 ) -> Iterator[Hypothesis]:
     levels = group.levels if group else (None,)
     mass = 1 - request.alpha * (2 if claim.kind == "one_sided" else 1)
@@ -197,7 +207,9 @@ def _by_counting(share: float, draws: int, alpha: float) -> dict[str, Any]:
     return verdict | {"evid_ratio": share / (1 - share)}
 
 
-def _against_point(fit: Fit, estimand: Callable[[Fit], Floats]) -> dict[str, Any]:
+def _against_point(fit: AnyFit, estimand: Callable[[Fit], Floats]) -> dict[str, Any]:
+    if isinstance(fit, ProgramFit):
+        return {"reason": _NO_PRIOR_IN_PROGRAM}
     factor = point_null(fit, estimand).inverse()
     return {
         "evid_ratio": factor.value,

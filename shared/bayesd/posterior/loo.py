@@ -8,7 +8,7 @@ import numpy as np
 from bayesd.arrays import Floats, Ints
 from bayesd.errors import listed
 from bayesd.posterior.answer import Answer, caveats
-from bayesd.posterior.fit import Fit
+from bayesd.posterior.program_fit import AnyFit, ProgramFit
 from bayesd.records import Record
 from bayesd.stats.elpd import PointwiseElpd, joined, pointwise_elpd, total_and_error
 from bayesd.stats.estimates import finite_or_none, finite_or_null
@@ -80,19 +80,21 @@ class Waic(Criterion):
     pointwise: tuple[WaicRow, ...] | None
 
 
-def pointwise(fit: Fit) -> PointwiseElpd:
+def pointwise(fit: AnyFit) -> PointwiseElpd:
     def compute() -> PointwiseElpd:
-        return joined(pointwise_elpd(block.log_likelihood(), fit.chains) for block in fit.blocks())
+        if isinstance(fit, ProgramFit):
+            return joined(pointwise_elpd(block, fit.chains) for block in fit.log_likelihoods())
+        return joined(fit.map_blocks(lambda block: pointwise_elpd(block.log_likelihood(), fit.chains)))
 
     return fit.remember(PointwiseElpd, compute)
 
 
-def unreliable_rows(fit: Fit) -> Ints:
+def unreliable_rows(fit: AnyFit) -> Ints:
     """The positions, among the rows of the fit, at which importance sampling failed."""
     return np.flatnonzero(pointwise(fit).pareto_k > reliable_below(fit.size))
 
 
-def loo(fit: Fit, request: CriterionRequest) -> Loo:
+def loo(fit: AnyFit, request: CriterionRequest) -> Loo:
     found, flagged = pointwise(fit), unreliable_rows(fit)
     with np.errstate(invalid="ignore"):
         penalty = found.lpd - found.loo
@@ -123,7 +125,7 @@ def loo(fit: Fit, request: CriterionRequest) -> Loo:
     )
 
 
-def waic(fit: Fit, request: CriterionRequest) -> Waic:
+def waic(fit: AnyFit, request: CriterionRequest) -> Waic:
     found = pointwise(fit)
     with np.errstate(invalid="ignore"):
         penalty = found.lpd - found.waic
@@ -139,11 +141,13 @@ def waic(fit: Fit, request: CriterionRequest) -> Waic:
     )
 
 
-def loo_warnings(fit: Fit) -> list[str]:
+def loo_warnings(fit: AnyFit) -> list[str]:
     if not len(flagged := unreliable_rows(fit)):
         return []
     if pointwise(fit).pareto_k.max() <= reliable_below(10**9):
         advice = "More draws would settle it."
+    elif isinstance(fit, ProgramFit):
+        advice = "Fit the program without them for exact values."
     elif len(flagged) <= MOST_ROWS_TO_REFIT:
         advice = "Refit without each of them for exact values."
     else:
@@ -154,7 +158,7 @@ def loo_warnings(fit: Fit) -> list[str]:
     ]
 
 
-def waic_warnings(fit: Fit) -> list[str]:
+def waic_warnings(fit: AnyFit) -> list[str]:
     found = pointwise(fit)
     count = np.count_nonzero(found.lpd > found.waic + _LARGEST_WAIC_PENALTY)
     return [
@@ -162,18 +166,18 @@ def waic_warnings(fit: Fit) -> list[str]:
     ] * bool(count)
 
 
-def undefined_reason(fit: Fit, elpd: Floats) -> str | None:
+def undefined_reason(fit: AnyFit, elpd: Floats) -> str | None:
     if len(rows := fit.rows[~np.isfinite(elpd)] + 1):
         return f"Under some draws the response is impossible in these rows: {listed(rows.tolist())}."
     return None
 
 
-def _totals(fit: Fit, elpd: Floats) -> dict[str, Any]:
+def _totals(fit: AnyFit, elpd: Floats) -> dict[str, Any]:
     total, error = map(finite_or_none, total_and_error(elpd))
     reason = undefined_reason(fit, elpd) or (None if error is not None else "One row has no standard error.")
     return {"rows": len(elpd), "elpd": total, "se": error, "reason": reason}
 
 
-def _by_row(fit: Fit, columns: Mapping[str, Floats]) -> Iterator[dict[str, Any]]:
+def _by_row(fit: AnyFit, columns: Mapping[str, Floats]) -> Iterator[dict[str, Any]]:
     for row, *cells in zip((fit.rows + 1).tolist(), *map(finite_or_null, columns.values()), strict=True):
         yield {"row": row, **dict(zip(columns, cells, strict=True))}

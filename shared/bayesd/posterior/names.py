@@ -1,9 +1,9 @@
 """Everything that a question can name: parameters, group effects, and the levels of sum-coded factors."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -13,7 +13,7 @@ from bayesd.design.layout import Design, Variable, respell
 from bayesd.errors import InputError, Place, suggest
 from bayesd.model.plan import Plan
 from bayesd.model.predictors import GroupColumn, GroupTerm, Target
-from bayesd.posterior.fit import Fit
+from bayesd.posterior.program_fit import AnyFit, ProgramFit
 
 COEFFICIENT_CLASSES = ("b", "bsp", "bcs", "bs")
 
@@ -40,7 +40,7 @@ def effect_name(term: GroupTerm, level: str, column: GroupColumn) -> str:
     return f"{term.stem(column)}[{_dotted(level)},{column.coefficient}]"
 
 
-def draws_of(fit: Fit, weights: Weights) -> Floats:
+def draws_of(fit: AnyFit, weights: Weights) -> Floats:
     """(draws,)."""
     total = np.zeros(fit.size)
     for key, weight in weights.items():
@@ -72,13 +72,7 @@ class Names:
         for full in (each + spelling for spelling in (name, respell(name)) for each in (*prefixes, "")):
             if found := self._reported.get(full) or self._group_effect(full, place):
                 return found
-        short = (known.removeprefix(prefixes[0]) for known in self._reported)
-        raise InputError(
-            "unknown_parameter",
-            f"The model has no parameter '{name}'.",
-            hint=suggest(name, short),
-            place=place,
-        )
+        raise _unknown(name, (known.removeprefix(prefixes[0]) for known in self._reported), place)
 
     def _group_effect(self, name: str, place: Place | None) -> Weights | None:
         if not (parts := _GROUP_EFFECT.fullmatch(name)):
@@ -100,6 +94,32 @@ class Names:
         )
         detail = f"The model has no group effect '{name}'."
         raise InputError("unknown_parameter", detail, hint=suggest(name, examples), place=place)
+
+
+class ProgramNames:
+    """The scalars of a Stan program, such as `mu` and `theta[2]`."""
+
+    def __init__(self, known: Collection[str]) -> None:
+        self._known = known
+
+    def find(self, name: str, prefix: str | None = None, place: Place | None = None) -> Weights:
+        spelt = "".join(name.split())
+        for full in (f"{prefix or ''}{spelt}", spelt):
+            if full in self._known:
+                return {full: 1.0}
+        own = [known for known in self._known if known.startswith(f"{spelt}[")]
+        raise _unknown(name, own or islice(self._known, _MOST_SPELLINGS), place)
+
+
+def names_of(fit: AnyFit) -> Names | ProgramNames:
+    if isinstance(fit, ProgramFit):
+        return ProgramNames(fit.values)
+    return fit.remember(Names, lambda: Names(fit.plan))
+
+
+def _unknown(name: str, known: Iterable[str], place: Place | None) -> InputError:
+    detail = f"The model has no parameter '{name}'."
+    return InputError("unknown_parameter", detail, hint=suggest(name, known), place=place)
 
 
 def group_coefficients(term: GroupTerm) -> dict[tuple[Target, str], Mapping[int, float]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bayesd.errors import listed
+from bayesd.posterior.program_fit import TITLE
 from bayesd.posterior.summary import Parameter, Summary
 from bayesd.text_tables import aligned, decimals_for, number_text, printable
 
@@ -33,6 +34,9 @@ def summary_text(summary: Summary) -> str:
 
 def sections(summary: Summary) -> Iterator[tuple[str, str | None, list[Parameter]]]:
     """The title, the group and the rows of each of brms's tables."""
+    if not summary.formulas:
+        yield "Parameters and Generated Quantities", None, list(summary.parameters)
+        return
     for title in dict.fromkeys(_SECTIONS.values()):
         rows = [row for row in summary.parameters if _SECTIONS.get(row.class_, _FURTHER) == title]
         for group in dict.fromkeys(row.group for row in rows):
@@ -69,6 +73,8 @@ def _header(summary: Summary) -> str:
             f"total post-warmup draws = {summary.chains * summary.draws}",
         ],
     }
+    if not summary.formulas:
+        entries = {"Model": [TITLE], "Draws": entries["Draws"]}
     return "\n".join(f"{name:>7}: " + f"\n{'':9}".join(lines) for name, lines in entries.items())
 
 
@@ -78,7 +84,8 @@ def _table(summary: Summary, rows: Sequence[Parameter]) -> str:
     for row in rows:
         places = [decimals_for(row.est_error)] * 4 + [2, 0, 0]
         numbers = (row.estimate, row.est_error, row.lower, row.upper, row.rhat, row.ess_bulk, row.ess_tail)
-        cells.append([label_of_parameter(row), *map(number_text, numbers, places)])
+        label = label_of_parameter(row) if summary.formulas else row.name
+        cells.append([label, *map(number_text, numbers, places)])
     return aligned(cells)
 
 

@@ -1,11 +1,13 @@
 """The summary of a fit: the table of parameters, with the model, the rows and the verdict."""
 
+from typing import Any
+
 import numpy as np
 
 from bayesd.model.parameters import Reported
 from bayesd.model.plan import Note, Plan, RowAccount
 from bayesd.posterior.answer import SummarizedAnswer, heading
-from bayesd.posterior.fit import Fit
+from bayesd.posterior.program_fit import AnyFit, ProgramFit
 from bayesd.records import Record
 from bayesd.sampling.sample import Attempt
 from bayesd.sampling.verdict import Diagnostics, Mixing
@@ -27,6 +29,7 @@ class ResponseModel(Record):
 
 class Summary(SummarizedAnswer):
     formulas: tuple[str, ...]
+    """Empty for a Stan program, whose rows are the elements of its `log_lik`."""
     responses: tuple[ResponseModel, ...]
     rows_used: int
     rows_dropped: int
@@ -44,9 +47,8 @@ class Summary(SummarizedAnswer):
     notes: tuple[Note, ...]
 
 
-def summary(fit: Fit, how: Summarizing) -> Summary:
-    plan = fit.plan
-    reported = plan.parameters.reported
+def summary(fit: AnyFit, how: Summarizing) -> Summary:
+    reported = fit.reported if isinstance(fit, ProgramFit) else fit.plan.parameters.reported
     draws = np.reshape([fit.values[row.name] for row in reported], (-1, fit.size)).T
     parameters = []
     for row, estimate in zip(reported, estimates(draws, how), strict=True):
@@ -56,22 +58,35 @@ def summary(fit: Fit, how: Summarizing) -> Summary:
         parameters.append(Parameter(**dict(row), **estimate, **dict(mixing)))
     return Summary(
         **heading(fit, how),
-        formulas=(plan.spec.formula, *plan.spec.formulas),
-        responses=tuple(
-            ResponseModel(response=each.name, family=each.family, links={"mu": each.link, **each.links})
-            for each in plan.responses
-        ),
-        rows_used=plan.rows.used,
-        rows_dropped=plan.rows.dropped,
-        rows=plan.rows,
-        groups={group: len(levels) for group, levels in group_levels(plan).items()},
+        **(_about_program(fit) if isinstance(fit, ProgramFit) else _about_model(fit.plan)),
         chains=fit.chains,
         draws=fit.draws.shape[1],
         parameters=tuple(parameters),
         diagnostics=fit.sample.diagnostics,
         attempts=fit.sample.attempts,
-        notes=plan.notes,
     )
+
+
+def _about_model(plan: Plan) -> dict[str, Any]:
+    responses = (
+        ResponseModel(response=each.name, family=each.family, links={"mu": each.link, **each.links})
+        for each in plan.responses
+    )
+    return _about_rows(plan.rows) | {
+        "formulas": plan.spec.all_formulas,
+        "responses": tuple(responses),
+        "groups": {group: len(levels) for group, levels in group_levels(plan).items()},
+        "notes": plan.notes,
+    }
+
+
+def _about_program(fit: ProgramFit) -> dict[str, Any]:
+    rows = RowAccount(total=fit.observations, filtered=0, dropped=0, used=fit.observations, missing={})
+    return _about_rows(rows) | {"formulas": (), "responses": (), "groups": {}, "notes": fit.notes}
+
+
+def _about_rows(rows: RowAccount) -> dict[str, Any]:
+    return {"rows_used": rows.used, "rows_dropped": rows.dropped, "rows": rows}
 
 
 def group_levels(plan: Plan) -> dict[str, tuple[str, ...]]:

@@ -11,6 +11,7 @@ from bayesd.plots.checks import CheckPlot
 from bayesd.plots.effects import EffectsPlot
 from bayesd.plots.groups import GroupEffectsPlot
 from bayesd.plots.parameters import ParameterPlot
+from bayesd.plots.smooths import SmoothsPlot
 from bayesd.plots.validation import pareto_plot
 from bayesd.posterior.evidence.indices import IndicesRequest, indices
 from bayesd.posterior.fit import Fit
@@ -110,6 +111,8 @@ def _rows_sentences(plan: Plan) -> str:
 def _result_plots(fit: Fit, how: Summarizing) -> Iterator[Block]:
     yield from _plotted(fit, ParameterPlot(plot="half_eye", **dict(how)))
     yield from _plotted(fit, EffectsPlot(plot="conditional_effects", **dict(how)))
+    if any(each.smooths for each in fit.plan.predictors):
+        yield from _plotted(fit, SmoothsPlot(plot="conditional_smooths", **dict(how)))
     for group in list(dict.fromkeys(term.group for term in fit.plan.group_terms))[:_MOST_GROUP_PLOTS]:
         yield from _plotted(fit, GroupEffectsPlot(plot="group_effects", group=group, **dict(how)))
 
@@ -184,7 +187,7 @@ def _reproduction(origin: Provenance) -> Iterator[Block]:
     request = {
         "dataset": data.id,
         "version": data.version,
-        "model": job.model.model_dump(mode="json", exclude_defaults=True),
+        "model": job.model_dump(mode="json", exclude_defaults=True)["model"],
         "sampler": job.sampler.model_dump(exclude_none=True),
     }
     yield Listing(json.dumps(request, indent=2, ensure_ascii=False))

@@ -1,7 +1,7 @@
 """Stored models, fits, and batches of fits."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, JsonValue
 
@@ -16,6 +16,10 @@ MAX_BATCH = 1000
 _EXAMPLE: dict[str, JsonValue] = {
     "dataset": "stroop",
     "model": {"formula": "rt ~ condition + (condition | subject)", "family": "lognormal"},
+}
+_PROGRAM_EXAMPLE: dict[str, JsonValue] = {
+    "program": "data { int N; vector[N] y; } parameters { real mu; } model { y ~ normal(mu, 1); }",
+    "data": {"N": 3, "y": [1.2, 0.4, 2.1]},
 }
 
 
@@ -47,22 +51,53 @@ class FitRequest(DryRunRequest):
     """A label for people."""
 
 
-class FitOrder(Record):
+class ProgramRequest(Record):
+    model_config = ConfigDict(json_schema_extra={"examples": [_PROGRAM_EXAMPLE]})
+
+    program: str
+    """The text of a Stan program."""
+    data: dict[str, Any] = Field(default_factory=dict)
+    """As in CmdStan's JSON files, with "NaN", "Inf" and "-Inf" in quotes."""
+    sampler: Sampler = Field(default_factory=Sampler.model_construct)
+    name: Name | None = None
+    """A label for people."""
+
+
+class ProgramDigests(Record):
+    sha256: str
+    """Of the text that /fits/{id}/program gives."""
+    data_sha256: str
+    """Of the JSON that /fits/{id}/program/data gives."""
+
+
+class Order(Record):
     """A request as it is stored, with nothing left to look up or to chance."""
 
-    model: ModelSpec
-    model_id: str | None
-    """The stored model that it was copied from."""
     sampler: Sampler
     """With the seed that the service drew, if none was given."""
     versions: dict[str, str]
     """Of the software that accepted it. The same seed gives the same draws under the same versions."""
 
 
-class FitState(FitOrder, JobState):
+class FitOrder(Order):
+    model: ModelSpec
+    model_id: str | None
+
+
+class ProgramOrder(Order):
+    program: ProgramDigests
+
+
+class FitState(Order, JobState):
     name: str | None
-    dataset: str
-    version: int
+    model: ModelSpec | None = None
+    """Null for a Stan program, as are `dataset` and `version`."""
+    model_id: str | None = None
+    """The stored model that it was copied from."""
+    program: ProgramDigests | None = None
+    """Null for a formula."""
+    dataset: str | None
+    version: int | None
     """The version of the data set."""
     converged: bool | None
     """Null until it has succeeded. If false, the summary's diagnostics say what to do."""

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from bayesd.errors import SetupError
 from bayesd.toolchain.cache import Report, cache_directory, make_once
-from bayesd.toolchain.conda import conda_environment
+from bayesd.toolchain.conda import conda_environment, is_installed
 from bayesd.toolchain.processes import start_child
 
 CMDSTAN_SPEC = "cmdstan=2.39"
@@ -29,25 +29,25 @@ class Program:
     @property
     def executable(self) -> Path:
         """Where the compiled program is, or will be."""
-        return _build_directory() / f"{self.name}-{_digest(self.source)}"
+        return build_directory() / f"{self.name}-{digest(self.source)}"
 
 
 def compile_program(program: Program, report: Report) -> Path:
     """The program's executable, compiled if it is not in the cache."""
 
     def build() -> None:
-        cmdstan = _CmdStan.find(report)
+        cmdstan = CmdStan.find(report)
         report(f"Compiling the {program.name} sampler (first use only, a few minutes)")
-        with _scratch(program.executable) as scratch, ThreadPoolExecutor(1) as beside:
+        with scratch_beside(program.executable) as scratch, ThreadPoolExecutor(1) as beside:
             target = scratch / program.name
             target.with_suffix(".stan").write_text(program.source)
-            main = beside.submit(_compile_main, cmdstan)
+            main = beside.submit(compile_main, cmdstan)
             if len(os.sched_getaffinity(0)) == 1:
                 main.result()
-            cmdstan.make(target.with_suffix(".o"), _build_directory())
+            cmdstan.make(target.with_suffix(".o"), build_directory())
             main.result()
             target.with_suffix(".stan").unlink()  # or make would preprocess it all again, for its headers
-            cmdstan.make(target, _build_directory())
+            cmdstan.make(target, build_directory())
             target.rename(program.executable)
 
     make_once(program.executable, build, f"the {program.name} sampler", report)
@@ -55,12 +55,19 @@ def compile_program(program: Program, report: Report) -> Path:
 
 
 @dataclass(frozen=True)
-class _CmdStan:
+class CmdStan:
     home: Path
     environment: dict[str, str]
+    prefix: Path
+    """Holds its compiler and libraries."""
+
+    @staticmethod
+    def is_at_hand() -> bool:
+        """Whether `find` has nothing to install."""
+        return bool(os.environ.get("CMDSTAN")) or is_installed("cmdstan", [CMDSTAN_SPEC])
 
     @classmethod
-    def find(cls, report: Report) -> "_CmdStan":
+    def find(cls, report: Report) -> "CmdStan":
         # Flags from the user's shell would change the programs without changing their key in the cache.
         environment = {name: value for name, value in os.environ.items() if not name.endswith("FLAGS")}
         if own := os.environ.get("CMDSTAN"):
@@ -70,15 +77,15 @@ class _CmdStan:
                     f"CMDSTAN is set to {own}, which holds no built CmdStan.",
                     hint="Run `make build` there, or unset CMDSTAN to let bayesd install its own.",
                 )
-            return cls(Path(own), environment)
+            compiler = shutil.which(environment.get("CXX", "g++")) or "/usr/bin/g++"
+            return cls(Path(own), environment, Path(compiler).resolve().parent.parent)
         programs = conda_environment("cmdstan", [CMDSTAN_SPEC], report) / "bin"
         environment["PATH"] = f"{programs}{os.pathsep}{environment.get('PATH', os.defpath)}"
         environment["CXX"] = str(next(programs.glob("*-conda-*-c++")))
-        return cls(programs / "cmdstan", environment)
+        return cls(programs / "cmdstan", environment, programs.parent)
 
     def make(self, target: Path, main_directory: Path) -> None:
-        # A main.cpp of our own keeps every output out of CmdStan's directory, which may be shared.
-        command = ["make", *_make_options(), f"CMDSTAN_MAIN={main_directory / 'main.cpp'}"]
+        command = make_command(main_directory)
         output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         with start_child([*command, target], cwd=self.home, env=self.environment, **output) as make:
             printed, _ = make.communicate()
@@ -90,18 +97,24 @@ class _CmdStan:
             )
 
 
-def _compile_main(cmdstan: _CmdStan) -> None:
+def make_command(main_directory: Path) -> list[str]:
+    # A main.cpp of our own keeps every output out of CmdStan's directory, which may be shared.
+    return ["make", *_make_options(), f"CMDSTAN_MAIN={main_directory / 'main.cpp'}"]
+
+
+def compile_main(cmdstan: CmdStan) -> Path:
     """CmdStan's samplers, built once for all programs: they must agree with them on vector alignment."""
-    main = _build_directory() / "main_nochecks.o"
+    main = build_directory() / "main_nochecks.o"
 
     def build() -> None:
-        with _scratch(main) as scratch:
+        with scratch_beside(main) as scratch:
             source = Path(shutil.copy(cmdstan.home / "src/cmdstan/main.cpp", scratch))
             cmdstan.make(source.with_name(main.name), source.parent)
             source.rename(main.with_name(source.name))
             source.with_name(main.name).rename(main)
 
     make_once(main, build, "CmdStan's samplers", lambda _: None)
+    return main
 
 
 @functools.cache
@@ -111,11 +124,11 @@ def _make_options() -> tuple[str, ...]:
         "STAN_NO_RANGE_CHECKS=true",
         "PRECOMPILED_HEADERS=false",  # 1 GB, and slower to build than the few programs that would share it
         "O=2",
-        f"CXXFLAGS_OPTIM={_cpu_flag()} -DNDEBUG -fno-math-errno",
+        f"CXXFLAGS_OPTIM={cpu_flag()} -DNDEBUG -fno-math-errno",
     )
 
 
-def _cpu_flag() -> str:
+def cpu_flag() -> str:
     """A level that many machines share, so that a cache can be shared and a seed gives the same draws."""
     if level := os.environ.get("BAYESD_CPU_LEVEL"):
         return f"-march={level}"
@@ -124,13 +137,13 @@ def _cpu_flag() -> str:
     return ""
 
 
-def _build_directory() -> Path:
+def build_directory() -> Path:
     toolchain = os.environ.get("CMDSTAN") or CMDSTAN_SPEC
-    return cache_directory() / "programs" / _digest(toolchain, platform.machine(), *_make_options())
+    return cache_directory() / "programs" / digest(toolchain, platform.machine(), *_make_options())
 
 
 @contextlib.contextmanager
-def _scratch(entry: Path) -> Iterator[Path]:
+def scratch_beside(entry: Path) -> Iterator[Path]:
     """For the holder of an entry's lock. It is beside the entry, so that a file can be renamed into place."""
     directory = entry.with_name(f"building-{entry.stem}")
     shutil.rmtree(directory, ignore_errors=True)  # left by a build that was killed
@@ -141,5 +154,5 @@ def _scratch(entry: Path) -> Iterator[Path]:
         shutil.rmtree(directory, ignore_errors=True)
 
 
-def _digest(*parts: str) -> str:
+def digest(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:12]

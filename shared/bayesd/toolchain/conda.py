@@ -13,10 +13,8 @@ from bayesd.toolchain.cache import Report, cache_directory, make_once
 
 def conda_environment(name: str, specs: Sequence[str], report: Report) -> Path:
     """The prefix of an environment that holds `specs`, installed if this is its first use."""
-    key = hashlib.sha256(" ".join(specs).encode()).hexdigest()[:8]
-    prefix = cache_directory() / "environments" / f"{name}-{key}"
-    # Packages write their prefix into their files, so it cannot be built elsewhere and renamed.
-    complete = prefix.with_name(f"{prefix.name}.complete")
+    complete = _mark_of_completion(name, specs)
+    prefix = complete.with_suffix("")
 
     def install() -> None:
         report(f"Installing {', '.join(specs)} from conda-forge (first use only)")
@@ -27,6 +25,16 @@ def conda_environment(name: str, specs: Sequence[str], report: Report) -> Path:
 
     make_once(complete, install, name, report)
     return prefix
+
+
+def is_installed(name: str, specs: Sequence[str]) -> bool:
+    return _mark_of_completion(name, specs).exists()
+
+
+def _mark_of_completion(name: str, specs: Sequence[str]) -> Path:
+    """Packages write their prefix into their files, so it cannot be built elsewhere and renamed."""
+    key = hashlib.sha256(" ".join(specs).encode()).hexdigest()[:8]
+    return cache_directory() / "environments" / f"{name}-{key}.complete"
 
 
 async def _install(specs: Sequence[str], prefix: Path) -> None:

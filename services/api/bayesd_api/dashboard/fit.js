@@ -20,6 +20,7 @@ import {
 import { NUMBER, count, counted, dataName, estimateColumns, fitName, fixed, share, short } from "./format.js";
 import { plotChooser } from "./plots.js";
 
+const MOST_ROWS = 2500;
 const DOWNLOADS = [
   ["Report", "report", "html", "html"],
   ["Report as Markdown", "report", "markdown", "md"],
@@ -30,15 +31,13 @@ export const isUnderWay = ({ status }) => status === "queued" || status === "run
 
 export async function fitPage({ id }) {
   const fit = await get(path`fits/${id}`);
-  const dataset = await get(path`datasets/${fit.dataset}`, { query: { version: fit.version } });
+  const subject = await (fit.model ? aboutModel(fit) : aboutProgram(fit));
   const [outcome, body] = [h("div"), h("div")];
   const discard = async () => {
     if (!confirm("Delete this fit and its draws?")) return;
     await remove(path`fits/${id}`);
     go("#/fits");
   };
-  const { formula, formulas, family } = fit.model;
-  const facts = [fit.name && formula, ...formulas, family].filter(Boolean).map((fact) => `${fact} · `);
   const follow = async (state) => {
     if (isUnderWay(state)) state = await watch(state, body);
     if (state.status === "succeeded") return results(fit);
@@ -51,14 +50,26 @@ export async function fitPage({ id }) {
       h("h1", fitName(fit)),
       h(
         "span.links",
-        link(path`#/data/${fit.dataset}?from=${id}`, "Change the model"),
+        fit.model && link(path`#/data/${fit.dataset}?from=${id}`, "Change the model"),
         action("Delete", outcome, discard, "quiet"),
       ),
     ),
-    h("p.facts", facts, link(path`#/data/${fit.dataset}`, dataName(dataset)), `, version ${fit.version}`),
+    subject,
     outcome,
     body,
   ];
+}
+
+async function aboutModel({ name, model, dataset: id, version }) {
+  const dataset = await get(path`datasets/${id}`, { query: { version } });
+  const facts = [name && model.formula, ...model.formulas, model.family].filter(Boolean);
+  const data = link(path`#/data/${id}`, dataName(dataset));
+  return h("p.facts", `${facts.join(" · ")} · `, data, `, version ${version}`);
+}
+
+async function aboutProgram({ id }) {
+  const program = await file(path`fits/${id}/program`);
+  return h("details", h("summary", "The Stan program"), h("pre", await program.text()));
 }
 
 /** Shows the chains in `element`, and gives the fit once it has ended. */
@@ -73,7 +84,7 @@ async function watch(fit, element) {
       fill(
         stage,
         doing === "compiling"
-          ? "Compiling the sampler, which is done once"
+          ? `Compiling the ${fit.model ? "sampler" : "program"}, which is done once`
           : doing[0].toUpperCase() + doing.slice(1),
         left,
       );
@@ -106,10 +117,11 @@ function chainBar({ chain, iteration, iterations, warming_up }) {
 async function results(fit) {
   const [summary, indices] = await Promise.all([
     get(path`fits/${fit.id}/summary`),
-    ask(path`fits/${fit.id}/indices`, { bayes_factors: false }),
+    fit.model && ask(path`fits/${fit.id}/indices`, { bayes_factors: false }),
   ]);
   const outcome = h("div");
-  const downloads = DOWNLOADS.map(([label, route, format, extension]) =>
+  const offered = DOWNLOADS.filter(([, route]) => fit.model || route === "draws");
+  const downloads = offered.map(([label, route, format, extension]) =>
     action(label, outcome, async () =>
       save(await file(path`fits/${fit.id}/${route}`, { query: { format } }), `${fit.id}.${extension}`),
     ),
@@ -141,7 +153,8 @@ async function results(fit) {
 function verdict({ diagnostics, warnings, rows, chains, draws }) {
   const { ok, problems, max_rhat, min_ess_bulk, min_ess_tail, divergences } = diagnostics;
   const facts = [
-    `${counted(rows.used, "row")}${rows.dropped ? ` (${count(rows.dropped)} more lack a value)` : ""}`,
+    rows.used &&
+      `${counted(rows.used, "row")}${rows.dropped ? ` (${count(rows.dropped)} more lack a value)` : ""}`,
     `${counted(chains, "chain")} of ${counted(draws, "draw")}`,
     max_rhat && `R-hat up to ${fixed(max_rhat, 3)}`,
     min_ess_bulk && `ESS from ${count(Math.min(min_ess_bulk, min_ess_tail))}`,
@@ -162,21 +175,24 @@ function verdict({ diagnostics, warnings, rows, chains, draws }) {
 }
 
 function parameterTables(summary, indices) {
-  const byName = new Map(indices.results.map((row) => [row.name, row]));
+  const byName = new Map(indices?.results.map((row) => [row.name, row]));
   const columns = [
     ["Parameter", (row) => breakable(row.name), "code"],
     ...estimateColumns("95% interval"),
-    ["pd", (row) => byName.has(row.name) && share(byName.get(row.name).pd), NUMBER],
+    indices && ["pd", (row) => byName.has(row.name) && share(byName.get(row.name).pd), NUMBER],
     ["R-hat", (row) => fixed(row.rhat, 2), NUMBER],
     ["ESS", (row) => count(row.ess_bulk), NUMBER],
-  ];
-  const legend =
-    "Means and standard deviations. pd is the probability of the more likely sign. ESS is the bulk effective sample size.";
-  return [table(null, columns, summary.parameters), h("p.hint", legend)];
+  ].filter(Boolean);
+  const pd = indices ? "pd is the probability of the more likely sign. " : "";
+  const rest = summary.parameters.length - MOST_ROWS;
+  const more = rest > 0 ? ` The API's summary has ${counted(rest, "more row")}.` : "";
+  const legend = `Means and standard deviations. ${pd}ESS is the bulk effective sample size.${more}`;
+  return [table(null, columns, summary.parameters.slice(0, MOST_ROWS)), h("p.hint", legend)];
 }
 
 function hypothesisForm(fit, summary) {
-  const example = summary.parameters.findLast((row) => row.class === "b")?.name.slice("b_".length) ?? "x";
+  const coefficient = summary.parameters.findLast((row) => row.class === "b")?.name.replace(/^b_/, "");
+  const example = coefficient ?? summary.parameters[0].name;
   const text = code({ required: true, placeholder: `${example} > 0` });
   const [outcome, answers] = [h("div"), h("div", { ariaLive: "polite" })];
   const rows = new Map();

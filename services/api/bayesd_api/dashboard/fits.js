@@ -2,7 +2,7 @@
 
 import { ask, get, path } from "./api.js";
 import { form, go, h, later, link, notes, paged, table } from "./dom.js";
-import { NUMBER, counted, dataName, fitName, fixed, when } from "./format.js";
+import { NUMBER, counted, dataName, fitName, fixed, modelName, when } from "./format.js";
 import { figure } from "./plots.js";
 
 export async function fitsPage() {
@@ -20,11 +20,11 @@ export async function fitsPage() {
   const columns = [
     ["", choice],
     ["Fit", (fit) => [link(path`#/fits/${fit.id}`, fitName(fit)), h("span.hint", particulars(fit))]],
-    ["Family", (fit) => fit.model.family],
+    ["Family", (fit) => fit.model?.family],
     [
       "Data set",
       (fit) => [
-        link(path`#/data/${fit.dataset}`, names.get(fit.dataset)),
+        fit.dataset && link(path`#/data/${fit.dataset}`, names.get(fit.dataset)),
         fit.version > 1 && `, version ${fit.version}`,
       ],
     ],
@@ -34,7 +34,7 @@ export async function fitsPage() {
   const draw = async (fits) => {
     if (!fits.length)
       return h("p", "There are none yet. ", link("#/data", "Choose a data set"), " to fit a model to.");
-    const unnamed = new Set(fits.map((fit) => fit.dataset).filter((id) => !names.has(id)));
+    const unnamed = new Set(fits.map((fit) => fit.dataset).filter((id) => id && !names.has(id)));
     await Promise.all(
       [...unnamed].map(async (id) => names.set(id, dataName(await get(path`datasets/${id}`)))),
     );
@@ -50,7 +50,9 @@ export async function fitsPage() {
 }
 
 /** What tells apart fits that have the same formula. */
-function particulars({ name, model }) {
+function particulars(fit) {
+  const { name, model } = fit;
+  if (!model) return name && ` · ${modelName(fit)}`;
   const { formula, formulas, filter, priors, prior_only } = model;
   const facts = [
     name && formula,

@@ -14,7 +14,9 @@ export const short = (value) =>
 export const when = (time) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 export const dataName = (dataset) => dataset.name ?? dataset.filename;
-export const fitName = (fit) => fit.name ?? fit.model.formula;
+export const modelName = ({ model, program }) =>
+  model ? model.formula : `Stan program ${program.sha256.slice(0, 8)}`;
+export const fitName = (fit) => fit.name ?? modelName(fit);
 
 export function fixed(value, decimals) {
   if (value == null) return NONE;

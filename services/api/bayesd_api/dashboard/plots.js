@@ -24,6 +24,7 @@ export function plotChooser(fit, summary) {
   const dpar = field("Of", select([["", "the response"], ...dpars]));
   const spaghetti = check("Draws as lines");
   const data = check("Data", { checked: true });
+  const surface = check("Two variables as a surface", { checked: true });
   const group = field("Group", select(groups));
   const scope = field(
     "Show",
@@ -48,6 +49,7 @@ export function plotChooser(fit, summary) {
     value(label)
       ?.match(/(?:`[^`]*`|\[[^\]]*\]|[^,])+/g)
       ?.map((each) => each.trim());
+  const lines = () => (spaghetti.control.checked ? 50 : 0);
   const ofParameters = (plot) => [[parameters], () => ({ plot, parameters: list(parameters) })];
   const ofCheck = (plot) => [[by, source], () => ({ plot, group: value(by), source: value(source) })];
   const ofEffects = () => ({
@@ -55,22 +57,27 @@ export function plotChooser(fit, summary) {
     effects: list(effects),
     dpar: value(dpar),
     data: data.control.checked,
-    lines: spaghetti.control.checked ? 50 : 0,
+    lines: lines(),
   });
   // Each is a title, the options that apply, and the request that they make.
   const plots = [
     ["Estimates", ...ofParameters("half_eye")],
     ["Intervals", ...ofParameters("intervals")],
-    ["Conditional effects", [effects, dpar, data, spaghetti], ofEffects],
+    fit.model && ["Conditional effects", [effects, dpar, data, spaghetti], ofEffects],
+    summary.parameters.some((row) => fit.model && row.class === "sds") && [
+      "Smooths",
+      [surface, spaghetti],
+      () => ({ plot: "conditional_smooths", surface: surface.control.checked, lines: lines() }),
+    ],
     groups.length && [
       "Group effects",
       [group, scope],
       () => ({ plot: "group_effects", group: value(group), scope: value(scope) }),
     ],
-    ["Predictive check", ...ofCheck("check")],
-    ["Check of statistics", ...ofCheck("statistics_check")],
-    ["Calibration (LOO-PIT)", [], () => ({ plot: "loo_pit" })],
-    ["Pareto k", [], () => ({ plot: "pareto_k" })],
+    fit.model && ["Predictive check", ...ofCheck("check")],
+    fit.model && ["Check of statistics", ...ofCheck("statistics_check")],
+    fit.model && ["Calibration (LOO-PIT)", [], () => ({ plot: "loo_pit" })],
+    summary.rows_used && ["Pareto k", [], () => ({ plot: "pareto_k" })],
     ["Densities", ...ofParameters("density")],
     ["Pairs", ...ofParameters("pairs")],
     ["Traces", ...ofParameters("trace")],

@@ -14,6 +14,7 @@ from bayesd.errors import InputError, LimitError
 from bayesd.platform import fits, netcdf
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.names import effect_name
+from bayesd.posterior.program_fit import AnyFit, ProgramFit, elements
 from bayesd_api.fitted import Fitted, compute
 from bayesd_api.routing import api_router, file_of
 
@@ -44,9 +45,9 @@ async def get_draws(
         if file_format != "netcdf":
             from bayesd.data.export import export  # Arrow is slow to import
 
-            content = export(_columns(fit.load()), file_format)
+            content = export(_columns(fit.load_any()), file_format)
         elif log_likelihood:
-            content = netcdf.dump_fit(loaded := fit.load(), _log_likelihood(loaded))
+            content = _with_log_likelihood(fit.load_any())
         else:
             content = services.objects.get(key)
         return content, len(content)
@@ -63,7 +64,7 @@ async def _pieces(content: bytes) -> AsyncIterator[bytes]:
         yield content[start : start + _PIECE_BYTES]
 
 
-def _columns(fit: Fit) -> dict[str, NDArray[Any]]:
+def _columns(fit: AnyFit) -> dict[str, NDArray[Any]]:
     chain, iteration = np.divmod(np.arange(fit.size), fit.draws.shape[1])
     columns = {
         ".chain": chain + 1,
@@ -71,12 +72,30 @@ def _columns(fit: Fit) -> dict[str, NDArray[Any]]:
         ".draw": np.arange(fit.size) + 1,
         **fit.values,
     }
+    if isinstance(fit, ProgramFit):
+        columns |= {
+            name: draws.reshape(-1) for name, draws in elements(fit.variables).items() if name not in columns
+        }
+    else:
+        columns |= _group_effects(fit)
+    return columns | {"lp__": fit.draws.sample_stats["lp"].reshape(-1)}
+
+
+def _group_effects(fit: Fit) -> dict[str, Floats]:
+    columns = {}
     for term, effects in zip(fit.plan.groups, fit.effects, strict=True):
         for position, column in enumerate(term.columns):
             for level, draws in zip(term.levels, effects[:, position], strict=True):
                 of_smooth = f"{term.stem(column)}[{column.coefficient}]"
                 columns[of_smooth if term.smooth else effect_name(term, level, column)] = draws
-    return columns | {"lp__": fit.draws.sample_stats["lp"].reshape(-1)}
+    return columns
+
+
+def _with_log_likelihood(fit: AnyFit) -> bytes:
+    if isinstance(fit, Fit):
+        return netcdf.dump_fit(fit, _log_likelihood(fit))
+    fit.require_log_lik()
+    return netcdf.dump_program_fit(fit)
 
 
 def _log_likelihood(fit: Fit) -> Floats:

@@ -1,8 +1,7 @@
 """Fits: trying a model out, submitting it, and following the job."""
 
-import functools
-import json
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 from fastapi import Query, Response
 from fastapi.concurrency import run_in_threadpool
@@ -14,11 +13,16 @@ from bayesd.schemas.fits import DryRunRequest, FitPage, FitRequest, FitState
 from bayesd.schemas.jobs import JobStatus
 from bayesd.schemas.resources import Name
 from bayesd_api.caller import Creator, Paging, Reader, Writer
+from bayesd_api.fit_pages import page_of_fits
 from bayesd_api.routes.jobs import EVENT_STREAM, event_stream
 from bayesd_api.routing import api_router
 from bayesd_api.waiting import Wait, json_response
 
 router = api_router("Fits")
+
+ACCEPTED: dict[int | str, dict[str, Any]] = {
+    202: {"model": FitState, "description": "Accepted, and not done yet. Follow it at `Location`."}
+}
 
 
 @router.post("/dry-runs")
@@ -31,9 +35,7 @@ def dry_run(request: DryRunRequest, caller: Reader) -> Preview:
 @router.post(
     "/fits",
     response_description="The fit has ended.",
-    responses={
-        202: {"model": FitState, "description": "Accepted, and not done yet. Follow it at `Location`."}
-    },
+    responses=ACCEPTED,
 )
 async def create_fit(request: FitRequest, caller: Creator, wait: Wait, response: Response) -> FitState:
     """Fit a model to a data set. A request with the same seed as an earlier one gives that fit."""
@@ -44,6 +46,11 @@ async def create_fit(request: FitRequest, caller: Creator, wait: Wait, response:
             request.model_dump_json(), lambda transaction: jobs.submit(transaction, job)[0].id
         )
 
+    return await submitted(submit, caller, wait, response)
+
+
+async def submitted(submit: Callable[[], str], caller: Reader, wait: Wait, response: Response) -> FitState:
+    """The answer to a request for a fit, whose id `submit` gives."""
     fit = await get_fit(await run_in_threadpool(submit), caller, wait)
     response.status_code = 200 if fit.status.final else 202
     response.headers["Location"] = f"/v1/fits/{fit.id}"
@@ -59,16 +66,13 @@ def list_fits(
     name: Annotated[Name | None, Query(description="Only fits with this name.")] = None,
 ) -> Response:
     """The project's fits, newest first."""
-    wanted = [JobRow.kind == fits.FIT]
-    if name:
-        wanted.append(JobRow.name == name)
-    if status:
-        wanted.append(JobRow.status == status)
+    wanted: dict[str, str | None] = {"name": name, "status": status}
     if dataset:
         with caller.services.database.read() as session:
-            wanted.append(JobRow.dataset_id == datasets.find_dataset(session, caller.project_id, dataset).id)
-    rows, cursor = caller.page(JobRow, paging, *wanted)
-    return json_response(f'{{"items":[{",".join(map(_as_json, rows))}],"next":{json.dumps(cursor)}}}')
+            wanted["dataset_id"] = datasets.find_dataset(session, caller.project_id, dataset).id
+    return json_response(
+        page_of_fits(caller, paging, {each: value for each, value in wanted.items() if value})
+    )
 
 
 @router.get("/fits/{fit_id}")
@@ -96,16 +100,3 @@ def delete_fit(fit_id: str, caller: Writer) -> None:
     """Stop a fit if it is running, and delete it with its draws and its analyses."""
     with caller.transaction() as transaction:
         jobs.remove(transaction, fits.require_fit(transaction.find(JobRow, fit_id)))
-
-
-def _as_json(job: JobRow) -> str:
-    """Writing fits out is most of a list's time, and one that has ended never changes."""
-    written = _remembered(job.id) if job.status.final else []
-    if not written:
-        written.append(fits.describe_fit(job).model_dump_json())
-    return written[0]
-
-
-@functools.lru_cache(maxsize=500)
-def _remembered(fit_id: str) -> list[str]:
-    return []

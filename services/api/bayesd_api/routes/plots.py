@@ -12,10 +12,11 @@ from fastapi.concurrency import run_in_threadpool
 from bayesd.platform import fits
 from bayesd.platform.refusals import UnavailableError
 from bayesd.platform.tables import JobRow
-from bayesd.plots.catalog import PlotOfDraws, plot_of_draws
+from bayesd.plots.catalog import PlotOfDraws, parameter_plot, plot_of_draws
 from bayesd.plots.chart import Chart
 from bayesd.plots.checks import LooPitPlot, loo_pit_plot
 from bayesd.plots.history import history_plot
+from bayesd.plots.parameters import ParameterPlot
 from bayesd.plots.rendering import MEDIA_TYPES, PlotFormat, render
 from bayesd.plots.validation import ParetoPlot, comparison_plot, pareto_plot
 from bayesd.posterior.checks.loo_pit import LooPit, loo_pit
@@ -55,6 +56,8 @@ _PLOT = file_of(*MEDIA_TYPES.values())
 async def plot_fit(fit: Fitted, request: FitPlot, plot_format: Format = "svg") -> Response:
     """Draw a fit's parameters, chains, effects or checks."""
     match request:
+        case ParameterPlot():
+            return await _drawn(lambda: parameter_plot(fit.load_any(), request), plot_format)
         case ParetoPlot():
             loo = await _loo(fit)
             return await _drawn(lambda: pareto_plot(loo), plot_format)
@@ -92,8 +95,10 @@ async def plot_history(
 )
 async def get_report(fit: Fitted, request: Annotated[ReportRequest, Query()]) -> Response:
     """One file that works offline: model, priors, estimates, diagnostics, plots and a paragraph to cite."""
+    fits.require_formula(fit.job)
     job = fits.describe_fit(fit.job)
-    origin = Provenance(job, await run_in_threadpool(get_dataset, job.dataset, fit.caller, job.version))
+    assert job.model is not None
+    origin = Provenance(job, await run_in_threadpool(get_dataset, str(job.dataset), fit.caller, job.version))
     loo = None if job.model.prior_only else await _loo(fit)
     text = await _draw(lambda: report(fit.load(), request, origin, loo))
     media_type, extension = _REPORT_FILES[request.format]

@@ -13,6 +13,7 @@ from bayesd.platform.tables import VersionRow
 from bayesd.posterior.comparison import (
     Comparison,
     ComparisonRequest,
+    Predicted,
     check_comparable,
     compare_fits,
     predicted_by,
@@ -25,6 +26,7 @@ from bayesd.posterior.marginal import MarginalMeans, MarginalMeansRequest, margi
 from bayesd.posterior.predictions import ChosenRows, PredictionRequest, Predictions, RowsRequest, predictions
 from bayesd.posterior.printing import summary_text
 from bayesd.posterior.residuals import BayesR2, R2Request, Residuals, ResidualsRequest, bayes_r2, residuals
+from bayesd.posterior.smooths import ConditionalSmooths, SmoothsRequest, conditional_smooths
 from bayesd.posterior.summary import Summary, summary
 from bayesd.records import Record
 from bayesd.stats.estimates import Summarizing
@@ -40,7 +42,7 @@ router = api_router("Results")
 @router.get("/fits/{fit_id}/summary", response_model=Summary)
 async def get_summary(fit: Fitted, how: Annotated[Summarizing, Query()]) -> Response:
     """What brms's `summary()` holds, with the verdict on the fit."""
-    return await (fit.stored_summary() if how == Summarizing() else fit.ask(summary, how))
+    return await (fit.stored_summary() if how == Summarizing() else fit.ask_any(summary, how))
 
 
 @router.get("/fits/{fit_id}/summary.txt", response_class=PlainTextResponse)
@@ -59,7 +61,7 @@ async def get_group_effects(fit: Fitted, request: Annotated[GroupEffectsRequest,
 @router.post("/fits/{fit_id}/hypotheses", response_model=Hypotheses)
 async def evaluate_hypotheses(fit: Fitted, request: HypothesesRequest) -> Response:
     """Test `a > b`, `a = 0`, `-1 < a < 1` or `a < 0 | b < 0`, or estimate any function of the parameters."""
-    return await fit.ask(hypotheses, request)
+    return await fit.ask_any(hypotheses, request)
 
 
 @router.post("/fits/{fit_id}/predictions", response_model=Predictions, responses=MAY_TAKE_LONGER)
@@ -88,6 +90,12 @@ async def compute_conditional_effects(fit: Fitted, request: ConditionalEffectsRe
     return await fit.ask(conditional_effects, request)
 
 
+@router.post("/fits/{fit_id}/conditional-smooths", response_model=ConditionalSmooths)
+async def compute_conditional_smooths(fit: Fitted, request: SmoothsRequest) -> Response:
+    """What each term `s()` or `t2()` adds to its linear predictor, as a curve or a surface."""
+    return await fit.ask(conditional_smooths, request)
+
+
 @router.post("/fits/{fit_id}/marginal-means", response_model=MarginalMeans)
 async def compute_marginal_means(fit: Fitted, request: MarginalMeansRequest) -> Response:
     """Means or slopes by condition, averaged over the other factors, and contrasts between them."""
@@ -97,30 +105,37 @@ async def compute_marginal_means(fit: Fitted, request: MarginalMeansRequest) -> 
 @router.get("/fits/{fit_id}/loo", response_model=Loo, responses=MAY_TAKE_LONGER)
 async def get_loo(fit: Fitted, request: Annotated[CriterionRequest, Query()]) -> Response:
     """Leave-one-out cross-validation by Pareto-smoothed importance sampling."""
-    return await fit.ask(loo, request, by_row=True)
+    return await fit.ask_any(loo, request, by_row=True)
 
 
 @router.get("/fits/{fit_id}/waic", response_model=Waic, responses=MAY_TAKE_LONGER)
 async def get_waic(fit: Fitted, request: Annotated[CriterionRequest, Query()]) -> Response:
     """The widely applicable information criterion."""
-    return await fit.ask(waic, request, by_row=True)
+    return await fit.ask_any(waic, request, by_row=True)
 
 
 @router.post("/comparisons", response_model=Comparison, responses=MAY_TAKE_LONGER)
 async def compare(request: ComparisonRequest, caller: Reader, wait: Wait) -> Response:
     """Rank fits of the same rows and response by how well they predict, with stacking weights."""
     found = {name: await find_fitted(caller, wait, name) for name in request.fits}
-    check_comparable({name: await fit.compute(predicted_by) for name, fit in found.items()})
+    sizes, predicted = zip(*[await compute(partial(_extent, fit)) for fit in found.values()], strict=True)
+    check_comparable(dict(zip(found, predicted, strict=True)))
     if request.criterion in ("kfold", "reloo"):
         return await compare_by_refits(found, request)
-    cells = sum([await each.compute(lambda fit: fit.size * fit.plan.rows.used) for each in found.values()])
+    cells = sum(sizes)
     if cells > MOST_CELLS_IN_API:
         first, cost = found[request.fits[0]], jobs.Cost(seconds=cells / CELLS_PER_SECOND)
         return await first.answer_by_job(
             jobs.NewJob(fits.COMPARISON, request, cost, owner_id=first.job.id, reuse="")
         )
-    ranked = await compute(partial(compare_fits, request, lambda name: found[name].load()))
+    ranked = await compute(partial(compare_fits, request, lambda name: found[name].load_any()))
     return json_response(ranked.model_dump_json())
+
+
+def _extent(fit: FinishedFit) -> tuple[int, Predicted]:
+    """Its draws times rows, and what it predicts."""
+    predicted = predicted_by(loaded := fit.load_any())
+    return loaded.size * len(predicted.rows), predicted
 
 
 async def ask_about_rows(fit: FinishedFit, question: Callable[..., Record], request: RowsRequest) -> Response:

@@ -1,0 +1,1 @@
+"""Users' own Stan programs: checking, compiling and sampling them, under limits."""
