@@ -17,21 +17,14 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
-from sqlalchemy import text
 
-from tests.deployment import Deployment, Part, deployed
+from tests.deployment import Deployment, Part, copy_job, deployed
 from tests.serving import ENDLESS, eventually, fit_id, simulated_csv, upload
 
 CLIENTS = 50
 THINK_SECONDS = 0.25
 """Each client's mean pause between requests: four times as eager as a dashboard."""
 MODEL = {"formula": "y ~ x + (1 | g)"}
-
-COPY_FIT = """
-INSERT INTO jobs SELECT (jsonb_populate_record(jobs, jsonb_build_object(
-    'id', 'fit_' || left(md5(copy::text), 20), 'cache_key', null, 'created_at', created_at - copy
-))).* FROM jobs, generate_series(1, :copies) AS copy WHERE id = :fit RETURNING id
-"""
 
 Finding = tuple[str, bool]
 """A line of the report, and whether it meets its target."""
@@ -80,10 +73,7 @@ class Bench:
             yield f"{name} over {jobs:,} fits: {line}", size < 1.1 * old_size and now_open <= old_open + 5
 
     def crowd(self, stored: int, seconds: float) -> Iterator[Finding]:
-        with self.service.services.database.write() as session:
-            copying = {"fit": fit_id(self.api, self.dataset, MODEL), "copies": stored}
-            fits: Sequence[str] = session.scalars(text(COPY_FIT), copying).all()
-            session.execute(text("ANALYZE"))
+        fits = copy_job(self.service.services.database, fit_id(self.api, self.dataset, MODEL), stored)
         with self.both_cores_sampling(), ThreadPoolExecutor(CLIENTS) as clients:
             runs = list(clients.map(lambda seed: self.browse(fits, seconds, seed), range(CLIENTS)))
         for kind in ("status", "list", "summary"):

@@ -15,7 +15,9 @@ from typing import Any
 from unittest import mock
 
 import psutil
+from sqlalchemy import text
 
+from bayesd.platform.database import Database
 from bayesd.platform.settings import Settings
 from bayesd.toolchain.conda import conda_environment
 from bayesd.toolchain.processes import Child, start_child, stop_child
@@ -27,6 +29,11 @@ SECRETS = ("POSTGRES_PASSWORD", "REDIS_PASSWORD", "S3_ACCESS_KEY", "S3_SECRET_KE
 _WEED_PORTS = [f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")]
 # PostgreSQL refuses to run as root.
 _AS_POSTGRES: dict[str, Any] = {"user": 65534, "group": 65534, "extra_groups": []} if os.getuid() == 0 else {}
+_COPY_JOB = """
+INSERT INTO jobs SELECT (jsonb_populate_record(jobs, jsonb_build_object(
+    'id', 'fit_' || left(md5(copy::text), 20), 'cache_key', null, 'created_at', created_at - copy
+))).* FROM jobs, generate_series(1, :copies) AS copy WHERE id = :job RETURNING id
+"""
 
 
 def compose_config(variables: dict[str, str]) -> subprocess.CompletedProcess[str]:
@@ -217,6 +224,14 @@ def deployed(**settings: Any) -> Iterator[Deployment]:
     with tempfile.TemporaryDirectory(prefix="bayesd-") as directory, contextlib.ExitStack() as stack:
         stack.callback(_show_tracebacks, Path(directory))
         yield Deployment(Path(directory), stack, settings)
+
+
+def copy_job(database: Database, job_id: str, copies: int) -> Sequence[str]:
+    """Fills PostgreSQL with older copies of a job, and gives their ids."""
+    with database.write() as session:
+        ids: Sequence[str] = session.scalars(text(_COPY_JOB), {"job": job_id, "copies": copies}).all()
+        session.execute(text("ANALYZE"))
+    return ids
 
 
 def _show_tracebacks(directory: Path) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import Depends, Header, Query, Request
-from sqlalchemy import Double, Executable, Text, bindparam, literal_column, select, tuple_
+from sqlalchemy import Double, Executable, Text, bindparam, select, tuple_
 
 from bayesd.errors import InputError
 from bayesd.platform.database import Row, find_owned
@@ -47,12 +47,12 @@ class Caller:
         self, table: type[Owned], paging: PageRequest, equal: dict[str, object], *, only_ids: bool
     ) -> tuple[list[Any], str | None]:
         values = equal | {"project_id": self.project_id}
-        query = _page_query(table, tuple(values), paging.limit + 1, bool(paging.cursor), only_ids)
+        query = _page_query(table, tuple(values), bool(paging.cursor), only_ids)
         if paging.cursor:
             last_time, last_id = paging.cursor.split("-")
             values |= {"last_time": float(last_time), "last_id": last_id}
         with self.services.database.read() as session:
-            found = session.execute(query, values).all()
+            found = session.execute(query, values | {"limit": paging.limit + 1}).all()
         rows = found[: paging.limit]
         cursor = f"{rows[-1].created_at!r}-{rows[-1].id}" if len(found) > paging.limit else None
         return [row[-1] for row in rows], cursor
@@ -122,18 +122,15 @@ async def _paging(
     return PageRequest(limit, cursor)
 
 
-@functools.lru_cache(maxsize=200)
-def _page_query(
-    table: type[Owned], equal: tuple[str, ...], limit: int, later_page: bool, only_ids: bool
-) -> Executable:
+@functools.cache
+def _page_query(table: type[Owned], equal: tuple[str, ...], later_page: bool, only_ids: bool) -> Executable:
     """Building a statement takes longer than running it."""
     query = select(table.created_at, table.id, *([] if only_ids else [table]))
     query = query.where(*(getattr(table, name) == bindparam(name) for name in equal))
     if later_page:
         last = tuple_(bindparam("last_time", type_=Double), bindparam("last_id", type_=Text))
         query = query.where(tuple_(table.created_at, table.id) < last)
-    # With the limit in its text, PostgreSQL can keep the statement's plan.
-    return query.order_by(table.created_at.desc(), table.id.desc()).limit(literal_column(str(limit)))
+    return query.order_by(table.created_at.desc(), table.id.desc()).limit(bindparam("limit"))
 
 
 def _digest(*parts: str) -> str:

@@ -41,7 +41,9 @@ _POSTGRES_OPTIONS = {
     "keepalives_idle": 10,
     "tcp_user_timeout": 20_000,
     # A process that is frozen inside a transaction must not keep its project locked.
-    "options": "-c idle_in_transaction_session_timeout=10s -c lock_timeout=20s",
+    "options": "-c idle_in_transaction_session_timeout=10s -c lock_timeout=20s "
+    # A plan for any status at all suits the commonest, and reads the whole table in search of a rare one.
+    "-c plan_cache_mode=force_custom_plan",
 }
 
 

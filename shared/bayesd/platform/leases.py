@@ -47,7 +47,9 @@ class Short:
 
 def next_project(services: Services, only: Short | None = None) -> str | None:
     """Of the projects with a job that can start, the one that has waited longest for a turn."""
-    has_job = select(JobRow.id).where(_wanted(services, only), JobRow.project_id == ProjectRow.id).exists()
+    # Not EXISTS: expecting an early match, PostgreSQL may answer that by reading every job ever stored.
+    first = select(JobRow.due).where(_wanted(services, only), JobRow.project_id == ProjectRow.id)
+    has_job = first.order_by(JobRow.due).limit(1).scalar_subquery().is_not(None)
     with services.database.read() as session:
         return session.scalar(select(ProjectRow.id).where(has_job).order_by(ProjectRow.served_at).limit(1))
 
