@@ -114,10 +114,11 @@ def lines_about(job, part):
     return [line for line in part.log.read_text().splitlines() if job in line]
 
 
-def test_a_crash_of_the_job_process_costs_one_attempt(lab):
+@pytest.mark.parametrize("victim", ["the job's process", "a chain"])
+def test_a_killed_process_costs_one_attempt(lab, victim):
     with lab.sampling() as fit:
         (chain,) = lab.chains()
-        chain.parent().kill()
+        (chain if victim == "a chain" else chain.parent()).kill()
         eventually(lambda: lab.state(fit)["attempts"] == 2 and not alive(chain))
 
 

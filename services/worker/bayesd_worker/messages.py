@@ -19,3 +19,4 @@ class Signal(Enum):
     UNFINISHED = auto()
     """The runner was told to stop, or met an outage: the job is fit to run again."""
     DIED = auto()
+    """The runner, or one of its chains, was killed."""

@@ -78,8 +78,10 @@ def attempt(
         stop.wait(1)
         return Signal.UNFINISHED
     except BayesdError as error:
-        chain_could_not_write = error.code == "sampler_failed" and "iostream error" in error.detail
-        return problem_of(disk_full(_SCRATCH) if chain_could_not_write else error)
+        if error.code == "chain_killed":  # as by a host that is short of memory: another try may succeed
+            log.warning(error.detail)
+            return Signal.DIED
+        return problem_of(error)
     except MemoryError:
         return problem_of(out_of_memory(services.settings.job_megabytes))
     except Exception as error:

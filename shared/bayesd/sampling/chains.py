@@ -99,6 +99,8 @@ class Run:
 
     def check(self, status: int, printed: str) -> None:
         """Raises the reason why a chain failed, if it did."""
+        if status and "iostream error" in printed:
+            raise _disk_full()
         if _NO_START in printed:
             raise SamplingError(
                 "no_starting_point",
@@ -194,12 +196,15 @@ def sample_stats(table: Floats) -> dict[str, NDArray[Any]]:
     }
 
 
+def _disk_full() -> SetupError:
+    return SetupError("disk_full", "The draws could not be written: the worker's disk is full.")
+
+
 def _read_draws(path: Path, count: int) -> Floats:
     text = path.read_bytes()
     path.unlink()
-    # CmdStan carries on when a write fails, and ends a whole file with its timings.
-    if b"(Total)" not in text[-200:]:
-        raise SetupError("disk_full", "The draws could not be written: the worker's disk is full.")
+    if b"(Total)" not in text[-200:]:  # a whole file ends with its timings
+        raise _disk_full()
     _, _, rows = _COMMENT.sub(b"", text).partition(b"\n")
     # One long column parses much faster than thousands of short ones.
     numbers = csv.read_csv(
