@@ -78,6 +78,35 @@ def test_one_column():
     assert values("y\n1.5\n2\n") == {"y": [1.5, 2]}
 
 
+@pytest.mark.parametrize("separator", [";", "|", ","])
+@pytest.mark.parametrize("first", [[], ["plain"], ["", "plain"]])
+def test_one_column_of_text_with_separators_is_not_taken_for_a_table_below_a_title(separator, first):
+    comments = [*first, *(text.replace("/", separator) for text in ("fine/ thanks", "ok/ 1", "long/ dull"))]
+    content = "\n".join(["comment", *comments])
+    error = refusal(content)
+    assert (error.code, "delimiter=tab" in error.hint) == ("unclear_header", True)
+    assert values(content, delimiter="tab") == {"comment": [text for text in comments if text]}
+    assert list(values(content, header_row=2 + len(first))) == ["fine", "thanks"]
+
+
+@pytest.mark.parametrize("title", ["Study\n", "Study,\n", "Study\n\n", "Study,\n,\n"])
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_a_title_above_two_columns_of_which_one_is_empty(title, separator):
+    numbers, words = ((title + body).replace(",", separator) for body in ("x,y\n1,\n2,\n", "x,y\na,\nb,\n"))
+    assert values(numbers) == {"x": [1, 2], "y": [None, None]}
+    assert f"header_row={len(title.splitlines()) + 1}" in refusal(words).hint
+
+
+def test_a_note_beside_one_column_is_no_header():
+    content = "x,\n1,\n2,checked\n3,\n4,\n"
+    assert refusal(content).code == "unclear_header"
+    assert values(content, header_row=1)["x"] == [1, 2, 3, 4]
+
+
+def test_a_spreadsheets_title_above_text_alone():
+    assert values("Study,\ng,answer\na,yes\nb,no\n") == {"g": ["a", "b"], "answer": ["yes", "no"]}
+
+
 def test_the_account_says_how_the_file_was_read():
     _, reading = read(gzip.compress(("Title\n" + GERMAN).encode("cp1252")), "data.csv.gz")
     assert (reading.format, reading.compression, reading.encoding) == ("csv", "gzip", "windows-1252")

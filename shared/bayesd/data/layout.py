@@ -51,7 +51,15 @@ def find_header(head: Sequence[Sequence[str]], options: ReadOptions) -> Header:
             hint=f"Pass header_row=0 if the file has no header, or header_row={row} if these are the names. "
             "For one column with decimal commas, pass delimiter=tab.",
         )
-    above = sum(not is_blank(title) for title in head[: row - 1])
+    above = [title for title in head[: row - 1] if not is_blank(title)]
+    if options.header_row is None and above and _may_be_one_column(above, names, head[row:]):
+        raise InputError(
+            "unclear_header",
+            f"Row {row} may name the columns below a title, or be data in one column that has separators or "
+            f"notes in it. It holds {quoted(names, most=4)}.",
+            hint=f"Pass header_row={row} if it names the columns. Otherwise pass the row that does, and for "
+            "text that is not to be split, delimiter=tab.",
+        )
     notes = (f"The header is row {row}. The text above it was left out.",) if above else ()
     return Header(names, row, first_data_row, notes)
 
@@ -63,8 +71,7 @@ def _header_position(head: Sequence[Sequence[str]]) -> int:
         for position, row in enumerate(head)
         if (cells := {column for column, cell in enumerate(row) if cell.strip()})
     }
-    several = [cells for cells in filled.values() if len(cells) > 1]
-    body = several if len(several) > 1 else list(filled.values())
+    body = [cells for cells in filled.values() if len(cells) > 1] or list(filled.values())
     body = body[len(body) // 2 :]
     uses = Counter(column for cells in body for column in cells)
     usual = {column for column, count in uses.items() if 2 * count > len(body)}
@@ -83,6 +90,19 @@ def _header_position(head: Sequence[Sequence[str]]) -> int:
         position for position in wide if position <= spanning and not any(map(_is_number, head[position]))
     ]
     return worded[-1] if worded else spanning
+
+
+def _may_be_one_column(
+    above: Sequence[Sequence[str]], names: Sequence[str], below: Sequence[Sequence[str]]
+) -> bool:
+    """Whether the file starts as one column, and no name stands atop numbers to show that a table begins."""
+    lone = [sum(bool(cell.strip()) for cell in row) == 1 for row in (*above, *below) if not is_blank(row)]
+    if not all(lone[: len(above)]) or (len(above[0]) > 1 and 2 * sum(lone[len(above) :]) <= len(below)):
+        return False
+    numbers = Counter(at for row in below for at, cell in enumerate(row) if _is_number(cell))
+    words = Counter(at for row in below for at, cell in enumerate(row) if cell.strip()) - numbers
+    named = any(numbers[at] > words[at] and not _is_number(name) for at, name in enumerate(names))
+    return not named or any(_is_number(cell) for row in above for cell in row)
 
 
 def _lacks_row_names(head: Sequence[Sequence[str]], position: int, width: int) -> bool:
