@@ -93,6 +93,7 @@ def test_unsupported_terms_are_refused_by_name_with_no_data(function):
     for spec in (
         {"formula": f"y ~ z:{function}(x)"},
         {"formula": "y ~ 1", "formulas": [f"sigma ~ {function}(x)"]},
+        {"formula": "y ~ 1", "formulas": [f"{function}(sigma ~ x)"]},
     ):
         with pytest.raises(InputError, match=rf"{function}\(\), are not supported"):
             check_spec(ModelSpec(**spec))

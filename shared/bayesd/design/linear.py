@@ -15,7 +15,9 @@ UNSUPPORTED = {
     "mi": "Imputed missing values",
     **dict.fromkeys(("ar", "ma", "arma", "cosy", "unstr", "fcor"), "Autocorrelation terms"),
     **dict.fromkeys(("sar", "car"), "Spatial terms"),
-    **dict.fromkeys(("te", "ti"), "Tensor smooths other than t2()"),
+    **dict.fromkeys(("te", "ti"), "Tensor smooths of this kind"),
+    "re": "Group effects as predictors",
+    "nlf": "Non-linear formulas for other parameters",
     "mmc": "Covariates that differ between memberships",
 }
 _TERM_FUNCTIONS = frozenset({"offset", "cs", "gr", "mm", "s", "t2", "mo"})

@@ -159,7 +159,7 @@ def _read_nonlinear(right: Node, formulas: Mapping[str, RightSide], family: Fami
 
 def _statements(text: str) -> list[tuple[Name, Binary]]:
     """`a + b ~ x` gives both parameters the same formula."""
-    statement = parse(text)
+    refuse_unsupported(statement := parse(text))
     if isinstance(statement, Binary) and statement.operator in ("~", "="):
         written = operands(statement.left, "+")
         if len(names := [name for name in written if isinstance(name, Name)]) == len(written):
