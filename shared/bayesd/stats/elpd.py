@@ -7,8 +7,9 @@ import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.stats.convergence import effective_size, split_chains
-from bayesd.stats.psis import smooth_tails
+from bayesd.stats.psis import smooth_tails, tail_lengths
 
+_DEEPEST = 700  # a wider range of log-likelihoods underflows, and its weights must come from the logs
 _STACKING_TOLERANCE = 1e-10
 _STACKING_STEPS = 200
 
@@ -32,20 +33,26 @@ def pointwise_elpd(log_likelihood: Floats, chains: int) -> PointwiseElpd:
     with np.errstate(all="ignore"):
         highest = values.max(axis=1)
         values -= highest[:, None]
+        depth = -values.min(axis=1)
         likelihood = np.exp(values)
         lpd = np.log(likelihood.mean(axis=1)) + highest
         efficiency = relative_efficiency(likelihood.T, chains)
         penalty = (np.vecdot(values, values) - values.sum(axis=1) ** 2 / draws) / np.float64(draws - 1)
 
         # A raw weight is 1 / likelihood, so weight × likelihood is the same for all draws outside the tail.
-        np.negative(values, out=values)
-        values.sort(axis=1)
-        depth = values[:, -1].copy()
-        values -= depth[:, None]
-        weights = np.exp(values)
-        tails, pareto_k = smooth_tails(weights, efficiency)
-        body = draws - tails.shape[1]
-        log_gain = np.where(tails == weights[:, body:], 0, np.log(tails) - values[:, body:])
+        weights = np.divide(np.exp(-depth)[:, None], likelihood, out=likelihood)
+        deep = ~(depth < _DEEPEST)
+        deep_logs = np.sort(-values[deep] - depth[deep, None], axis=1)
+        weights[deep] = np.exp(deep_logs)
+        lengths = tail_lengths(draws, efficiency)
+        body = draws - int(lengths.max())
+        start = max(0, body - 1)
+        weights.partition(start, axis=1)
+        weights[:, start:].sort(axis=1)
+        tails, pareto_k = smooth_tails(weights[:, start:], lengths, depth == 0)
+        raw_logs = np.log(weights[:, body:])
+        raw_logs[deep] = deep_logs[:, body:]
+        log_gain = np.where(tails == weights[:, body:], 0, np.log(tails) - raw_logs)
         weights[:, body:] = tails
         most = np.maximum(log_gain.max(axis=1), 0)
         gain, level = np.exp(log_gain - most[:, None]), np.exp(-most)

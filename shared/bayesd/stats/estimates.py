@@ -1,6 +1,6 @@
 """The summary of draws that every result gives: a centre, its error and an interval."""
 
-from collections.abc import Sequence
+import math
 from typing import Any, Literal, TypedDict
 
 import numpy as np
@@ -62,47 +62,42 @@ def estimate_fields(summary: Floats) -> list[EstimateFields]:
 
 def summarize(draws: Floats, how: Summarizing) -> Floats:
     """Centre, error, lower and upper end, (4, ...), of (draws, ...). An undefined draw makes them NaN."""
-    ordered = sort_draws(draws)
-    size = ordered.shape[-1]
+    runs = np.array(np.moveaxis(draws, 0, -1), dtype=np.float64, order="C")
+    size = runs.shape[-1]
     with np.errstate(all="ignore"):
-        ends = interval_of_sorted(ordered, how)
-        if how.center == "mean":
-            center = ordered.mean(axis=-1)
-            ordered -= center[..., None]
-            error = np.sqrt(np.vecdot(ordered, ordered) / np.float64(size - 1))
+        if how.interval == "equal_tailed":
+            ends = [_quantile(runs, (1 - how.probability) / 2), _quantile(runs, (1 + how.probability) / 2)]
         else:
-            center = quantiles_of_sorted(ordered, [0.5])[0]
-            distances = np.abs(ordered - center[..., None])
-            distances.sort(axis=-1)
-            error = MAD_TO_SD * quantiles_of_sorted(distances, [0.5])[0]
-    return np.array([center, error, *ends])
+            ends = _narrowest(runs, how.probability)
+        undefined = np.isnan(runs.max(axis=-1))
+        if how.center == "mean":
+            center = runs.mean(axis=-1)
+            runs -= center[..., None]
+            error = np.sqrt(np.vecdot(runs, runs) / np.float64(size - 1))
+        else:
+            center = _quantile(runs, 0.5)
+            runs = np.abs(runs - center[..., None])
+            error = np.where(np.isnan(runs.max(axis=-1)), np.nan, MAD_TO_SD * _quantile(runs, 0.5))
+    return np.where(undefined, np.nan, [center, error, *ends])
 
 
-def sort_draws(draws: Floats) -> Floats:
-    """(draws, ...) as (..., draws), each run ascending. A vectorised sort beats selecting quantiles."""
-    ordered = np.array(np.moveaxis(draws, 0, -1), dtype=np.float64, order="C")
-    ordered.sort(axis=-1)
-    return ordered
+def _quantile(runs: Floats, probability: float) -> Floats:
+    """R's default quantile of (..., draws), which it reorders. NumPy is quick at one rank at a time."""
+    position = (runs.shape[-1] - 1) * probability
+    rank = math.floor(position)
+    runs.partition(rank, axis=-1)
+    below = runs[..., rank]
+    above = runs[..., rank + 1 :].min(axis=-1) if position > rank else below
+    return np.where(below == above, below, below + (position - rank) * (above - below))
 
 
-def quantiles_of_sorted(ordered: Floats, probabilities: Sequence[float]) -> Floats:
-    """R's default quantiles, (probabilities, ...), of (..., draws)."""
-    position = (ordered.shape[-1] - 1) * np.asarray(probabilities)
-    below, above = ordered[..., np.floor(position).astype(int)], ordered[..., np.ceil(position).astype(int)]
-    with np.errstate(invalid="ignore"):
-        found = np.where(below == above, below, below + position % 1 * (above - below))
-    return np.moveaxis(np.where(np.isnan(ordered[..., -1:]), np.nan, found), -1, 0)
-
-
-def interval_of_sorted(ordered: Floats, how: Summarizing) -> Floats:
-    """The lower and upper end, (2, ...), of (..., draws)."""
-    if how.interval == "equal_tailed":
-        return quantiles_of_sorted(ordered, [(1 - how.probability) / 2, (1 + how.probability) / 2])
-    size = ordered.shape[-1]
-    span = min(round(how.probability * size), size - 1)
-    first = np.argmin(ordered[..., span:] - ordered[..., : size - span], axis=-1, keepdims=True)
-    ends = np.take_along_axis(ordered, first + np.array([0, span]), axis=-1)
-    return np.moveaxis(np.where(np.isnan(ordered[..., -1:]), np.nan, ends), -1, 0)
+def _narrowest(runs: Floats, probability: float) -> list[Floats]:
+    """The ends of the narrowest interval that holds this share of (..., draws), which it sorts."""
+    runs.sort(axis=-1)
+    size = runs.shape[-1]
+    span = min(round(probability * size), size - 1)
+    first = np.argmin(runs[..., span:] - runs[..., : size - span], axis=-1, keepdims=True)
+    return [np.take_along_axis(runs, at, axis=-1)[..., 0] for at in (first, first + span)]
 
 
 def finite_or_none(value: float) -> float | None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayesd.arrays import Floats
+from bayesd.arrays import Bools, Floats, Ints
 
 _SHORTEST_TAIL = 5
 _FACTORS = 8  # how many terms are multiplied before one logarithm is taken
@@ -18,37 +18,45 @@ def smoothed_weights(log_ratios: Floats, efficiency: Floats | float = 1.0) -> tu
 
     `efficiency` is each series' effective sample size as a share of its draws.
     """
-    order = np.argsort(log_ratios.T, axis=1)
-    ordered = np.take_along_axis(log_ratios.T, order, axis=1)
-    ratios = np.exp(ordered - ordered[:, -1:])
-    tails, shapes = smooth_tails(ratios, np.broadcast_to(efficiency, len(ratios)))
-    ratios[:, ratios.shape[1] - tails.shape[1] :] = tails
-    weights = np.empty_like(ratios)
-    np.put_along_axis(weights, order, ratios / ratios.sum(axis=1, keepdims=True), axis=1)
-    return weights.T, shapes
+    logs = np.ascontiguousarray(log_ratios.T)
+    ratios = logs - logs.max(axis=1, keepdims=True)
+    np.exp(ratios, out=ratios)
+    lengths = tail_lengths(logs.shape[1], np.broadcast_to(efficiency, len(logs)))
+    start = max(0, logs.shape[1] - int(lengths.max()) - 1)
+    largest = np.argpartition(logs, start, axis=1)[:, start:]
+    largest = np.take_along_axis(largest, np.take_along_axis(logs, largest, axis=1).argsort(axis=1), axis=1)
+    tails, shapes = smooth_tails(
+        np.take_along_axis(ratios, largest, axis=1), lengths, ratios.min(axis=1) == 1
+    )
+    np.put_along_axis(ratios, largest[:, -tails.shape[1] :], tails, axis=1)
+    ratios /= ratios.sum(axis=1, keepdims=True)
+    return ratios.T, shapes
 
 
-def smooth_tails(ratios: Floats, efficiency: Floats) -> tuple[Floats, Floats]:
-    """The last columns of `ratios`, smoothed, and each row's Pareto k.
+def tail_lengths(draws: int, efficiency: Floats) -> Ints:
+    """How many of each series' largest ratios are smoothed."""
+    return np.asarray(np.ceil(np.minimum(0.2 * draws, 3 * np.sqrt(draws / efficiency))), dtype=np.int64)
 
-    The rows of `ratios`, (series, draws), ascend to 1. k is infinite where no tail could be fitted, and
-    minus infinity where the ratios are all equal, so that there is nothing to smooth.
+
+def smooth_tails(largest: Floats, lengths: Ints, flat: Bools) -> tuple[Floats, Floats]:
+    """The last `lengths.max()` columns of `largest`, smoothed, and each row's Pareto k.
+
+    A row of `largest` is a series' tail and the ratio below it, or more, and ascends to 1. k is infinite
+    where no tail could be fitted, and minus infinity where a series is `flat`, with nothing to smooth.
     """
-    series, draws = ratios.shape
-    lengths = np.ceil(np.minimum(0.2 * draws, 3 * np.sqrt(draws / efficiency))).astype(np.int64)
-    width = int(lengths.max())
-    raw = ratios[:, draws - width :]
+    series, width = len(largest), int(lengths.max())
+    raw = largest[:, -width:]
     if width < _SHORTEST_TAIL:
         return raw.copy(), np.full(series, np.inf)
     # Tails differ in length, so they are aligned at the right, where the others' excess is zero.
-    cutoff = ratios[np.arange(series), draws - lengths - 1][:, None]
+    cutoff = largest[np.arange(series), -lengths - 1][:, None]
     with np.errstate(all="ignore"):
         shape, scale = _fit_pareto(np.maximum(raw - cutoff, 0), lengths.astype(np.float64))
         survival = (np.arange(width, 0, -1) - 0.5) / lengths[:, None]
         quantiles = cutoff + scale[:, None] * np.expm1(-shape[:, None] * np.log(survival)) / shape[:, None]
     fitted = np.isfinite(shape) & (lengths >= _SHORTEST_TAIL)
     tails = np.where(fitted[:, None] & (survival < 1), np.minimum(quantiles, 1), raw)
-    return tails, np.where(fitted, shape, np.where(ratios[:, 0] == 1, -np.inf, np.inf))
+    return tails, np.where(fitted, shape, np.where(flat, -np.inf, np.inf))
 
 
 def _fit_pareto(excess: Floats, lengths: Floats) -> tuple[Floats, Floats]:
