@@ -29,6 +29,7 @@ NEW_ROWS = {"rows", "dataset", "version"}
         (options.ResidualOptions, "ResidualsRequest", NEW_ROWS),
         (options.RowOptions, "R2Request", NEW_ROWS),
         (options.EffectOptions, "ConditionalEffectsRequest", {"effects"}),
+        (options.SmoothOptions, "SmoothsRequest", {"smooths"}),
         (options.MeanOptions, "MarginalMeansRequest", {"variables"}),
         (options.IndexOptions, "IndicesRequest", {"parameters"}),
         (options.SimulationOptions, "SimulationRequest", NEW_ROWS),

@@ -89,7 +89,7 @@ def test_every_request_for_an_r_user(service, key, stroop):
     with Client(service.url, key) as client, service.client(key) as api:
         a, b = (
             client.fit(trials, f"rt ~ {terms} + (1 | subject)", priors=priors).id
-            for terms in ("condition * age", "age")
+            for terms in ("condition * age + s(age, bs = 'cc', k = 4)", "age")
         )
         for method, path, body in requests:
             route = path if path.startswith("/v1") else f"/v1/fits/{a}{path}"

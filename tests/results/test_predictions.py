@@ -1,4 +1,5 @@
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from numpy.testing import assert_allclose
 from bayesd.data.table import table_from
 from bayesd.errors import InputError, LimitError
 from bayesd.posterior import fit as fit_module
+from bayesd.posterior.checks.loo_pit import LooPitRequest, loo_pit
 from bayesd.posterior.loo import CriterionRequest, loo
 from bayesd.posterior.predictions import PredictionRequest, predictions
 from bayesd.posterior.residuals import R2Request, ResidualsRequest, bayes_r2, residuals
@@ -186,3 +188,23 @@ def test_memory_never_holds_draws_times_rows():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 8 * rows * draws / 3
+
+
+def test_answers_do_not_depend_on_the_number_of_cores(monkeypatch):
+    monkeypatch.setattr(fit_module, "CELLS_AT_ONCE", 3 * 40)
+    fit = made_up_fit("y ~ x + (x | g)")
+
+    def answers(fit):
+        yield predictions(fit, PredictionRequest(kind="predictive", include_draws=True))
+        yield residuals(fit, ResidualsRequest(pearson=True))
+        yield bayes_r2(fit, R2Request())
+        yield loo(fit, CriterionRequest(pointwise=True))
+        yield loo_pit(fit, LooPitRequest(pointwise=True))
+
+    assert list(answers(replace(fit, cores=3))) == list(answers(fit))
+
+
+def test_blocks_do_not_repeat_one_anothers_random_numbers(monkeypatch):
+    monkeypatch.setattr(fit_module, "CELLS_AT_ONCE", 40)
+    found = predictions(made_up_fit("y ~ 1"), PredictionRequest(kind="predictive")).predictions
+    assert len({row.estimate for row in found}) == len(found)

@@ -67,6 +67,14 @@ def test_different_questions_agree_about_one_quantity(api, fit):
     assert (own["coef"], own["estimate"]) == ("Intercept", pytest.approx(predicted["estimate"]))
 
 
+def test_a_smooth_of_a_straight_line_has_its_slope(api, dataset):
+    smooth = fit_id(api, dataset, "y ~ s(x, k = 5) + f + (1 | g)", seed=1)
+    (found,) = post(api, f"{smooth}/conditional-smooths", at={"x": [-1, 0, 1]})["effects"]
+    low, middle, high = (point["estimate"] for point in found["points"])
+    assert [middle - low, high - middle] == pytest.approx([2, 2], abs=0.3)
+    assert "Smooth terms" in api.post(f"/v1/fits/{smooth}/plots", json={"plot": "conditional_smooths"}).text
+
+
 def test_a_stored_data_set_can_be_predicted_and_scored(api, fit):
     held_out = upload(api, simulated(30, seed=1))
     predicted = post(api, f"{fit}/predictions", dataset=held_out)["predictions"]

@@ -20,6 +20,7 @@ command = commands.command(rich_help_panel=PANEL, no_args_is_help=True)
 
 _SUBJECTS = {
     "conditional_effects": "effects",
+    "conditional_smooths": "smooths",
     "group_effects": "coefficients",
     "statistics_check": "statistics",
 }

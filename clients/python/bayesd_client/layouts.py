@@ -64,7 +64,11 @@ def predictions(json: Json, given: Sequence[Json] | None) -> Result:
 
 
 def effects(json: Json) -> Result:
-    rows = [{"effect": each["effect"], **point} for each in json["effects"] for point in each["points"]]
+    rows = [
+        {name: each[name] for name in ("effect", "dpar") if name in each} | point
+        for each in json["effects"]
+        for point in each["points"]
+    ]
     held = {f"held in {each['effect']}": _held(each) for each in json["effects"]}
     return Result(json, "effects", effects=rows, **held)
 

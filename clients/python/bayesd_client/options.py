@@ -20,6 +20,7 @@ PlotKind = Literal[
     "pairs",
     "group_effects",
     "conditional_effects",
+    "conditional_smooths",
     "check",
     "statistics_check",
     "loo_pit",
@@ -118,6 +119,13 @@ class EffectOptions(Predicting, total=False):
     lines: int
     kind: PredictionKind
     dpar: str
+
+
+class SmoothOptions(Summarizing, total=False):
+    at: Values
+    surface: bool
+    points: int
+    lines: int
 
 
 class MeanOptions(Predicting, total=False):

@@ -67,7 +67,7 @@ def observations(
         x = covariates.position_among(first, along).astype(np.float64)
         x[x < 0] = np.nan
     else:
-        x = _numbers(covariates, first)
+        x = numbers_by_row(covariates, first)
         x = np.where((x < float(min(along))) | (x > float(max(along))), np.nan, x)
     factors = (name for name in held if covariates.levels(name))
     at_levels = [covariates.position_among(name, [held[name]]) == 0 for name in factors]
@@ -85,10 +85,12 @@ def _places(covariates: Covariates, name: str, values: Sequence[Value]) -> Ints:
     if covariates.levels(name):
         return covariates.position_among(name, values)
     order = np.argsort(numbers := np.array(values, dtype=np.float64))
-    return order[np.searchsorted((numbers[order][1:] + numbers[order][:-1]) / 2, _numbers(covariates, name))]
+    return order[
+        np.searchsorted((numbers[order][1:] + numbers[order][:-1]) / 2, numbers_by_row(covariates, name))
+    ]
 
 
-def _numbers(covariates: Covariates, name: str) -> Floats:
+def numbers_by_row(covariates: Covariates, name: str) -> Floats:
     numbers = np.full(covariates.table.rows, np.nan)
     numbers[~covariates.table.column(name).missing] = covariates.numbers(name)
     return numbers

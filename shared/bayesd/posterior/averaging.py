@@ -74,8 +74,8 @@ def reference_grid(
 def average_predictions(quantity: Quantity, frame: Frame, weights: Floats) -> Floats:
     """Each cell's mean of the predictions for its rows: (draws, cells, outcomes)."""
     totals = np.zeros((len(quantity.outcomes), len(weights), quantity.fit.size))
-    for block, draws in quantity.over(frame):
-        _add(totals, draws.T, block.rows, weights)
+    for block in quantity.fit.blocks(frame, quantity.new_levels):
+        _add(totals, quantity.of(block).T, block.rows, weights)
     return totals.T
 
 
@@ -128,7 +128,7 @@ def _empty_cells(
     covariates: Covariates, grid: Grid, places: Mapping[str, Ints], weights: Floats
 ) -> Iterator[str]:
     """An interaction's coefficient for a combination that has no rows comes from its prior alone."""
-    for term in covariates.terms:
+    for term in covariates.terms(covariates.plan.responses):
         own = {name: places[name] for name in term if name in places}
         if len(own) > 1 and ((_frequencies(grid, own) == 0) & (weights.ravel() != 0)).any():
             yield f"The data lacks some combinations of {quoted(own)}, so their means rest on the priors."

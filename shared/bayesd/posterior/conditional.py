@@ -1,15 +1,15 @@
 """Conditional effects, as brms makes them: predictions along some columns, with the others held fixed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Any
 
-import numpy as np
 from pydantic import Field
 
 from bayesd.errors import InputError, LimitError
 from bayesd.expr.parser import parse
 from bayesd.expr.tree import Name, backticked, operands
+from bayesd.model.response import Response
 from bayesd.posterior.answer import SummarizedAnswer, check_result_size, heading
 from bayesd.posterior.covariates import MAX_GRID_ROWS, Covariates, Grid, Value, Values, covariates_of
 from bayesd.posterior.fit import Fit
@@ -70,23 +70,19 @@ def conditional_effects(fit: Fit, request: ConditionalEffectsRequest) -> Conditi
     covariates = covariates_of(fit, [*request.at, *(name for names in asked for name in names)])
     quantity = quantity_of(fit, request, request.kind, request.dpar)
     how, warnings = quantity.summarizing(request), []
-    effects = asked or default_effects(covariates)
+    effects = asked or default_effects(covariates, fit.plan.responses)
     if not effects:
         warnings.append("The model has no population-level predictors, so it has no effects to show.")
     if len(effects) > MAX_EFFECTS:
         warnings.append(f"These are the first {MAX_EFFECTS} of {len(effects):,} effects. Name any others.")
     grids = {names: _grid(covariates, names, request) for names in effects[:MAX_EFFECTS]}
     lines = min(request.lines, quantity.fit.size)
-    size, hint = sum(grid.size for grid in grids.values()), "Ask for fewer effects, points or lines."
-    if size > MAX_GRID_ROWS:
-        detail = f"The effects would have {size:,} points in all, and the limit is {MAX_GRID_ROWS:,}."
-        raise LimitError("grid_too_large", detail, hint=hint)
-    check_result_size(size * len(quantity.outcomes), hint, lines)
+    check_grids(grids.values(), len(quantity.outcomes), lines)
     results = []
     for names, grid in grids.items():
         labels: list[dict[str, Any]] = [{"values": values} for values in grid.rows()]
-        blocks = (draws for _, draws in quantity.over(covariates.frame(grid, request)))
-        points = map(EffectPoint.model_validate, tidy_rows(quantity, labels, blocks, how, lines))
+        rows = tidy_rows(quantity, covariates.frame(grid, request), labels, how, lines)
+        points = map(EffectPoint.model_validate, rows)
         effect = ":".join(map(backticked, names))
         results.append(
             ConditionalEffect(effect=effect, columns=names, held=dict(grid.held), points=tuple(points))
@@ -98,11 +94,20 @@ def conditional_effects(fit: Fit, request: ConditionalEffectsRequest) -> Conditi
     )
 
 
-def default_effects(covariates: Covariates) -> list[tuple[str, ...]]:
+def check_grids(grids: Iterable[Grid], outcomes: int, lines: int) -> None:
+    size, hint = sum(grid.size for grid in grids), "Ask for fewer effects, points or lines."
+    if size > MAX_GRID_ROWS:
+        detail = f"The effects would have {size:,} points in all, and the limit is {MAX_GRID_ROWS:,}."
+        raise LimitError("grid_too_large", detail, hint=hint)
+    check_result_size(size * outcomes, hint, lines)
+
+
+def default_effects(covariates: Covariates, responses: Sequence[Response]) -> list[tuple[str, ...]]:
     """Every column, then every pair that shares a term, with a number before a factor."""
     found: dict[frozenset[str], tuple[str, ...]] = {}
+    terms = covariates.terms(responses)
     for size in (1, 2):
-        for names in (names for term in covariates.terms for names in combinations(term, size)):
+        for names in (names for term in terms for names in combinations(term, size)):
             found.setdefault(
                 frozenset(names), tuple(sorted(names, key=lambda name: bool(covariates.levels(name))))
             )
@@ -125,16 +130,5 @@ def _columns_of(effect: str, known: set[str]) -> tuple[str, ...]:
 
 def _grid(covariates: Covariates, names: Sequence[str], request: ConditionalEffectsRequest) -> Grid:
     covariates.check(names)
-    given = covariates.axes(request.at)
-
-    def values(name: str) -> Sequence[Value]:
-        if chosen := given.get(name) or covariates.levels(name):
-            return chosen
-        numbers = covariates.numbers(name)
-        if name == names[0]:
-            spread = np.linspace(numbers.min(), numbers.max(), request.points)
-        else:
-            spread = numbers.mean() + np.array([-1, 0, 1]) * (numbers.std(ddof=1) if len(numbers) > 1 else 0)
-        return list(np.unique(spread).tolist())
-
-    return covariates.grid({name: values(name) for name in names} | given)
+    usual = {name: covariates.span(name, request.points if name == names[0] else None) for name in names}
+    return covariates.grid(usual | covariates.axes(request.at))

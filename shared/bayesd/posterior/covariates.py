@@ -22,6 +22,7 @@ from bayesd.model.frame import Frame
 from bayesd.model.framing import frame_for
 from bayesd.model.group_rows import chosen_effects
 from bayesd.model.plan import Input, Plan
+from bayesd.model.response import Response
 from bayesd.model.selection import new_rows
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.quantities import GroupChoice, Predicting
@@ -75,19 +76,14 @@ class Covariates:
     table: Table  # the rows of the fit
 
     @cached_property
-    def terms(self) -> list[tuple[str, ...]]:
-        """The columns behind each population-level term."""
-        return list(dict.fromkeys(filter(None, map(self._behind, _population_terms(self.plan)))))
-
-    @cached_property
     def fixed(self) -> tuple[str, ...]:
         """The columns behind any population-level term."""
-        return tuple(dict.fromkeys(name for term in self.terms for name in term))
+        return tuple(dict.fromkeys(name for term in self.terms(self.plan.responses) for name in term))
 
     @cached_property
     def predictors(self) -> tuple[str, ...]:
         """The columns behind any coefficient or offset."""
-        return self._behind(_variables(self.plan))
+        return self.behind(_variables(self.plan))
 
     @cached_property
     def additions(self) -> dict[str, str]:
@@ -113,6 +109,16 @@ class Covariates:
         inputs = {name for node in nodes for name in self._scope.inputs(node)}
         return inputs - {*self.predictors, *self.additions, *grouping}
 
+    def terms(self, responses: Sequence[Response]) -> list[tuple[str, ...]]:
+        """The columns behind each population-level term of these responses."""
+        return list(dict.fromkeys(filter(None, map(self.behind, _population_terms(self.plan, responses)))))
+
+    def behind(self, variables: Iterable[Variable]) -> tuple[str, ...]:
+        """The columns that these are made from."""
+        return tuple(
+            dict.fromkeys(name for each in variables for name in self._scope.inputs(parse(each.text)))
+        )
+
     def check(self, names: Iterable[str]) -> None:
         grouping = (name for term in self.plan.group_terms for name in term.inputs)
         known = (*self.predictors, *grouping, *self.additions)
@@ -133,13 +139,24 @@ class Covariates:
         finite = column.values[np.isfinite(column.values)]
         return finite if len(finite) else np.zeros(1)
 
+    def span(self, name: str, points: int | None) -> Sequence[Value]:
+        """Each level; `points` numbers over the range; or else the mean and one SD to either side."""
+        if levels := self.levels(name):
+            return levels
+        numbers = self.numbers(name)
+        if points:
+            spread = np.linspace(numbers.min(), numbers.max(), points)
+        else:
+            spread = numbers.mean() + np.array([-1, 0, 1]) * (numbers.std(ddof=1) if len(numbers) > 1 else 0)
+        return list(np.unique(spread).tolist())
+
     def position_among(self, name: str, values: Sequence[Value]) -> Ints:
         """For each row of the fit, which of `values` it has, or -1: (rows,)."""
         return as_factor(self.table.column(name), name=name).with_levels(map(label_of, values)).codes
 
     def typical(self, name: str) -> Value:
         """As in brms: a factor's first level, a number's mean, the median under `mo()`, and one trial."""
-        if self._inputs[name].values and name in self._behind(_ladders(self.plan)):
+        if self._inputs[name].values and name in self.behind(_ladders(self.plan)):
             return float(round(np.median(self.numbers(name))))
         if levels := self.levels(name):
             return levels[0]
@@ -200,11 +217,6 @@ class Covariates:
                 hint="Set `groups` to true, or to the groups to use.",
             )
 
-    def _behind(self, variables: Iterable[Variable]) -> tuple[str, ...]:
-        return tuple(
-            dict.fromkeys(name for each in variables for name in self._scope.inputs(parse(each.text)))
-        )
-
     def _conformed(self, name: str, values: Sequence[Value]) -> Iterator[Value]:
         """A label that the fit does not have is left for the frame to refuse, or to take as a new level."""
         levels = self.levels(name) or ()
@@ -244,13 +256,15 @@ def covariates_of(fit: Fit, named: Collection[str] = ()) -> Covariates:
     return Covariates(plan, fit.table.with_columns(own))
 
 
-def _population_terms(plan: Plan) -> Iterator[list[Variable]]:
+def _population_terms(plan: Plan, responses: Sequence[Response]) -> Iterator[list[Variable]]:
     """All that stands in a non-linear formula interacts, so it counts as one term."""
-    for predictor in plan.predictors:
+    owners = {each.resp for each in responses}
+    channels = {name for each in responses for name in each.channels}
+    for predictor in (each for each in plan.predictors if each.resp in owners):
         for design in [predictor.design, *([predictor.monotonic.design] if predictor.monotonic else [])]:
             yield from ([design.variables[at] for at in term.variables] for term in design.terms)
-        yield from ([*smooth.variables, *filter(None, [smooth.by])] for smooth in predictor.smooths)
-    yield from (list(formula.covariates.values()) for formula in plan.nonlinear)
+        yield from (list(smooth.arguments) for smooth in predictor.smooths)
+    yield from (list(each.covariates.values()) for each in plan.nonlinear if each.channel in channels)
 
 
 def _ladders(plan: Plan) -> list[Variable]:
@@ -258,7 +272,7 @@ def _ladders(plan: Plan) -> list[Variable]:
 
 
 def _variables(plan: Plan) -> Iterator[Variable]:
-    yield from (variable for term in _population_terms(plan) for variable in term)
+    yield from (variable for term in _population_terms(plan, plan.responses) for variable in term)
     yield from (variable for design in plan.designs for variable in (*design.variables, *design.offsets))
     yield from _ladders(plan)
     yield from (weight for term in plan.group_terms if term.membership for weight in term.membership.weights)

@@ -1,8 +1,8 @@
 """Predictions for the rows of the fit, for new rows, or for a grid."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, product
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +14,7 @@ from bayesd.model.frame import Frame
 from bayesd.model.framing import frame_for
 from bayesd.posterior.answer import SummarizedAnswer, check_result_size, heading
 from bayesd.posterior.covariates import MAX_GRID_ROWS, Value, Values, covariates_of
-from bayesd.posterior.fit import Fit
+from bayesd.posterior.fit import Block, Fit
 from bayesd.posterior.quantities import Predicting, PredictionKind, Quantity, quantity_of
 from bayesd.records import Record
 from bayesd.stats.estimates import Estimate, Summarizing, estimates, finite_or_null
@@ -93,7 +93,7 @@ def predictions(fit: Fit, request: PredictionRequest, dataset: Table | None = No
         frame, held = covariates.frame(grid, request), dict(grid.held)
         labels = [{"row": number, "values": values} for number, values in enumerate(grid.rows(), 1)]
     kept = quantity.fit.size * request.include_draws
-    found = tidy_rows(quantity, labels, (draws for _, draws in quantity.over(frame)), how, kept)
+    found = tidy_rows(quantity, frame, labels, how, kept)
     return Predictions(
         **heading(fit, how),
         **request.model_dump(include={"kind", "dpar", "seed"}),
@@ -125,23 +125,32 @@ def rows_asked(
 
 def tidy_rows(
     quantity: Quantity,
+    frame: Frame,
     labels: Sequence[dict[str, Any]],
-    blocks: Iterator[Floats],
     how: Summarizing,
     draws_kept: int = 0,
+    draws_of: Callable[[Block], Floats] | None = None,
 ) -> Iterator[dict[str, Any]]:
-    """The fields of a `Prediction` for each row and outcome of blocks of (draws, rows, outcomes)."""
-    outcomes = [each._asdict() for each in quantity.outcomes]
+    """The fields of a `Prediction` for each row and outcome. `draws_of` takes the place of `quantity.of`."""
+    outcomes, draws = [each._asdict() for each in quantity.outcomes], draws_of or quantity.of
     check_result_size(len(labels) * len(outcomes), "Ask for fewer rows or fewer draws.", draws_kept)
-    names = product(labels, outcomes)
-    for draws in blocks:
-        found: list[Any] = estimates(draws, how)
-        if draws_kept:
-            kept = draws[np.arange(draws_kept) * len(draws) // draws_kept].reshape(draws_kept, -1).T
-            for estimate, cells in zip(found, finite_or_null(kept), strict=True):
-                estimate["draws"] = cells
-        for estimate, (label, outcome) in zip(found, names, strict=False):
-            yield label | outcome | estimate
+    blocks = quantity.fit.map_blocks(
+        lambda block: estimates_with_draws(draws(block), how, draws_kept), frame, quantity.new_levels
+    )
+    for (label, outcome), estimate in zip(
+        product(labels, outcomes), chain.from_iterable(blocks), strict=True
+    ):
+        yield label | outcome | estimate
+
+
+def estimates_with_draws(draws: Floats, how: Summarizing, draws_kept: int) -> list[Any]:
+    """The summary of each quantity of (draws, ...), with some of its draws, evenly spaced."""
+    found: list[Any] = estimates(draws, how)
+    if draws_kept:
+        kept = draws[np.arange(draws_kept) * len(draws) // draws_kept].reshape(draws_kept, -1).T
+        for estimate, cells in zip(found, finite_or_null(kept), strict=True):
+            estimate["draws"] = cells
+    return found
 
 
 def _with_idle_additions(quantity: Quantity, table: Table) -> Table:

@@ -1,6 +1,5 @@
 """What can be predicted for a row: its mean, a new response, or a parameter on either scale."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -10,7 +9,6 @@ from pydantic import Field
 
 from bayesd.arrays import Floats
 from bayesd.errors import InputError, suggest
-from bayesd.model.frame import Frame
 from bayesd.model.parameters import center_shift
 from bayesd.model.response import Response
 from bayesd.posterior.fit import Block, Fit
@@ -53,7 +51,7 @@ class Quantity:
     dpar: str | None
     responses: tuple[Response, ...]
     new_levels: NewLevels | None
-    rng: np.random.Generator
+    seed: int
 
     @property
     def outcomes(self) -> list[Outcome]:
@@ -66,16 +64,14 @@ class Quantity:
         indicators = self.kind == "predictive" and any(each.categories for each in self.responses)
         return how.model_copy(update={"center": "mean"}) if indicators else how
 
-    def over(self, frame: Frame) -> Iterator[tuple[Block, Floats]]:
-        for block in self.fit.blocks(frame, self.new_levels):
-            yield block, self.of(block)
-
     def of(self, block: Block) -> Floats:
         """(draws, rows, outcomes)."""
         shape = (self.fit.size, block.frame.size)
         with np.errstate(all="ignore"):
             if self.kind == "predictive":
-                simulated = zip(self.fit.plan.responses, block.simulate(self.rng), strict=True)
+                simulated = zip(
+                    self.fit.plan.responses, block.simulate(block.generator(self.seed)), strict=True
+                )
                 found = [by_category(y, response) for response, y in simulated if response in self.responses]
             else:
                 found = [self._of_response(block, response) for response in self.responses]
@@ -130,8 +126,7 @@ def quantity_of(fit: Fit, request: Predicting, kind: PredictionKind, dpar: str |
             detail = f"The model has no distributional parameter '{dpar}'."
             raise InputError("unknown_parameter", detail, hint=suggest(dpar, known))
     new_levels = NewLevels(request.new_levels, request.seed) if request.new_levels else None
-    rng = np.random.default_rng(request.seed)
-    return Quantity(fit.thinned(request.draws), kind, dpar or None, responses, new_levels, rng)
+    return Quantity(fit.thinned(request.draws), kind, dpar or None, responses, new_levels, request.seed)
 
 
 def by_category(y: Floats, response: Response) -> Floats:

@@ -1,7 +1,7 @@
 """How far predictions are from the response: residuals, and Bayesian R²."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 from typing import Literal
 
 import numpy as np
@@ -55,18 +55,16 @@ def residuals(fit: Fit, request: ResidualsRequest, dataset: Table | None = None)
     frame, numbers = rows_asked(quantity, request, dataset, response=True)
     observed, how = _observed(quantity, frame), quantity.summarizing(request)
 
-    def differences() -> Iterator[Floats]:
-        for block, draws in quantity.over(frame):
-            with np.errstate(all="ignore"):
-                difference = observed[block.rows] - draws
-                if request.pearson:
-                    difference /= (draws if request.kind == "predictive" else simulated.of(block)).std(
-                        axis=0, ddof=1
-                    )
-            yield difference
+    @np.errstate(all="ignore")
+    def differences(block: Block) -> Floats:
+        draws = quantity.of(block)
+        difference: Floats = observed[block.rows] - draws
+        if request.pearson:
+            difference /= (draws if request.kind == "predictive" else simulated.of(block)).std(axis=0, ddof=1)
+        return difference
 
-    labels = [{"row": number} for number in numbers]
-    found = tidy_rows(quantity, labels, differences(), how, quantity.fit.size * request.include_draws)
+    labels, kept = [{"row": number} for number in numbers], quantity.fit.size * request.include_draws
+    found = tidy_rows(quantity, frame, labels, how, kept, differences)
     return Residuals(
         **heading(fit, how, _censoring_warnings(quantity, frame)),
         **request.model_dump(include={"kind", "pearson", "seed"}),
@@ -102,12 +100,17 @@ def _explained(quantity: Quantity, frame: Frame) -> Floats:
 
     observed = scored(_observed(quantity, frame))
     center = observed.mean(axis=0)  # taken off first, so that a large offset costs the squares no digits
-    sums, squares = np.zeros((2, 2, quantity.fit.size, len(center)))
-    for block, draws in quantity.over(frame):
-        expected = scored(draws)
-        for part, values in enumerate((expected - center, observed[block.rows] - expected)):
-            sums[part] += values.sum(axis=1)
-            squares[part] += np.einsum("drk,drk->dk", values, values)
+
+    @np.errstate(all="ignore")
+    def moments(block: Block) -> Floats:
+        """Sums and sums of squares, of what is explained and what is left: (2, 2, draws, outcomes)."""
+        expected = scored(quantity.of(block))
+        parts = (expected - center, observed[block.rows] - expected)
+        return np.array(
+            [[each.sum(axis=1) for each in parts], [np.einsum("drk,drk->dk", each, each) for each in parts]]
+        )
+
+    sums, squares = reduce(np.add, quantity.fit.map_blocks(moments, frame, quantity.new_levels))
     explained, left = np.maximum(squares - sums**2 / frame.size, 0).sum(axis=2)
     return np.asarray(explained / (explained + left))
 

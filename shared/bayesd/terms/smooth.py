@@ -59,9 +59,13 @@ class Smooth(Record):
     """How many columns each penalised block has."""
 
     @property
+    def arguments(self) -> tuple[Variable, ...]:
+        """Its variables, and then any `by`."""
+        return (*self.variables, self.by) if self.by else self.variables
+
+    @property
     def inputs(self) -> tuple[str, ...]:
-        variables = (*self.variables, self.by) if self.by else self.variables
-        return tuple(dict.fromkeys(name for variable in variables for name in variable.inputs))
+        return tuple(dict.fromkeys(name for variable in self.arguments for name in variable.inputs))
 
     @property
     def free_names(self) -> list[str]:
@@ -106,7 +110,7 @@ def read_smooth(call: Call) -> SmoothFormula:
     least, most = (2, 3) if not single else (1, 2) if bases == ["tp"] else (1, 1)
     if not least <= len(variables) <= most:
         raise unsupported(
-            f"Smooths of this kind in {len(variables)} variables",
+            f"Smooths of this kind in {len(variables)} variable{'s' * (len(variables) != 1)}",
             call.place,
             "s() takes one variable, or two with its default basis. t2() takes two or three.",
         )

@@ -49,8 +49,8 @@ class LooPit(Answer):
 
 
 def loo_pit(fit: Fit, request: LooPitRequest) -> LooPit:
-    response, rng = fit.response(request.response), np.random.default_rng(request.seed)
-    values, shapes = np.hstack([_block_pit(block, response, rng) for block in fit.blocks()])
+    response = fit.response(request.response)
+    values, shapes = np.hstack(list(fit.map_blocks(lambda block: _block_pit(block, response, request.seed))))
     grid = np.arange(1, _POINTS + 1) / _POINTS
     ecdf = np.searchsorted(np.sort(values), grid, side="right") / len(values)
     lower, upper = _band(grid, len(values))
@@ -71,17 +71,18 @@ def loo_pit(fit: Fit, request: LooPitRequest) -> LooPit:
     )
 
 
-def _block_pit(block: Block, response: Response, rng: np.random.Generator) -> Floats:
+def _block_pit(block: Block, response: Response, seed: int) -> Floats:
     """Each row's value and Pareto k, (2, rows). A count, a category or a censored row covers a range of
     values, and gets one of those at random."""
-    likelihood = block.likelihood(response)
+    likelihood, rng = block.likelihood(response), block.generator(seed)
     simulated = block.simulate(rng)[block.plan.responses.index(response)]
     below, up_to = simulated < likelihood.y, simulated <= likelihood.y
     if within := likelihood.censored_within:
         exact = likelihood.observed.censoring == EXACT
         below, up_to = np.where(exact, below, simulated <= within[0]), simulated <= within[1]
-    weights, shapes = np.full(simulated.shape, 1 / len(simulated)), np.zeros(block.frame.size)
-    if not block.plan.prior_only:
+    if block.plan.prior_only:
+        weights, shapes = np.full(simulated.shape, 1 / len(simulated)), np.zeros(block.frame.size)
+    else:
         weights, shapes = smoothed_weights(-np.fmax(block.log_likelihood(), -1e300))
     least, most = (np.einsum("dr,dr->r", weights, each) for each in (below, up_to))
     return np.array([np.clip(least + rng.random(len(least)) * (most - least), 0, 1), shapes])

@@ -54,13 +54,15 @@ class Standardized:
             tuple(each[None] for each in moved.group_effects),
             {},
         )
-        there = Fit(self.plan, self.fit.data, replace(self.fit.sample, draws=draws))
+        there = Fit(self.plan, self.fit.data, replace(self.fit.sample, draws=draws), self.fit.cores)
         return np.fmax(total_log_likelihood(there, self.rows) + prior(values) + moved.log_jacobian, -np.inf)
 
 
 def total_log_likelihood(fit: Fit, rows: Frame) -> Floats:
     """(draws,)."""
-    return sum((block.log_likelihood().sum(axis=1) for block in fit.blocks(rows)), start=np.zeros(fit.size))
+    return sum(
+        fit.map_blocks(lambda block: block.log_likelihood().sum(axis=1), rows), start=np.zeros(fit.size)
+    )
 
 
 def standardized(fit: Fit) -> Standardized:
