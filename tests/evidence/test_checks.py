@@ -1,5 +1,7 @@
 """Predictive checks, LOO-PIT, power-scaling and simulation, on draws whose answers are known."""
 
+import json
+
 import numpy as np
 import pytest
 from arviz_stats.base import array_stats
@@ -267,3 +269,11 @@ def test_unsuited_checks_are_refused():
         density_check(known(), CheckRequest(group="h"))
     with pytest.raises(LimitError, match="The result would have"):
         density_check(known(), CheckRequest(group="y", draws=100))
+
+
+def test_the_hint_about_an_improper_prior_is_one_that_the_model_takes():
+    spec = {"formula": "y ~ 1", "formulas": ["sigma ~ x"]}
+    with pytest.raises(InputError) as raised:
+        prior_fit(made_up_fit(**spec), 10, 0)
+    hinted = json.loads(raised.value.hint.partition("such as ")[2].removesuffix("."))
+    assert prior_fit(made_up_fit(**spec, priors=[hinted]), 10, 0).size == 10

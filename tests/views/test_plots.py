@@ -116,6 +116,17 @@ def test_an_effect_is_the_regression_line_over_the_data():
     assert points[1]["y"] == [1e9 + 5, 1e9 + 4, 1e9 + 7]
 
 
+def test_a_response_has_no_panel_for_the_predictors_of_another():
+    fit = fit_of("y ~ x", responses=[{"formula": "k ~ z", "family": "poisson"}])
+    points = [each[0]["y"] for each in layers_of(plot(fit, "conditional_effects").view, "circle")]
+    np.testing.assert_allclose(points, [TABLE.column(name).values for name in "yk"])
+
+
+def test_the_parameters_of_a_nonlinear_formula_count_as_effects():
+    chart = plot(fit_of(**EVERY_MODEL["nonlinear"]), "intervals")
+    assert layers_of(chart.view, "circle")[0][0]["name"] == ["b_a_Intercept", "b_a_hv", "b_b_Intercept"]
+
+
 def test_observed_shares_pool_trials_in_the_rows_at_the_held_levels():
     columns = {"k": [1, 4, 3, 2, 5], "n": [10, 10, 4, 9, 9], "f": list("aabab"), "h": list("uuuvv")}
     fit = fit_of("k | trials(n) ~ f + h", table_from(columns), family="binomial")

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from bayesd.arrays import Floats
+from bayesd.design.layout import INTERCEPT
 from bayesd.expr.definitions import Definition, define
 from bayesd.model.predictors import GroupTerm, Predictor, Target
 from bayesd.model.response import Response
@@ -34,6 +35,11 @@ class Reported(Record):
     dpar: str | None = None
     resp: str | None = None
     nlpar: str | None = None
+
+    @property
+    def is_baseline(self) -> bool:
+        """An intercept or threshold, which is no effect. That of a non-linear parameter is the parameter."""
+        return self.term == INTERCEPT and not self.nlpar
 
 
 class Parameters(Record):

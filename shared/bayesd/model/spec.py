@@ -56,3 +56,8 @@ class ModelSpec(ResponseSpec):
     derived: dict[str, str] = Field({}, max_length=MAX_DERIVED)
     """New columns by name, each an R expression such as `center(age)`. They may build on one another, and
     one may replace the column that it is made from. New rows are given in the data's own columns."""
+
+    @property
+    def all_formulas(self) -> tuple[str, ...]:
+        """Response by response, the main formula and then the others."""
+        return tuple(text for each in (self, *self.responses) for text in (each.formula, *each.formulas))

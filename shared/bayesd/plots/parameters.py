@@ -106,7 +106,8 @@ def _by_default(fit: AnyFit, plot: ParameterPlotName, room: int) -> tuple[list[s
 
 def _varying(fit: AnyFit) -> list[Reported]:
     if isinstance(fit, ProgramFit):
-        return [row for row in fit.reported if 0 < np.ptp(fit.values[row.name]) < math.inf]
+        pairs = zip(fit.reported, fit.values.values(), strict=True)
+        return [row for row, draws in pairs if -math.inf < draws.min() < draws.max() < math.inf]
     held = {each.name for each in fit.plan.parameters.sampled if each.constant is not None}
     return [row for row in fit.plan.parameters.reported if row.name not in held]
 

@@ -1,5 +1,6 @@
 """Independent draws from a fit's priors, with no sampler."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
@@ -19,8 +20,6 @@ from bayesd.sampling.correlations import angle_powers, correlation_root
 
 Source = Literal["posterior", "prior"]
 
-PROPER_PRIOR_HINT = 'Fit again with proper priors, such as {"prior": "normal(0, 1)", "class": "b"}.'
-
 _ORDERING_ROUNDS = 200
 _ORDERING_BATCH = 2_000
 
@@ -29,11 +28,20 @@ def improper_names(plan: Plan) -> list[str]:
     return [each.name for each in plan.parameters.sampled if not each.proper]
 
 
+def proper_prior_hint(plan: Plan) -> str:
+    """Gives the address of the first improper prior."""
+    improper = set(improper_names(plan))
+    row = next(row for row in plan.parameters.priors if row.parameter in improper)
+    address = {"class": row.class_, "resp": row.resp, "dpar": row.dpar, "nlpar": row.nlpar}
+    example = {"prior": "normal(0, 1)"} | {field: value for field, value in address.items() if value}
+    return f"Fit again with proper priors, such as {json.dumps(example, ensure_ascii=False)}."
+
+
 def prior_fit(fit: Fit, size: int, seed: int) -> Fit:
     """The fit's model and rows under `size` draws from its priors."""
     if improper := improper_names(fit.plan):
         detail = f"Nothing can be drawn from the improper prior of {quoted(improper)}."
-        raise InputError("improper_prior", detail, hint=PROPER_PRIOR_HINT)
+        raise InputError("improper_prior", detail, hint=proper_prior_hint(fit.plan))
     return fit.with_draws(prior_draws(fit.plan, size, seed))
 
 

@@ -141,10 +141,14 @@ def _predicted(response: Response, channel: str) -> Math:
 
 
 def _population_terms(predictor: Predictor) -> Iterator[Math]:
-    columns = zip(predictor.design.columns, predictor.coefficients, strict=False)
+    design = predictor.design
+    bases = {at for at, each in enumerate(design.variables) if len(each.suffixes) > 1 and not each.levels}
+    # The name of one column of a basis, such as nsx21, would tell a reader nothing.
+    expanded = {design.label(term) for term in design.terms if bases.intersection(term.variables)}
+    columns = zip(design.columns, predictor.coefficients, strict=False)
     for term, grouped in groupby(columns, key=lambda pair: pair[0].term):
         own = list(grouped)
-        if len(own) > _MOST_COLUMNS_SPELT_OUT:
+        if len(own) > _MOST_COLUMNS_SPELT_OUT or term in expanded:
             coefficient = symbol("b").sub(name(predictor.qualified(term)), _EACH)
             yield symbol("sum").sub(_EACH) + coefficient + _TIMES + name(term).sub(_EACH, _ROW)
             continue

@@ -138,7 +138,7 @@ def _findings(summary: Summary, indices: Mapping[str, Index]) -> Iterator[str]:
     coefficients = [
         row for row in summary.parameters if row.class_ in COEFFICIENT_CLASSES and row.class_ != "bs"
     ]
-    rows = [row for row in coefficients if row.term != INTERCEPT] or coefficients
+    rows = [row for row in coefficients if not row.is_baseline] or coefficients
     if not rows:
         return
     kind = "highest-density" if summary.interval == "highest_density" else "equal-tailed"

@@ -39,7 +39,7 @@ def in_words(plan: Plan) -> list[str]:
     responses = zip(plan.responses, additions_of(plan), strict=True)
     paragraphs = [
         *(_response_sentences(plan, response, additions) for response, additions in responses),
-        ["The residuals of the responses are correlated."] * plan.rescor,
+        _rescor_sentences(plan),
         map(_group_sentence, plan.group_terms),
         _term_sentences(plan),
         map(_coding_sentence, coded_factors(plan)),
@@ -117,6 +117,13 @@ def _response_sentences(plan: Plan, response: Response, additions: Additions) ->
         yield f"The effect of {effects} is estimated apart at each threshold."
 
 
+def _rescor_sentences(plan: Plan) -> Iterator[str]:
+    if plan.rescor:
+        yield "The residuals of the responses are correlated."
+    if plan.rescor and plan.responses[0].family == "student":
+        yield "They share one nu."
+
+
 def _outcome_sentences(response: Response) -> Iterator[str]:
     family = family_words(response)
     if response.definition.outcome == "ordinal":
@@ -184,7 +191,8 @@ def _group_sentence(term: GroupTerm) -> str:
 
 def _term_sentences(plan: Plan) -> Iterator[str]:
     if smooths := list(dict.fromkeys(smooth.label for each in plan.predictors for smooth in each.smooths)):
-        yield f"A smooth term ({in_series(smooths)}) is a penalised spline, and sds is its wiggliness."
+        verb = "is a penalised spline" if len(smooths) == 1 else "are penalised splines"
+        yield f"{in_series(smooths)} {verb}. The greater its sds, the more a spline can bend."
     if any(each.monotonic for each in plan.predictors):
         yield (
             "A term with mo() only rises or only falls with its predictor. Its coefficient is the mean step "

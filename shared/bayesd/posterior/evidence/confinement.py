@@ -35,7 +35,7 @@ class Confined:
         """The fit's own log prior at the confined model's values, or -inf outside the region."""
         region, (low, high) = self.region, self.region.ends
         total = values[region.pivot]
-        own = {**values, region.pivot: total - _others(region, values)}
+        own = {**values, region.pivot: total - region.rest(values)}
         return np.where((low <= total) & (total <= high), log_prior(self.model.fit.plan, own), -np.inf)
 
 
@@ -52,7 +52,7 @@ def confine(fit: Fit, region: Region) -> Confined:
         return under(Prior(kind="constant", arguments=region.ends[:1]))
 
     # The mass lies by the edge nearest to the draws, within a depth that the posterior's slope there sets.
-    others, (low, high) = _others(region, fit.values), region.ends
+    others, (low, high) = region.rest(fit.values), region.ends
     draws = fit.values[region.pivot] + others
     mean, spread = float(draws.mean()), float(draws.std())
     edge = min(max(mean, low), high)
@@ -85,10 +85,6 @@ def _substituted(plan: Plan, frame: Frame, region: Region) -> tuple[Plan, Frame]
             update = {"coefficients": tuple(columns), "centers": (0.0,) * len(columns)}
             predictors[at] = predictor.model_copy(update=update)
     return plan.model_copy(update={"predictors": tuple(predictors)}), replace(frame, matrices=matrices)
-
-
-def _others(region: Region, values: Mapping[str, Floats]) -> Floats | float:
-    return sum((weight * values[name] for name, weight in region.others), start=0.0)
 
 
 def _slope(sampled: Sampled, at: float, step: float) -> float:

@@ -8,7 +8,6 @@ from pydantic import Field, model_validator
 
 from bayesd.arrays import Floats
 from bayesd.errors import InputError
-from bayesd.model.parameters import Reported
 from bayesd.model.plan import Plan
 from bayesd.posterior.answer import SummarizedAnswer, heading
 from bayesd.posterior.evidence.bayes_factor import BayesFactor, Bound
@@ -91,7 +90,7 @@ def indices(fit: Fit, request: IndicesRequest, measure: Measure | None = None) -
         rope = Rope(*request.rope, "given") if request.rope else _rope_for(fit, name, estimand, request.null)
         if not request.bayes_factors:
             point = interval = _NOT_ASKED
-        elif not request.parameters and _is_intercept(reported[name]):
+        elif not request.parameters and reported[name].is_baseline:
             point = interval = _INTERCEPT
         else:
             nulls = Nulls(fit, estimand)
@@ -105,7 +104,10 @@ def indices(fit: Fit, request: IndicesRequest, measure: Measure | None = None) -
 
 
 def regions_for(fit: Fit, request: IndicesRequest) -> list[Region]:
-    """Those whose posterior mass the answer needs, which is all of its real work."""
+    """Those whose posterior mass the answer needs, which is all of its real work.
+
+    Those furthest from the draws come first, since they are the likeliest to need a job.
+    """
     needed: list[Region] = []
 
     def note(region: Region) -> LogEstimate:
@@ -113,7 +115,13 @@ def regions_for(fit: Fit, request: IndicesRequest) -> list[Region]:
         return LogEstimate(log=-1)
 
     indices(fit, request, note)
-    return list(dict.fromkeys(needed))
+    return sorted(dict.fromkeys(needed), key=lambda region: -_distance(fit, region))
+
+
+def _distance(fit: Fit, region: Region) -> float:
+    """In posterior standard deviations."""
+    draws = fit.values[region.pivot] + region.rest(fit.values)
+    return float(abs(np.clip(draws.mean(), *region.ends) - draws.mean()) / draws.std())
 
 
 def estimands_of(plan: Plan, texts: Sequence[str]) -> dict[str, Estimand]:
@@ -124,10 +132,6 @@ def estimands_of(plan: Plan, texts: Sequence[str]) -> dict[str, Estimand]:
 
 def _column(name: str) -> Estimand:
     return lambda fit: fit.values[name]
-
-
-def _is_intercept(row: Reported) -> bool:
-    return (row.coef or "").partition("[")[0] == "Intercept" and not row.nlpar
 
 
 def _rope_for(fit: Fit, name: str, estimand: Estimand, null: float) -> Rope | None:

@@ -13,7 +13,7 @@ from bayesd.posterior.comparison import Predicted, check_comparable, mixed_scale
 from bayesd.posterior.evidence.bayes_factor import BayesFactor
 from bayesd.posterior.evidence.standardized import obstacle, posterior_of
 from bayesd.posterior.fit import Fit
-from bayesd.posterior.prior_draws import PROPER_PRIOR_HINT, improper_names
+from bayesd.posterior.prior_draws import improper_names, proper_prior_hint
 from bayesd.records import Record
 from bayesd.stats.integrals import LogEstimate, by_bridging, standard_normal
 
@@ -112,7 +112,7 @@ def _weigh(fit: Fit) -> _Weighed:
     evidence: LogEstimate | str
     warnings = []
     if improper := improper_names(fit.plan):
-        evidence = f"{BayesFactor.improper(improper).reason} {PROPER_PRIOR_HINT}"
+        evidence = f"{BayesFactor.improper(improper).reason} {proper_prior_hint(fit.plan)}"
     elif reason := obstacle(fit):
         evidence = reason
     elif not math.isfinite((evidence := marginal_likelihood(fit)).log + evidence.error):

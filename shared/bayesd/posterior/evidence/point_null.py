@@ -54,7 +54,7 @@ class Nulls:
         if self._sum is None:
             if self._is_shrunk():
                 return BayesFactor(
-                    reason="A shrinkage prior has no finite density at zero. Test an interval."
+                    reason="Under a shrinkage prior, which has no finite density at zero, test an interval."
                 )
             if (from_draws := density_at_zero(self._prior_draws() - null)) is None:
                 return BayesFactor(reason=_RARE_IN_PRIOR)

@@ -1,7 +1,7 @@
 """Quantities that are weighted sums of sampled parameters: recognising one, and its prior."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -42,6 +42,10 @@ class Region(Record):
     @property
     def is_point(self) -> bool:
         return self.lower == self.upper
+
+    def rest(self, values: Mapping[str, Floats]) -> Floats | float:
+        """The weighted sum of the `others`."""
+        return sum((weight * values[name] for name, weight in self.others), start=0.0)
 
 
 @dataclass(frozen=True)
