@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bayesd.data.table import table_from
+from bayesd.expr.definitions import define
 from bayesd.model.draws import Draws
 from bayesd.model.parameters import center_shift, derive, has_intercept, intercept_name
 from bayesd.posterior.fit import Fit
@@ -33,6 +34,15 @@ MODELS = {
         "nonlinear": True,
         "priors": [{"prior": "normal(0, 1)", "class": "b", "nlpar": name} for name in "ab"],
     },
+    "curves": {"formula": "y ~ h + s(x, by = h, k = 5) + s(z, bs = 'cc', k = 5)"},
+    "surface": {"formula": "y ~ h + t2(x, z, k = 4) + s(n, bs = 'cr', k = 4)"},
+    "splines": {"formula": "y ~ bs(x, df = 4) + ns(z, 2)"},
+    "monotonic_by": {"formula": "y ~ mo(m) * h"},
+    "strata": {"formula": "y ~ x + (1 | gr(g, by = side))"},
+    "student_groups": {"formula": "y ~ x + (1 | gr(g, dist = 'student'))"},
+    "membership": {"formula": "y ~ x + (x | mm(g, g2, weights = cbind(n, z)))"},
+    "correlated": {"formula": "mvbind(y, z) ~ x + (1 | p | g)", "family": "student"},
+    "families": {"formula": "y ~ x", "responses": [{"formula": "k ~ h", "family": "poisson"}]},
 }
 
 
@@ -48,31 +58,52 @@ def fit_with(plan, table, values, effects, problems=()):
 def brms_fit(name):
     """One of `MODELS`, with the draws that brms was given."""
     model = MODELS[name]
-    plan, _ = planned(DATA, contrasts={"f": "sum"} if "* f" in model["formula"] else None, **model)
+    plan, frame = planned(DATA, contrasts={"f": "sum"} if "* f" in model["formula"] else None, **model)
     given = {key: np.reshape(each, (REFERENCE["chains"], -1)) for key, each in BRMS[name]["draws"].items()}
+    if "columns" in BRMS[name]:
+        given |= _in_our_bases(plan, frame, BRMS[name]["columns"], given)
     shape = next(iter(given.values())).shape
-    values = {key: each for key, each in given.items() if not key.startswith("r_")}
+    values = {key: each for key, each in given.items() if not key.startswith(("r_", "s_"))}
     values |= {
         each.name: np.full(shape, float(each.constant)) for each in plan.parameters.sampled if each.constant
     }
-    for predictor in plan.predictors:
-        for step, key in enumerate(predictor.coefficients[predictor.without_steps :], 1):
-            values[key] = 3 * values["bsp_mom"] * values[f"simo_mom1[{step}]"]
-        if has_intercept(predictor):
-            values[predictor.coefficients[0]] = values[intercept_name(predictor)] + center_shift(
-                predictor, values
-            )
+    values |= {f"{key}_weight[{k}]": values[f"{key}[{k}]"] for key in _simplexes(plan) for k in (1, 2, 3)}
+    if plan.rescor:
+        values["rescor_share[2,1]"] = (1 + values["rescor__y__z"]) / 2
+    values = define(plan.parameters.definitions, values)
+    for predictor in filter(has_intercept, plan.predictors):
+        shift = center_shift(predictor, values)
+        values[predictor.coefficients[0]] = values[intercept_name(predictor)] + shift
     for channel in plan.responses[0].threshold_channels:
         values[channel] = values[f"b_{channel}"] - center_shift(plan.predictors[0], values)
     effects = [
-        np.moveaxis(
-            [[given[effect_name(term, level, column)] for column in term.columns] for level in term.levels],
-            (0, 1),
-            (2, 3),
-        )
+        np.moveaxis([[given[key] for key in level] for level in _effect_names(term)], (0, 1), (2, 3))
         for term in plan.groups
     ]
     return fit_with(plan, DATA, values, effects)
+
+
+def _simplexes(plan):
+    return [row.parameter for row in plan.parameters.priors if row.class_ == "simo"]
+
+
+def _effect_names(term):
+    if term.smooth:
+        return [[f"{term.stem(column)}[{column.coefficient}]" for column in term.columns]]
+    return [[effect_name(term, level, column) for column in term.columns] for level in term.levels]
+
+
+def _in_our_bases(plan, frame, columns, given):
+    """The coefficients that make brms's smooths at the data's rows, from columns whose signs may differ."""
+    (predictor,) = plan.predictors
+    names = [*predictor.coefficients[predictor.design.width :]]
+    names += [key for term in plan.groups for key in _effect_names(term)[0]]
+    assert sorted(names) == sorted(columns)
+    ours = np.hstack(
+        [frame.matrices["mu"][:, predictor.design.width :], *(each.values for each in frame.groups)]
+    )
+    change = np.linalg.lstsq(ours, np.column_stack([columns[key] for key in names]))[0]
+    return dict(zip(names, np.tensordot(change, [given[key] for key in names], 1), strict=True))
 
 
 def made_up_fit(formula, table=DATA, *, draws=40, given=None, problems=(), **spec):

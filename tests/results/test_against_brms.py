@@ -12,6 +12,7 @@ from bayesd.posterior.loo import CriterionRequest, loo, waic
 from bayesd.posterior.marginal import MarginalMeansRequest, marginal_means
 from bayesd.posterior.predictions import PredictionRequest, predictions
 from bayesd.posterior.residuals import R2Request, ResidualsRequest, bayes_r2, residuals
+from bayesd.posterior.smooths import SmoothsRequest, conditional_smooths
 from tests.results.examples import BRMS, MODELS, NEW_ROWS, brms_fit, numbers
 
 
@@ -113,6 +114,10 @@ def test_hypotheses(key, texts, options):
         ("categorical", "effects", {}),
         ("monotonic", "effects", {}),
         ("nonlinear", "effects", {"effects": ["x", "h"]}),
+        ("curves", "effects", {"effects": ["x", "z"]}),
+        ("surface", "effects", {"effects": ["x", "z"]}),
+        ("splines", "effects", {}),
+        ("monotonic_by", "effects", {}),
     ],
 )
 def test_conditional_effects(model, key, options):
@@ -122,6 +127,20 @@ def test_conditional_effects(model, key, options):
     for each in found:
         if each.effect in expected:
             agree(numbers(each.points), expected[each.effect])
+
+
+def test_conditional_effects_of_several_responses():
+    for each in conditional_effects(brms_fit("families"), ConditionalEffectsRequest(points=4)).effects:
+        for name in ("y", "k"):
+            own = (point for point in each.points if point.response == name)
+            agree(numbers(own), BRMS["families"]["effects"][f"{name}.{name}_{each.effect}"])
+
+
+@pytest.mark.parametrize("model", having("smooths"))
+def test_conditional_smooths(model):
+    found = conditional_smooths(brms_fit(model), SmoothsRequest(points=4)).effects
+    for each, expected in zip(found, BRMS[model]["smooths"], strict=True):
+        agree(numbers(each.points), expected)
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from bayesd.posterior.marginal import MarginalMeansRequest, marginal_means
 from bayesd.posterior.predictions import PredictionRequest, predictions
 from bayesd.posterior.printing import summary_text
 from bayesd.posterior.residuals import R2Request, ResidualsRequest, bayes_r2, residuals
+from bayesd.posterior.smooths import SmoothsRequest, conditional_smooths
 from bayesd.posterior.summary import summary
 from bayesd.sampling.verdict import SamplingProblem
 from bayesd.stats.estimates import NOT_FINITE, Summarizing
@@ -24,8 +25,6 @@ TABLE = DATA.with_columns(
         {
             "share": np.linspace(0.1, 0.9, 36),
             "yes": [0, 1, 1, 0, 1, 0, 0, 0, 1] * 4,
-            "side": ["left"] * 18 + ["right"] * 18,
-            "g2": ["g1", "g3", "g4"] * 12,
         }
     ).columns
 )
@@ -49,6 +48,8 @@ EVERY_MODEL = {name: model_of(family) for name, family in FAMILIES.items()} | {
     "families": {"formula": "y ~ x + h", "responses": [{"formula": "r ~ x + (1 | g)", "family": "sratio"}]},
     "nonlinear": MODELS["nonlinear"] | {"formulas": ["a ~ h + (1 | g)", "b ~ 1"]},
     "horseshoe": {"formula": "y ~ x + h + z + (1 | g)", "priors": [{"prior": "horseshoe(1)", "class": "b"}]},
+    "R2D2": {"formula": "y ~ x + h + z + (1 | g)", "priors": [{"prior": "R2D2()", "class": "b"}]},
+    "splines": {"formula": "y ~ ns(x, 2) + bs(z, df = 4) + h + (1 | g)"},
     "cs": {"formula": "r ~ x + cs(h) + (1 | g)", "family": "cratio", "formulas": ["disc ~ 0 + z"]},
     "additions": {"formula": "y | se(share, sigma = TRUE) + cens(yes) + weights(n) ~ x + h + (1 | g)"},
     "exposure": {"formula": "k | rate(n) ~ x + h + offset(log(share)) + (1 | g)", "family": "negbinomial"},
@@ -68,6 +69,8 @@ def questions(fit):
     yield residuals(fit, ResidualsRequest())
     yield bayes_r2(fit, R2Request())
     yield conditional_effects(fit, ConditionalEffectsRequest(points=3, lines=2))
+    if any(each.smooths for each in fit.plan.predictors):
+        yield conditional_smooths(fit, SmoothsRequest(points=3, lines=2))
     for scale in ("link", "response", "expected"):
         yield marginal_means(fit, MarginalMeansRequest(variables=["h"], scale=scale, contrasts="pairwise"))
     yield marginal_means(fit, MarginalMeansRequest(slope="x", scale="expected"))
@@ -86,4 +89,5 @@ def test_every_answer_is_whole_and_says_that_its_fit_did_not_converge(name):
         assert NOT_FINITE not in text
         assert '"estimate":' in text or answer.elpd < 0
     printed = summary_text(summary(fit, Summarizing()))
+    assert all(each.formula in printed for each in (fit.plan.spec, *fit.plan.spec.responses))
     assert "Warning: The fit did not converge. The chains disagree. Ask for more draws." in printed

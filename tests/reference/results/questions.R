@@ -14,6 +14,8 @@ data <- data.frame(
 )
 contrasts(data$f) <- contr.sum(3)
 new <- data.frame(x = c(-1, 2.5), z = 0.3, f = c("c", "a"), h = "v", g = c("g3", "g1"), n = c(3, 10), m = c(3, 1))
+data <- transform(data, side = ifelse(g %in% c("g1", "g2"), "left", "right"), g2 = c("g1", "g3", "g4"))
+new <- transform(new, side = c("right", "left"), g2 = c("g2", "g4"))
 
 deviations <- function(coefs) as.vector(outer(levels(data$g), coefs, sprintf, fmt = "r_g[%s,%s]"))
 
@@ -23,7 +25,8 @@ with_draws <- function(formula, family, names, means = c(), ...) {
   draws <- sapply(names, function(name) {
     round(rnorm(chains * length, if (name %in% names(means)) means[name] else runif(1, -0.6, 0.6), 0.1), 3)
   })
-  if (any(shares <- startsWith(names, "simo"))) draws[, shares] <- prop.table(draws[, shares], 1)
+  simplexes <- grep("^simo", names, value = TRUE)
+  for (shares in split(simplexes, sub("\\[.*", "", simplexes))) draws[, shares] <- prop.table(draws[, shares], 1)
   samples <- lapply(split(as.data.frame(draws), rep(1:chains, each = length)), as.list)
   fit$fit <- new(getClass("stanfit", where = asNamespace("rstan")), mode = 0L, stan_args = list(list(method = "sampling")), sim = list(
     samples = unname(samples), fnames_oi = names, pars_oi = names, dims_oi = sapply(names, function(n) numeric(0)),
@@ -140,6 +143,68 @@ fit <- with_draws(
   c(sigma = 1)
 )
 out$nonlinear <- c(common(fit), list(effects = effects(fit, c("x", "h")), a = tidy(fitted(fit, new, nlpar = "a"))))
+
+# The signs of a smooth's columns are an accident of LAPACK, so its coefficients come with their columns.
+with_smooths <- function(formula, blocks) {
+  stan <- standata(formula, data)
+  columns <- do.call(cbind, c(list(stan$Xs), stan[grep("^Zs_", names(stan))]))
+  sizes <- sapply(stan[grep("^Zs_", names(stan))], ncol)
+  colnames(columns) <- c(paste0("bs_", colnames(stan$Xs)), sprintf("s_%s[%d]", rep(blocks, sizes), sequence(sizes)))
+  scales <- setNames(rep(1, length(blocks) + 1), c("sigma", paste0("sds_", blocks)))
+  fit <- with_draws(formula, gaussian(), c("b_Intercept", "b_hv", colnames(columns), names(scales)), scales)
+  smooths <- lapply(conditional_smooths(fit, resolution = 4), function(smooth) {
+    keys <- lapply(rev(attr(smooth, "effects")), function(name) smooth[[name]])
+    tidy(smooth[do.call(order, keys), c("estimate__", "se__", "lower__", "upper__")])
+  })
+  c(common(fit), list(columns = as.list(as.data.frame(columns)), effects = effects(fit, c("x", "z")), smooths = unname(smooths)))
+}
+out$curves <- with_smooths(y ~ h + s(x, by = h, k = 5) + s(z, bs = "cc", k = 5), c("sxhu_1", "sxhv_1", "sz_1"))
+out$surface <- with_smooths(y ~ h + t2(x, z, k = 4) + s(n, bs = "cr", k = 4), c(paste0("t2xz_", 1:3), "sn_1"))
+
+bs <- splines::bs
+ns <- splines::ns
+fit <- with_draws(
+  y ~ bs(x, df = 4) + ns(z, 2), gaussian(), c("b_Intercept", paste0("b_bsxdfEQ4", 1:4), paste0("b_nsz2", 1:2), "sigma"), c(sigma = 1)
+)
+out$splines <- suppressWarnings(c(common(fit), list(effects = effects(fit))))
+
+shares <- setNames(c(1, 2, 3, 3, 1, 1), c(names(shares), sprintf("simo_mom:hv1[%d]", 1:3)))
+fit <- with_draws(
+  y ~ mo(m) * h, gaussian(), c("b_Intercept", "b_hv", "bsp_mom", "bsp_mom:hv", "sigma", names(shares)), c(shares, sigma = 1)
+)
+out$monotonic_by <- c(common(fit), list(effects = effects(fit)))
+
+scales <- c(sigma = 1, `sd_g__Intercept:sideleft` = 0.8, `sd_g__Intercept:sideright` = 0.5)
+fit <- with_draws(y ~ x + (1 | gr(g, by = side)), gaussian(), c("b_Intercept", "b_x", names(scales), deviations("Intercept")), scales)
+out$strata <- c(common(fit), list(coef = by_level(coef(fit)$g)))
+
+scales <- c(sigma = 1, sds[1], df_g = 5)
+fit <- with_draws(
+  y ~ x + (1 | gr(g, dist = "student")), gaussian(), c("b_Intercept", "b_x", names(scales), deviations("Intercept")), scales
+)
+out$student_groups <- c(common(fit), list(coef = by_level(coef(fit)$g)))
+
+scales <- c(sigma = 1, sd_mmgg2__Intercept = 0.8, sd_mmgg2__x = 0.6, cor_mmgg2__Intercept__x = 0)
+fit <- with_draws(
+  y ~ x + (x | mm(g, g2, weights = cbind(n, z))), gaussian(),
+  c("b_Intercept", "b_x", names(scales), sub("r_g", "r_mmgg2", deviations(c("Intercept", "x")))), scales
+)
+out$membership <- common(fit)
+
+scales <- c(sigma_y = 1, sigma_z = 0.7, nu = 6, rescor__y__z = 0.4, sd_g__y_Intercept = 1, sd_g__z_Intercept = 1)
+fit <- with_draws(
+  bf(mvbind(y, z) ~ x + (1 | p | g)) + set_rescor(TRUE), student(),
+  c("b_y_Intercept", "b_z_Intercept", "b_y_x", "b_z_x", names(scales), "cor_g__y_Intercept__z_Intercept", "nu_y", "nu_z",
+    sub("r_g", "r_g__y", deviations("Intercept")), sub("r_g", "r_g__z", deviations("Intercept"))),
+  c(scales, nu_y = 6, nu_z = 6)
+)
+out$correlated <- c(common(fit), list(r2 = tidy(bayes_R2(fit)), coef = by_level(coef(fit)$g)))
+
+fit <- with_draws(
+  bf(y ~ x) + bf(k ~ h, family = poisson()) + set_rescor(FALSE), gaussian(),
+  c("b_y_Intercept", "b_k_Intercept", "b_y_x", "b_k_hv", "sigma_y"), c(sigma_y = 1)
+)
+out$families <- c(common(fit), list(r2 = tidy(bayes_R2(fit)), effects = effects(fit)))
 
 jsonlite::write_json(
   list(data = as.list(data), new = new, chains = chains, models = out), "questions.json",
