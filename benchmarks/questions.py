@@ -1,6 +1,7 @@
-"""Seconds to answer a question about a fit: bayesd over HTTP with the draws loaded, beside brms.
+"""Seconds to answer each question about a fit, over HTTP, on small fits and a large one.
 
-Run `python -m benchmarks.questions maximal gaussian_100000` on a quiet machine. It prints a Markdown table.
+Run `python -m benchmarks.questions --seeds 1` on a quiet machine. It prints a Markdown table with a column
+for each model. `--brms` adds brms's seconds for the commonest questions.
 """
 
 import argparse
@@ -8,33 +9,69 @@ import json
 import os
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from statistics import median
 from typing import Any
 
 import httpx
 
-from benchmarks.experiments import Case
+from benchmarks.experiments import LARGE, SIMULATED, Case
 from benchmarks.measuring import peak_memory
-from benchmarks.peering import SCRIPTS, job_file, r_command
+from benchmarks.peering import SCRIPTS, job_file, r_command, report
 from benchmarks.sampling import figure, read_arguments, served
 
-Questions = Mapping[str, tuple[str, dict[str, Any] | None]]
+USUAL_MODELS = ("smooth", "maximal", "gaussian_100000")
+MOST_ROWS_TO_REFIT = 10_000
+
+Body = dict[str, Any] | None
+
+_MEMORY = "MB at the peak, all processes"
 
 
-def questions_about(hypothesis: str, effect: str) -> Questions:
-    """By name, the route and the body."""
-    return {
-        "hypothesis": ("hypotheses", {"hypotheses": [hypothesis]}),
-        "conditional_effect": ("conditional-effects", {"effects": [effect]}),
-        "marginal_means": ("marginal-means", {"variables": [effect]}),
-        "expected": ("predictions", {"kind": "expected"}),
-        "r2": ("r2", {}),
-        "loo": ("loo", None),
-    }
+def questions(fit: str, other: str, summary: Mapping[str, Any]) -> Iterator[tuple[str, str, Body]]:
+    """Each one's name, path and body. A fit remembers its LOO, so those that follow it do not pay for it."""
+    own, (hypothesis, effect) = f"/v1/fits/{fit}", subjects_of(summary)
+    classes = {row["class"] for row in summary["parameters"]}
+    yield "summary", f"{own}/summary", None
+    yield "summary of medians, loading the draws", f"{own}/summary?center=median", None
+    yield "group effects", f"{own}/group-effects", None
+    yield "draws as netCDF", f"{own}/draws", None
+    yield "draws as CSV", f"{own}/draws?format=csv", None
+    yield "directional hypothesis", f"{own}/hypotheses", {"hypotheses": [hypothesis.replace("=", ">")]}
+    yield "point hypothesis", f"{own}/hypotheses", {"hypotheses": [hypothesis]}
+    yield "conditional effect", f"{own}/conditional-effects", {"effects": [effect]}
+    if "sds" in classes:
+        yield "conditional smooths", f"{own}/conditional-smooths", {}
+    yield "marginal means", f"{own}/marginal-means", {"variables": [effect]}
+    yield "prediction on a grid", f"{own}/predictions", {"grid": {}, "groups": False}
+    yield "expected values", f"{own}/predictions", {"kind": "expected"}
+    yield "new responses", f"{own}/predictions", {"kind": "predictive"}
+    yield "residuals", f"{own}/residuals", {}
+    yield "R2", f"{own}/r2", {}
+    yield "LOO", f"{own}/loo", None
+    yield "WAIC, after LOO", f"{own}/waic", None
+    yield "comparison, with one LOO to do", "/v1/comparisons", {"fits": [fit, other]}
+    for check in ("density", "statistics", "loo-pit", "sensitivity"):
+        yield f"check: {check}", f"{own}/checks/{check}", {}
+    yield "a simulated data set", f"{own}/simulations", {"count": 1}
+    yield "indices without Bayes factors", f"{own}/indices", {"bayes_factors": False}
+    yield "indices", f"{own}/indices", {}
+    yield "Bayes factor of two fits", "/v1/bayes-factors", {"fits": [fit, other]}
+    for plot in ("half_eye", "trace", "conditional_effects", "check", "pareto_k"):
+        yield f"plot: {plot}", f"{own}/plots", {"plot": plot}
+    yield "report", f"{own}/report", None
+    if summary["rows_used"] <= MOST_ROWS_TO_REFIT:
+        yield "3-fold cross-validation", f"{own}/kfold", {"folds": 3}
 
 
-def finished(client: httpx.Client, path: str, body: dict[str, Any] | None = None) -> httpx.Response:
+def subjects_of(summary: Mapping[str, Any]) -> tuple[str, str]:
+    """A point hypothesis about the last coefficient, and the column of the first."""
+    slopes = [row for row in summary["parameters"] if row["class"] == "b" and row["term"] != "Intercept"]
+    return f"{slopes[-1]['name'].removeprefix('b_')} = 0", slopes[0]["term"]
+
+
+def finished(client: httpx.Client, path: str, body: Body = None) -> httpx.Response:
     response = client.request("GET" if body is None else "POST", path, json=body)
     while response.status_code == httpx.codes.ACCEPTED:
         response = client.get(response.headers.get("Location", response.url))
@@ -43,30 +80,38 @@ def finished(client: httpx.Client, path: str, body: dict[str, Any] | None = None
     return response
 
 
-def run_case(client: httpx.Client, case: Case, seeds: Sequence[int], with_brms: bool) -> None:
+def with_proper_priors(case: Case) -> Case:
+    """Under flat priors there would be no Bayes factors to time."""
+    if "priors" in case.model or "mvbind" in case.model["formula"]:
+        return case
+    return replace(case, model={**case.model, "priors": [{"prior": "normal(0, 5)", "class": "b"}]})
+
+
+def time_case(
+    client: httpx.Client, case: Case, seeds: Sequence[int], with_brms: bool
+) -> dict[str, dict[str, float]]:
+    """The case's columns of the table. Each seed makes a fit that has not been asked anything."""
     uploaded = client.post("/v1/datasets", content=case.csv(), params={"filename": "data.csv"})
-    request = {"dataset": uploaded.raise_for_status().json()["id"], "model": case.model}
-    timings: dict[str, list[tuple[float, float]]] = {}
-    for seed in seeds:  # a new fit each time, since a fit remembers its LOO
-        fit = "/v1/fits/" + finished(client, "/v1/fits", request | {"sampler": {"seed": seed}}).json()["id"]
-        effect = finished(client, f"{fit}/conditional-effects", {"points": 2}).json()["effects"][0]["effect"]
-        slopes = [
-            row["coef"]
-            for row in finished(client, f"{fit}/summary").json()["parameters"]
-            if row["class"] == "b"
-        ]
-        hypothesis = f"{slopes[-1]} = 0"
-        for name, (route, body) in questions_about(hypothesis, effect).items():
-            with peak_memory(os.getpid()) as peak:
+    request = {"dataset": uploaded.raise_for_status().json()["id"], "model": with_proper_priors(case).model}
+
+    def fitted(seed: int) -> str:
+        return str(finished(client, "/v1/fits", request | {"sampler": {"seed": seed}}).json()["id"])
+
+    timings: dict[str, list[float]] = {}
+    with peak_memory(os.getpid()) as peak:
+        for seed in seeds:
+            fit, other = fitted(seed), fitted(seed + len(seeds))
+            summary = finished(client, f"/v1/fits/{fit}/summary").json()
+            for name, path, body in questions(fit, other, summary):
                 started = time.perf_counter()
-                finished(client, f"{fit}/{route}", body)
-                seconds = time.perf_counter() - started
-            timings.setdefault(name, []).append((seconds, peak.megabytes))
-    brms = time_brms(case, seeds, hypothesis, effect) if with_brms and case.with_peers else {}
-    for name, found in timings.items():
-        seconds, megabytes = map(median, zip(*found, strict=True))
-        beside = [figure(brms[name]), figure(brms[name] / seconds)] if name in brms else ["", ""]
-        print(f"| {' | '.join([case.name, name, figure(seconds), figure(megabytes), *beside])} |", flush=True)
+                finished(client, path, body)
+                timings.setdefault(name, []).append(time.perf_counter() - started)
+                report(f"{case.name}, {name}: {figure(timings[name][-1])} s")
+    title = f"{case.name}, {summary['rows_used']:,} rows"
+    columns = {title: {name: median(each) for name, each in timings.items()} | {_MEMORY: peak.megabytes}}
+    if with_brms and case.with_peers:
+        columns[f"{case.name}, brms"] = time_brms(case, seeds, *subjects_of(summary))
+    return columns
 
 
 def time_brms(case: Case, seeds: Sequence[int], hypothesis: str, effect: str) -> dict[str, float]:
@@ -80,13 +125,18 @@ def time_brms(case: Case, seeds: Sequence[int], hypothesis: str, effect: str) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--no-brms", action="store_true")
+    parser.add_argument("--brms", action="store_true")
     arguments, cases, seeds = read_arguments(parser)
-    print("| Model | Question | Seconds | MB, all processes | brms's seconds | bayesd's lead |")
-    print("|---|---|--:|--:|--:|--:|")
+    if not arguments.names and not arguments.cases:
+        cases = [case for case in (*SIMULATED, *LARGE) if case.name in USUAL_MODELS]
+    columns: dict[str, dict[str, float]] = {}
     with served() as client:
         for case in cases:
-            run_case(client, case, seeds, not arguments.no_brms)
+            columns |= time_case(client, case, seeds, arguments.brms)
+    print(f"| Question, in seconds | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+    for name in dict.fromkeys(name for column in columns.values() for name in column):
+        cells = (figure(column[name]) if name in column else "" for column in columns.values())
+        print(f"| {name} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

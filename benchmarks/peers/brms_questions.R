@@ -6,9 +6,9 @@ source(file.path(dirname(sub("--file=", "", grep("^--file=", commandArgs(), valu
 fit <- run_chains(job$seeds[[1]], control = list(max_treedepth = 4))
 timed <- function(ask) median(replicate(length(job$seeds), seconds(quietly(ask()))))
 cat(jsonlite::toJSON(auto_unbox = TRUE, list(
-  hypothesis = timed(function() hypothesis(fit, job$hypothesis)),
-  conditional_effect = timed(function() conditional_effects(fit, job$effect)),
-  expected = timed(function() fitted(fit)),
-  r2 = timed(function() bayes_R2(fit)),
-  loo = timed(function() loo(fit, cores = job$cores))
+  `point hypothesis` = timed(function() hypothesis(fit, job$hypothesis)),
+  `conditional effect` = timed(function() conditional_effects(fit, job$effect)),
+  `expected values` = timed(function() fitted(fit)),
+  R2 = timed(function() bayes_R2(fit)),
+  LOO = timed(function() loo(fit, cores = job$cores))
 )), "\n")
