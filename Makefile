@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(BIN)/uv --quiet
 
-.PHONY: install demo test lint programs browser faults calibration benchmark openapi lock
+.PHONY: install demo test lint programs browser faults fuzz calibration benchmark openapi lock
 
 install: .venv/installed
 
@@ -35,6 +35,9 @@ lint: install
 
 faults: programs
 	$(BIN)/python -m tests.faults --jobs 1000
+
+fuzz: programs
+	SCHEMA_EXAMPLES=$${SCHEMA_EXAMPLES:-100} $(BIN)/pytest --timeout 0 tests/service/test_schema.py
 
 calibration: programs
 	$(BIN)/python -m benchmarks.calibration

@@ -5,11 +5,11 @@ x-bayesd: &bayesd
   build: .
   image: bayesd
   pull_policy: never
-  init: true
   restart: unless-stopped
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   stop_grace_period: 20s
+  logging: {driver: local}  # which, unlike the default, bounds the logs on disk
   environment:
     BAYESD_DATABASE_URL: postgresql://bayesd:${POSTGRES_PASSWORD:?}@postgres:5432/bayesd
     BAYESD_REDIS_URL: redis://:${REDIS_PASSWORD:?}@redis:6379/0
@@ -17,8 +17,21 @@ x-bayesd: &bayesd
     BAYESD_S3_BUCKET: bayesd
     BAYESD_S3_ACCESS_KEY: ${S3_ACCESS_KEY:?}
     BAYESD_S3_SECRET_KEY: ${S3_SECRET_KEY:?}
+    # From .env or the shell. One that is empty keeps its default.
+    BAYESD_API_KEY: ${BAYESD_API_KEY:-}
+    BAYESD_CACHE_MEGABYTES: ${BAYESD_CACHE_MEGABYTES:-}
     BAYESD_CORES: ${BAYESD_CORES:-}
     BAYESD_CORS_ORIGINS: ${BAYESD_CORS_ORIGINS:-}
+    BAYESD_JOB_MEGABYTES: ${BAYESD_JOB_MEGABYTES:-}
+    BAYESD_JOB_SECONDS: ${BAYESD_JOB_SECONDS:-}
+    BAYESD_LEASE_SECONDS: ${BAYESD_LEASE_SECONDS:-}
+    BAYESD_LOG_LEVEL: ${BAYESD_LOG_LEVEL:-}
+    BAYESD_MAX_LOST_WORKERS: ${BAYESD_MAX_LOST_WORKERS:-}
+    BAYESD_MAX_QUEUED: ${BAYESD_MAX_QUEUED:-}
+    BAYESD_ORPHAN_SECONDS: ${BAYESD_ORPHAN_SECONDS:-}
+    BAYESD_REQUESTS_PER_SECOND: ${BAYESD_REQUESTS_PER_SECOND:-}
+    BAYESD_S3_REGION: ${BAYESD_S3_REGION:-}
+    BAYESD_STAN_SECONDS: ${BAYESD_STAN_SECONDS:-}
     BAYESD_WEBHOOK_NETWORKS: ${BAYESD_WEBHOOK_NETWORKS:-}
   depends_on:
     migrate: {condition: service_completed_successfully}
@@ -64,6 +77,7 @@ services:
       - -ip=127.0.0.1
       - -master.telemetry=false
       - -master.volumeSizeLimitMB=1024
+      - -master.volumePreallocate=false
       - -master.electionTimeout=1s
       - -volume.max=0
       - -volume.minFreeSpace=1GiB

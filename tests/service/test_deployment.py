@@ -6,6 +6,7 @@ import shutil
 import httpx
 import pytest
 
+from bayesd.platform.settings import Settings
 from tests.deployment import SECRETS, compose_config, deployed
 from tests.faults import run_with_faults
 from tests.serving import eventually, fit_id, simulated_csv, upload
@@ -25,6 +26,14 @@ def test_compose_opens_only_the_api_and_only_on_loopback():
     ]
     assert ports == [("api", "127.0.0.1")]
     assert [name for name, service in services.items() if "healthcheck" not in service] == ["migrate"]
+
+
+def test_compose_passes_on_every_setting():
+    settings = {f"BAYESD_{name.upper()}" for name in Settings.model_fields}
+    variables = dict.fromkeys(SECRETS, "set") | dict.fromkeys(settings, "chosen")
+    passed = json.loads(compose_config(variables).stdout)["services"]["worker"]["environment"]
+    assert settings - passed.keys() == {"BAYESD_DATA_DIR"}  # the image sets it
+    assert passed["BAYESD_JOB_MEGABYTES"] == "chosen"
 
 
 def test_storage_refuses_a_stranger(deployment):
