@@ -142,6 +142,13 @@ def test_from_upload_to_comparison(page, client):
     expect(page.get_by_role("row").nth(2)).to_contain_text(f"−{-worse['elpd_diff']:,.1f}")
 
 
+def test_a_fit_with_a_smooth_offers_its_plot(page, client):
+    fit = fit_id(client, upload(client, stroop_csv()), "rt ~ s(age, k = 4)", seed=1)
+    page.goto(f"/#/fits/{fit}")
+    page.get_by_role("combobox", name="Plot").select_option("Smooths")
+    expect_plot(page, "Smooths")
+
+
 def test_a_fit_can_be_started_watched_and_cancelled_by_keyboard(page, client):
     upload(client, simulated_csv(5000), name="long")
 

@@ -7,6 +7,7 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
+from bayesd.posterior.covariates import Covariates
 from bayesd.report.document import Equations, Heading, Listing, Paragraph, Table, write
 from bayesd.report.equations import equations
 from bayesd.report.notation import Equation, name, plain
@@ -79,7 +80,7 @@ def test_equations_and_words_name_every_column_that_the_model_reads(model):
     words, lines = " ".join(in_words(plan)), " ".join(lines_of(**EVERY_MODEL[model]))
     for column in (each.name for each in plan.inputs):
         assert re.search(rf"\b{column}\b", words), (column, words)
-    for term in (term for each in plan.predictors for term in each.effects):
+    for term in Covariates(plan, TABLE).terms(plan.responses):
         assert all(re.search(rf"(?:\b|mo){column}", lines) for column in term), (term, lines)
 
 

@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 
 NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+NUMBER_PATTERN = re.compile(NUMBER)
 
-_NUMBER = re.compile(NUMBER)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # The Unicode collation order of ASCII's signs. All of them come before the digits and letters.
 _SIGNS = "\t\n\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
@@ -38,7 +38,7 @@ def label_of(value: str | float | bool) -> str:
 def sort_labels(labels: Iterable[str]) -> list[str]:
     """Numbers by value, and text as R sorts it in an English locale, on every machine."""
     ordered = sorted(labels, key=_collation_key)
-    return sorted(ordered, key=float) if all(map(_NUMBER.fullmatch, ordered)) else ordered
+    return sorted(ordered, key=float) if all(map(NUMBER_PATTERN.fullmatch, ordered)) else ordered
 
 
 def _collation_key(label: str) -> tuple[str, str, str]:

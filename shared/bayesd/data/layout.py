@@ -8,12 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesd.arrays import Floats
-from bayesd.data.labels import NUMBER
+from bayesd.data.labels import NUMBER_PATTERN
 from bayesd.data.options import ReadOptions
 from bayesd.data.table import Column, Factor, Numeric, Table
 from bayesd.errors import InputError, quoted
 
-_NUMBER = re.compile(NUMBER)
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|mean|average|summe|gesamt|mittelwert):?", re.IGNORECASE)
 
 
@@ -111,7 +110,7 @@ def _lacks_row_names(head: Sequence[Sequence[str]], position: int, width: int) -
 
 
 def _is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell.strip().replace(",", ".")))
+    return bool(NUMBER_PATTERN.fullmatch(cell.strip().replace(",", ".")))
 
 
 def check_subheader(table: Table, header_row: int) -> None:

@@ -38,6 +38,10 @@ class Variable(Record):
     """Whether it stands for a column of ones, as `Intercept` does after `0 +`."""
 
     @property
+    def coding_name(self) -> str:
+        return self.contrasts if isinstance(self.contrasts, str) else "custom"
+
+    @property
     def coding(self) -> Floats:
         """A factor's contrast matrix, (levels, contrasts)."""
         if isinstance(self.contrasts, str):

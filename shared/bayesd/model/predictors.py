@@ -54,19 +54,6 @@ class Predictor(Target):
         """How many columns come before those of `mo()`."""
         return self.design.width + sum(len(smooth.free_names) for smooth in self.smooths)
 
-    @property
-    def effects(self) -> list[tuple[str, ...]]:
-        """For each of its terms, the columns of the data that it is made of."""
-        designs = [self.design, self.monotonic.design] if self.monotonic else [self.design]
-        return [
-            *(
-                tuple(dict.fromkeys(name for at in term.variables for name in design.variables[at].inputs))
-                for design in designs
-                for term in design.terms
-            ),
-            *(smooth.inputs for smooth in self.smooths),
-        ]
-
 
 class GroupColumn(Target):
     coefficient: str

@@ -99,7 +99,7 @@ def preview_of(plan: Plan) -> Preview:
 def _contrasts(factor: Variable) -> ContrastPreview:
     return ContrastPreview(
         factor=factor.text,
-        coding=factor.contrasts if isinstance(factor.contrasts, str) else "custom",
+        coding=factor.coding_name,
         levels=factor.levels,
         columns=factor.suffixes,
         matrix=factor.coding.tolist() if len(factor.levels) <= _MOST_LEVELS_SHOWN else None,

@@ -205,6 +205,11 @@ def summarized(how: Summarizing | SummarizedAnswer) -> str:
     return f"{how.center}s with {100 * how.probability:g}% {kind}"
 
 
+def cut_note(shown: int, total: int, things: str) -> str:
+    """A sentence to add to a note, after a space, if a plot had no room for all."""
+    return f" These are the first {shown} of {total:,} {things}." * (shown < total)
+
+
 def _labelled(labels: Sequence[str]) -> Spec:
     # JSON is the syntax of Vega's own strings, so a label cannot end the one that it is in.
     expression = f"{json.dumps(_drawable(list(labels)))}[datum.value]"

@@ -15,6 +15,7 @@ from bayesd.plots.chart import (
     Chart,
     Spec,
     along,
+    cut_note,
     estimate_columns,
     grid,
     label_axis,
@@ -91,14 +92,13 @@ def statistics_plot(fit: Fit, request: StatisticsPlot) -> Chart:
     statistics = split_by(found.results, "statistic")
     columns, width, height = panel_size(len(statistics))
     if request.group:
-        count = len(statistics[0])
         panels = [
             _statistic_by_group(rows[:_MOST_GROUP_ROWS], width, labelled=position % columns == 0)
             for position, rows in enumerate(statistics)
         ]
         note = f"By {request.group}: dark points are the data. "
         note += f"Bars are {summarized(found)}, over {_simulated(found)}."
-        note += f" These are the first {_MOST_GROUP_ROWS} of {count:,} groups." * (count > _MOST_GROUP_ROWS)
+        note += cut_note(_MOST_GROUP_ROWS, len(statistics[0]), "groups")
     else:
         replicated = ([each.value for each in rows] for rows in split_by(found.replicates or (), "statistic"))
         panels = [
@@ -134,7 +134,7 @@ def _by_group(
         panel(own, width, height, f"{check.group} = {group}" if check.group else "")
         for own, group in zip(layers, groups, strict=False)
     ]
-    note += f" These are the first {len(panels)} of {len(groups):,} groups." * (len(panels) < len(groups))
+    note += cut_note(len(panels), len(groups), "groups")
     return Chart(_title(fit, check), note, grid(panels, columns), check.warnings)
 
 

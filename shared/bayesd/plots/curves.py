@@ -15,6 +15,7 @@ from bayesd.plots.chart import (
     PALETTE,
     Spec,
     colors,
+    cut_note,
     estimate_columns,
     label_axis,
     layer,
@@ -77,8 +78,7 @@ def panels_of(fit: Fit, covariates: Covariates, effect: ConditionalEffect) -> It
 
 def first_panels(found: Sequence[Shown]) -> tuple[Sequence[Shown], str]:
     """As many as a plot has room for, and a note if that is not all."""
-    cut = f"These are the first {MOST_PANELS} of {len(found):,} panels." * (len(found) > MOST_PANELS)
-    return found[:MOST_PANELS], cut
+    return found[:MOST_PANELS], cut_note(MOST_PANELS, len(found), "panels")
 
 
 def lines_to_draw(found: Sequence[Panel]) -> int:

@@ -9,6 +9,7 @@ from bayesd.errors import InputError, listed
 from bayesd.expr.tree import backticked
 from bayesd.plots.chart import (
     Chart,
+    cut_note,
     grid,
     panel,
     panel_size,
@@ -73,13 +74,9 @@ def effects_plot(fit: Fit, request: EffectsPlot) -> Chart:
     view = grid(panels, columns, ["y"] * one_scale)
     legends = {each.colored_by or each.response.categories for each in found} - {()}
     view["resolve"]["scale"]["color"] = "shared" if len(legends) == 1 else "independent"
-    notes = [
-        *_notes(fit, request, answer, lines),
-        *_data_notes([each for each in data if each]),
-        left_out or cut,
-    ]
+    notes = [*_notes(fit, request, answer, lines), *_data_notes([each for each in data if each])]
     heading = "Conditional effects" + " under the priors" * (request.source == "prior")
-    return Chart(heading, " ".join(filter(None, notes)), view, answer.warnings)
+    return Chart(heading, " ".join(notes) + (left_out or cut), view, answer.warnings)
 
 
 def _with_effects(fit: Fit, request: EffectsPlot) -> tuple[EffectsPlot, str]:
@@ -90,7 +87,7 @@ def _with_effects(fit: Fit, request: EffectsPlot) -> tuple[EffectsPlot, str]:
     if not (effects := default_effects(covariates_of(fit, list(request.at)), responses)):
         raise InputError("no_effects", "The model has no population-level predictors to plot effects of.")
     texts = tuple(":".join(map(backticked, names)) for names in effects[:_USUAL_EFFECTS])
-    cut = f"These are the first {len(texts)} of {len(effects):,} effects." * (len(texts) < len(effects))
+    cut = cut_note(len(texts), len(effects), "effects")
     return request.model_copy(update={"effects": texts}), cut
 
 
@@ -102,7 +99,7 @@ def _is_idle(fit: Fit, covariates: Covariates, shown: Panel) -> bool:
 
 
 def _data_of(fit: Fit, covariates: Covariates, shown: Panel) -> Observations | None:
-    observed = fit.frame.observed[fit.plan.responses.index(shown.response)]
+    observed = fit.observed(shown.response)
     return observations(covariates, shown.response, observed, shown.axes, shown.effect.held)
 
 

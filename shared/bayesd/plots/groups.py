@@ -13,6 +13,7 @@ from bayesd.plots.chart import (
     Chart,
     Spec,
     along,
+    cut_note,
     estimate_columns,
     evenly,
     grid,
@@ -66,8 +67,7 @@ def group_effects_plot(fit: Fit, request: GroupEffectsPlot) -> Chart:
     if levels > _MOST_LABELS:
         note += f" Each panel ranks the {levels:,} levels"
         note += f", and shows {_MOST_LEVELS} at even steps." if levels > _MOST_LEVELS else "."
-    if len(names) > len(shown):
-        note += f" These are the first {len(shown)} of {len(names)} coefficients."
+    note += cut_note(len(shown), len(names), "coefficients")
     return Chart(f"Effects by {group}", note, grid(panels, columns), answer.warnings)
 
 

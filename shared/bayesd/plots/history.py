@@ -11,6 +11,7 @@ from bayesd.plots.chart import (
     RED,
     Chart,
     Spec,
+    cut_note,
     estimate_columns,
     grid,
     layer,
@@ -45,8 +46,7 @@ def history_plot(history: History) -> Chart:
     note = "Each run's estimate, with its interval."
     if any(rows[0].kind == "hypothesis" for rows in shown):
         note += " That of a hypothesis is of its left side less its right."
-    if len(shown) < len(quantities):
-        note += f" These are the first {len(shown)} of {len(quantities):,} quantities."
+    note += cut_note(len(shown), len(quantities), "quantities")
     failed = not all(row.converged for row in history.results)
     return Chart("History", note, grid(panels, columns), ["The runs in red did not converge."] * failed)
 

@@ -11,6 +11,7 @@ from pydantic import Field
 from bayesd.arrays import Floats
 from bayesd.errors import InputError, LimitError, quoted
 from bayesd.model.parameters import Reported
+from bayesd.plots.chart import cut_note
 from bayesd.posterior.names import COEFFICIENT_CLASSES, draws_of, names_of
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
 from bayesd.stats.density import kernel_density
@@ -101,7 +102,7 @@ def _by_default(fit: AnyFit, plot: ParameterPlotName, room: int) -> tuple[list[s
         worst = set(sorted(names, key=lambda name: _effective_draws(fit, name))[:room])
         note = f" These are the {room} of {len(names):,} parameters with the fewest effective draws."
         return [name for name in names if name in worst], note
-    return names[:room], f" These are the first {room} of {len(names):,} parameters."
+    return names[:room], cut_note(room, len(names), "parameters")
 
 
 def _varying(fit: AnyFit) -> list[Reported]:

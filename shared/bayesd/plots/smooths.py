@@ -84,12 +84,11 @@ def smooths_plot(fit: Fit, request: SmoothsPlot) -> Chart:
         f"{lines} draws stand for the interval." * bool(lines),
         f"Surfaces are {answer.center}s, and are least certain far from the dots of the data."
         * (len(curves) < len(found)),
-        cut,
     ]
     view = grid(panels, columns, ["y"] * (len(answer.effects) == 1))
     colored = "shared" if len(answer.effects) == 1 else "independent"
     view["resolve"]["scale"] |= dict.fromkeys(("color", "fill", "stroke"), colored)
-    return Chart("Smooth terms", " ".join(filter(None, notes)), view, answer.warnings)
+    return Chart("Smooth terms", " ".join(filter(None, notes)) + cut, view, answer.warnings)
 
 
 def _parts(fit: Fit, covariates: Covariates, smooth: ConditionalSmooth) -> Sequence[Panel | _Surface]:

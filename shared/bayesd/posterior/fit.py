@@ -20,7 +20,7 @@ from bayesd.model.likelihood import Likelihood
 from bayesd.model.plan import Plan
 from bayesd.model.predictors import GroupTerm
 from bayesd.model.rescor import root_names
-from bayesd.model.response import Response
+from bayesd.model.response import Observed, Response
 from bayesd.posterior.new_levels import NewLevels
 from bayesd.posterior.sampled import SampledFit
 from bayesd.sampling.sample import Sample
@@ -94,6 +94,10 @@ class Fit(SampledFit):
                 return response
         hint = suggest(name or "", (each.name for each in self.plan.responses))
         raise InputError("unknown_response", f"The model has no response '{name}'.", hint=hint)
+
+    def observed(self, response: Response, frame: Frame | None = None) -> Observed:
+        """A response and its additions, on the rows of `frame` or of the fit."""
+        return (frame or self.frame).observed[self.plan.responses.index(response)]
 
     def with_draws(self, draws: Draws) -> Self:
         """The same model and rows under other draws. Its diagnostics stay those of the fit."""

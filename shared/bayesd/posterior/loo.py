@@ -98,7 +98,7 @@ def loo(fit: AnyFit, request: CriterionRequest) -> Loo:
     found, flagged = pointwise(fit), unreliable_rows(fit)
     with np.errstate(invalid="ignore"):
         penalty = found.lpd - found.loo
-    totals, very_bad = _totals(fit, found.loo), int(np.count_nonzero(found.pareto_k > 1))
+    totals, very_bad = totals_of(fit, found.loo), int(np.count_nonzero(found.pareto_k > 1))
     p_loo, p_loo_se = map(finite_or_none, total_and_error(penalty))
     columns = {
         "elpd": found.loo,
@@ -133,7 +133,7 @@ def waic(fit: AnyFit, request: CriterionRequest) -> Waic:
     columns = {"elpd": found.waic, "p_waic": penalty}
     return Waic(
         **caveats(fit, waic_warnings(fit)),
-        **_totals(fit, found.waic),
+        **totals_of(fit, found.waic),
         p_waic=p_waic,
         p_waic_se=p_waic_se,
         waic=finite_or_none(-2 * found.waic.sum()),
@@ -152,7 +152,7 @@ def loo_warnings(fit: AnyFit) -> list[str]:
         advice = "Refit without each of them for exact values."
     else:
         advice = "Use K-fold cross-validation."
-    where = f"{'rows' if len(flagged) > 1 else 'row'} {listed((fit.rows[flagged] + 1).tolist())}"
+    where = rows_in_words(fit, flagged)
     return [
         f"Pareto k is above {reliable_below(fit.size):.2g} in {where}, so LOO may be optimistic. {advice}"
     ]
@@ -166,13 +166,18 @@ def waic_warnings(fit: AnyFit) -> list[str]:
     ] * bool(count)
 
 
+def rows_in_words(fit: AnyFit, positions: Ints) -> str:
+    """`rows 3, 17`: as they are counted in the data, from positions among the rows of the fit."""
+    return f"{'rows' if len(positions) > 1 else 'row'} {listed((fit.rows[positions] + 1).tolist())}"
+
+
 def undefined_reason(fit: AnyFit, elpd: Floats) -> str | None:
     if len(rows := fit.rows[~np.isfinite(elpd)] + 1):
         return f"Under some draws the response is impossible in these rows: {listed(rows.tolist())}."
     return None
 
 
-def _totals(fit: AnyFit, elpd: Floats) -> dict[str, Any]:
+def totals_of(fit: AnyFit, elpd: Floats) -> dict[str, Any]:
     total, error = map(finite_or_none, total_and_error(elpd))
     reason = undefined_reason(fit, elpd) or (None if error is not None else "One row has no standard error.")
     return {"rows": len(elpd), "elpd": total, "se": error, "reason": reason}

@@ -17,7 +17,7 @@ from bayesd.posterior.comparison import Score, score_from
 from bayesd.posterior.evidence.regions import Sampling
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.folds import MAX_REFITS, Folding, assign_folds
-from bayesd.posterior.loo import Criterion, pointwise, undefined_reason
+from bayesd.posterior.loo import Criterion, pointwise, rows_in_words, totals_of
 from bayesd.records import Record
 from bayesd.stats.elpd import total_and_error
 from bayesd.stats.estimates import finite_or_none, finite_or_null
@@ -82,8 +82,7 @@ def refit(fit: Fit, rows: Ints, sample: Sampling) -> HeldOut:
         refuse_collinear(fit.plan, training)
         refuse_separation(fit.plan, training)
     except InputError as error:
-        left_out = f"{'rows' if len(rows) > 1 else 'row'} {listed((fit.rows[rows] + 1).tolist())}"
-        detail = f"The model cannot be fitted without {left_out}. {error.detail}"
+        detail = f"The model cannot be fitted without {rows_in_words(fit, rows)}. {error.detail}"
         raise InputError(error.code, detail, hint=error.hint) from None
     again = replace(fit, sample=sample(fit.plan, training))
     sums = [special.logsumexp(block.log_likelihood(), axis=0) for block in again.blocks(fit.frame.take(rows))]
@@ -108,16 +107,12 @@ def validation(fit: Fit, refits: Sequence[HeldOut]) -> Validation:
             f"These rows have a high Pareto k, and were not refitted: {listed(doubtful.tolist())}."
         )
     about = caveats(fit, warnings)
-    total, error = map(finite_or_none, total_and_error(elpd))
     with np.errstate(invalid="ignore"):
         penalty, penalty_error = map(finite_or_none, total_and_error(found.lpd - elpd))
     by_row = zip((fit.rows + 1).tolist(), numbers.tolist(), finite_or_null(elpd), strict=True)
     return Validation(
         **about | {"converged": about["converged"] and not failed},
-        rows=len(elpd),
-        elpd=total,
-        se=error,
-        reason=undefined_reason(fit, elpd),
+        **totals_of(fit, elpd),
         p=penalty,
         p_se=penalty_error,
         refits=len(refits),

@@ -24,6 +24,7 @@ _FAMILY_WORDS = {
     "cratio": "continuation-ratio ordinal",
     "acat": "adjacent-category ordinal",
 }
+_CODING_WORDS = {"helmert": "Helmert", "successive": "successive-difference"}
 _CODINGS = {
     "treatment": "each coefficient compares a level with '{first}'",
     "sum": "coefficient j compares level j with the unweighted mean of all levels, "
@@ -76,8 +77,7 @@ def coded_factors(plan: Plan) -> list[Variable]:
 
 
 def coding_words(factor: Variable) -> str:
-    coding = factor.contrasts if isinstance(factor.contrasts, str) else "custom"
-    return f"{ {'helmert': 'Helmert', 'successive': 'successive-difference'}.get(coding, coding) } coding"
+    return f"{_CODING_WORDS.get(factor.coding_name, factor.coding_name)} coding"
 
 
 def _coding_sentence(factor: Variable) -> str:

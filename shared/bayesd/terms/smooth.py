@@ -64,10 +64,6 @@ class Smooth(Record):
         return (*self.variables, self.by) if self.by else self.variables
 
     @property
-    def inputs(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(name for variable in self.arguments for name in variable.inputs))
-
-    @property
     def free_names(self) -> list[str]:
         """Of the free columns, curve by curve: `sx_1`, `sx:fa_1`."""
         numbers = range(1, len(self.transform[0]) - sum(self.blocks) + 1)

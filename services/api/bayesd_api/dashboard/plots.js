@@ -18,7 +18,7 @@ export async function figure(route, name, request) {
 
 export function plotChooser(fit, summary) {
   const groups = Object.keys(summary.groups);
-  const dpars = new Set(summary.parameters.map((row) => row.dpar).filter(Boolean));
+  const dpars = new Set(summary.parameters.map((row) => row.dpar ?? row.nlpar).filter(Boolean));
   const parameters = field("Parameters, or classes such as sd", code({ placeholder: "the main ones" }));
   const effects = field("Effects, such as x or x:g", code({ placeholder: "all" }));
   const dpar = field("Of", select([["", "the response"], ...dpars]));

@@ -211,7 +211,7 @@ def _bounds(made: Replicates) -> tuple[float, float]:
     if _is_discrete(made.response):
         return -math.inf, math.inf
     lower, upper = made.response.definition.support.ends
-    observed = made.frame.observed[made.fit.plan.responses.index(made.response)]
+    observed = made.fit.observed(made.response)
     if observed.lower is None or observed.upper is None:
         return lower, upper
     return max(lower, float(observed.lower.min())), min(upper, float(observed.upper.max()))

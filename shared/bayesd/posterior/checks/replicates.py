@@ -130,4 +130,4 @@ class Replicates:
         return np.flatnonzero([] if codes is None else codes != EXACT)
 
     def _likelihood(self, frame: Frame) -> Likelihood:
-        return Likelihood(self.response, frame.observed[self.fit.plan.responses.index(self.response)])
+        return Likelihood(self.response, self.fit.observed(self.response, frame))
