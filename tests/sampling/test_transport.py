@@ -9,6 +9,7 @@ from scipy import stats
 from bayesd.model.draws import Draws
 from bayesd.model.parameters import correlation_matrices
 from bayesd.sampling import standardizing
+from bayesd.sampling.layout import Layout
 from bayesd.sampling.standardizing import standardize
 from tests.fitting import planned
 from tests.sampling.densities import density_gaps, numpy_log_density, stan_log_density
@@ -101,3 +102,10 @@ def test_without_an_approximation_the_density_is_still_exact(name, monkeypatch):
 def test_the_rows_that_a_gaussian_model_keeps_depend_on_its_groups_alone():
     _, rows = standardize(*planned(experiment(50_000), "y ~ x + w + (x | subject) + (1 | item)"))
     assert rows.size <= 12 * 20 * 2 + 4
+
+
+def test_nested_terms_are_added_once_for_each_pair_of_levels():
+    formula = "yes ~ w + (1 | item) + (1 | a / subject)"
+    plan, frame = planned(experiment(3000), formula, family="bernoulli")
+    assert len(Layout(*standardize(plan, frame)).channels["mu"]) < 1 + len(plan.groups)
+    assert np.abs(density_gaps(plan, frame)).max() < 1e-7

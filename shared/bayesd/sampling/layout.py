@@ -2,11 +2,12 @@
 
 The program keeps a pool of numbers: coordinates, group effects, values, and then dense products of design
 rows and coefficients. A predictor is a sum of parts, each of which picks one number from the pool for each
-row. Positions in the pool count from 1, as Stan's do.
+row, or is a product with a row of its own for each. Positions in the pool count from 1, as Stan's do.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any, Literal
 
 import numpy as np
@@ -22,6 +23,7 @@ from bayesd.sampling.transport import Transport
 
 # Rough nanoseconds in a gradient: for a number picked and added, multiplied, or stored; and for a product.
 _PICK, _MULTIPLY, _STORE, _PRODUCT = 4, 1, 3, 1000
+_FEW_DISTINCT = 4
 _EXACT = 1e-12
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 
@@ -40,6 +42,12 @@ class _Product:
 class Part:
     picks: Ints
     factors: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class DensePart:
+    design: Floats  # (rows, coefficients)
+    sources: Ints
 
 
 @dataclass(frozen=True)
@@ -74,7 +82,8 @@ class Layout:
         self._size = transport.size + len(self._scalars.names)
         self._products: list[_Product] = []
         self._defined: dict[str, int] = {}
-        operations = Operations(self._multiply, self._operate, self.value_positions([ONE]))
+        self._pooled: dict[DensePart, Part] = {}
+        self._operations = operations = Operations(self._multiply, self._operate, self.value_positions([ONE]))
         for definition in self._scalars.plan.parameters.definitions:
             positions = operations.define(definition, self.value_positions)
             self._defined.update(zip(definition.names, positions.tolist(), strict=True))
@@ -84,12 +93,14 @@ class Layout:
         # Neighbouring rows that pick the same number would wait on each other to add to its gradient.
         scattered = np.arange(frame.size) * _GOLDEN_RATIO % 1
         self.frame = frame.take(np.lexsort([scattered, *by_level[:1]]))
+        self.channels: dict[str, list[Part | DensePart]]
         self.channels = {predictor.channel: self._parts(predictor) for predictor in predictors}
 
         def given(name: str) -> Ints:
             if name not in self.channels:
                 return self.value_positions([name])
-            return operations.total((part.picks, part.factors) for part in self.channels[name])
+            parts = map(self.pooled, self.channels[name])
+            return operations.total((part.picks, part.factors) for part in parts)
 
         computed = operations.channels(self._scalars.plan, self.frame, given)
         self.channels |= {name: [Part(picks)] for name, picks in computed.items()}
@@ -101,6 +112,14 @@ class Layout:
     def value_positions(self, names: Sequence[str]) -> Ints:
         own = (self._first_value + self._scalars.positions(names)).tolist()
         return np.array(list(map(self._defined.get, names, own)), dtype=np.int64)
+
+    def pooled(self, part: Part | DensePart) -> Part:
+        """The same numbers, where they can be picked."""
+        if isinstance(part, Part):
+            return part
+        if part not in self._pooled:
+            self._pooled[part] = Part(self._multiply(part.design, part.sources) + np.arange(len(part.design)))
+        return self._pooled[part]
 
     def stan_data(self) -> dict[str, Any]:
         products = self._products
@@ -133,14 +152,14 @@ class Layout:
             start += term.size
         return found
 
-    def _parts(self, predictor: Predictor) -> list[Part]:
+    def _parts(self, predictor: Predictor) -> list[Part | DensePart]:
         size = self.frame.size
         matrix = self.frame.matrices[predictor.channel]
         sources = np.r_[self.value_positions(predictor.coefficients), self._folded]
         terms = self._grouped(self.frame, predictor.channel)
         first, distinct = distinct_rows(list(matrix.T), size)
         own_cost = _PICK * size + _MULTIPLY * len(first) * len(sources)
-        if self._absorb(matrix, sources, terms, own_cost):
+        if self._absorb(matrix, sources, terms, min(own_cost, _STORE * size + _MULTIPLY * matrix.size)):
             matrix, sources = matrix[:, :0], sources[:0]
         parts = []
         for term in terms:
@@ -158,13 +177,29 @@ class Layout:
                 matrix, sources = matrix[:, :0], sources[:0]
             else:
                 parts.append(self._blocks(term, matrix[:, :0], sources[:0]))
-        if len(sources) and own_cost < (_STORE + _MULTIPLY * len(sources)) * size:
+        dense = []
+        # A part with few distinct values may also merge with another.
+        if len(sources) and (own_cost < _MULTIPLY * matrix.size or (parts and len(first) <= _FEW_DISTINCT)):
             parts.append(Part(self._multiply(matrix[first], sources) + distinct))
         elif len(sources):
-            parts.append(Part(self._multiply(matrix, sources) + np.arange(size)))
+            dense.append(DensePart(matrix, sources))
         if (offset := self.frame.offsets.get(predictor.channel)) is not None:
-            parts.append(Part(self.value_positions([ONE]).repeat(size), offset))
-        return parts or [Part(self.value_positions([ZERO]).repeat(size))]
+            dense.append(DensePart(offset[:, None], self.value_positions([ONE])))
+        return [*self._merged(parts), *dense] or [Part(self.value_positions([ZERO]).repeat(size))]
+
+    def _merged(self, parts: list[Part]) -> list[Part]:
+        """Two parts that pick few distinct pairs, as nested terms do, are added once for each pair."""
+        plain = [part for part in parts if part.factors is None]
+        size = self.frame.size
+        pairs = {
+            pair: len(distinct_rows([plain[at].picks for at in pair], size)[0])
+            for pair in combinations(range(len(plain)), 2)
+        }
+        best = min(pairs, key=pairs.__getitem__, default=None)
+        if best is None or 2 * _PRODUCT + (2 * _PICK + 2 * _STORE) * pairs[best] > _PICK * size:
+            return parts
+        total = Part(self._operations.total((plain[at].picks, None) for at in best))
+        return self._merged([total, *(part for part in parts if all(part is not plain[at] for at in best))])
 
     def _multiply(self, design: Floats, sources: Ints, sets: int = 1) -> int:
         """Where the product will start."""

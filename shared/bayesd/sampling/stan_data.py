@@ -21,8 +21,8 @@ def stan_json(transport: Transport, frame: Frame) -> bytes:
         | prior_data(transport.scalars, transport.size + 1)
         | _covariance_data(transport)
         | _level_data(transport)
+        | likelihood_data(plan, layout)  # which may add to the layout
         | layout.stan_data()
-        | likelihood_data(plan, layout)
     )
     return to_json(data, fallback=lambda array: array.tolist())
 

@@ -12,7 +12,7 @@ from bayesd.model.plan import Plan
 from bayesd.sampling.blocks import Block, Input, blocks_of
 from bayesd.sampling.channels import likelihoods_of
 from bayesd.sampling.kernels import MEASURES, arguments_of, link_number, number_of
-from bayesd.sampling.layout import Layout, Part
+from bayesd.sampling.layout import DensePart, Layout, Part, stack_padded
 from bayesd.sampling.scalars import ZERO
 
 _SLOTS = 4
@@ -52,10 +52,14 @@ class _Packing:
         self._zero = Part(layout.value_positions([ZERO]))
         self._blocks: list[dict[str, Any]] = []
         self._inputs: list[dict[str, Any]] = []
-        self._parts: list[tuple[int, int, int]] = []
+        self._parts: list[tuple[int, int, int, int, int]] = []
+        self._designs: list[Floats] = []
 
     def stan_data(self) -> dict[str, Any]:
+        designs = stack_padded(self._designs, max((each.shape[1] for each in self._designs), default=0))
         return {
+            "row_designs_shape": designs.shape,
+            "row_designs": designs,
             "n_numbers": self._numbers.size,
             "numbers": self._numbers.joined(),
             "n_picks": self._picks.size,
@@ -103,7 +107,8 @@ class _Packing:
     def _add_input(self, slot: int, given: Input, rows: Ints) -> None:
         """A parameter that is the same in all rows has one element, unless it is the first."""
         by_row = slot == 1 or any(each is not None for each in (given.chosen, given.variances, given.rates))
-        if not by_row and len(self._channel(given.channels[0])[0].picks) == 1:
+        first = self._channel(given.channels[0])[0]
+        if not by_row and isinstance(first, Part) and len(first.picks) == 1:
             rows = rows[:1]
         parts = self._on_rows(given.channels, given.chosen, rows, 1) + self._on_rows(
             given.less, given.chosen, rows, -1
@@ -121,20 +126,32 @@ class _Packing:
                 "last_part": len(self._parts) + len(parts),
             }
         )
-        for part in parts:
-            in_order = bool((np.diff(part.picks) == 1).all())
-            start, picks = (int(part.picks[0]), None) if in_order else (0, part.picks)
-            self._parts.append((start, self._picks.add(picks), self._numbers.add(part.factors)))
+        self._parts += map(self._packed, parts)
 
-    def _channel(self, name: str) -> list[Part]:
+    def _packed(self, part: Part | DensePart) -> tuple[int, int, int, int, int]:
+        if isinstance(part, DensePart):
+            first_row = 1 + sum(map(len, self._designs))
+            self._designs.append(part.design)
+            return 0, self._picks.add(part.sources), 0, first_row, len(part.sources)
+        in_order = bool((np.diff(part.picks) == 1).all())
+        start, picks = (int(part.picks[0]), None) if in_order else (0, part.picks)
+        return start, self._picks.add(picks), self._numbers.add(part.factors), 0, 0
+
+    def _channel(self, name: str) -> list[Part | DensePart]:
         return [self._zero] if name == ZERO else self._layout.channels[name]
 
-    def _on_rows(self, names: Sequence[str], chosen: Ints | None, rows: Ints, sign: int) -> list[Part]:
+    def _on_rows(
+        self, names: Sequence[str], chosen: Ints | None, rows: Ints, sign: int
+    ) -> list[Part | DensePart]:
         """The parts of the channel that each row has chosen."""
-        merged = []
+        merged: list[Part | DensePart] = []
         for alternatives in zip_longest(*map(self._channel, names), fillvalue=self._zero):
+            only, *others = alternatives
+            if isinstance(only, DensePart) and not others and len(rows) <= len(only.design):
+                merged.append(DensePart(sign * only.design[rows], only.sources))
+                continue
             picks, factors = np.empty(len(rows), dtype=np.int64), np.full(len(rows), float(sign))
-            for number, part in enumerate(alternatives):
+            for number, part in enumerate(map(self._layout.pooled, alternatives)):
                 own = slice(None) if chosen is None else chosen == number
                 picks[own] = part.picks[rows[own]] if len(part.picks) > 1 else part.picks[0]
                 if part.factors is not None:

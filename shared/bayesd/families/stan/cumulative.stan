@@ -2,10 +2,14 @@
 real cumulative_total(data vector weights, data int link, vector mu, vector log_disc, vector lower_threshold,
                       vector upper_threshold) {
   int n = rows(mu);
-  vector[rows(log_disc)] disc = exp(log_disc);
-  vector[n] discs = spread(disc, n);
-  vector[n] low = discs .* (lower_threshold - mu);
-  vector[n] high = discs .* (upper_threshold - mu);
+  vector[n] low = lower_threshold - mu;
+  vector[n] high = upper_threshold - mu;
+  if (!is_one(log_disc)) {
+    vector[rows(log_disc)] disc = exp(log_disc);
+    vector[n] discs = spread(disc, n);
+    low = low .* discs;
+    high = high .* discs;
+  }
   if (link == link_cloglog()) {
     vector[n] hazard = exp(low);
     return dot_product(weights, log1m_exp(hazard - exp(high)) - hazard);

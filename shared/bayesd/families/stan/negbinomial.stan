@@ -11,7 +11,12 @@ vector log_rise(vector start, data vector steps, data int n) {
 real negbinomial_total(data vector y, data vector weights, vector log_mu, vector log_shape) {
   vector[rows(log_shape)] shape = exp(log_shape);
   vector[rows(y)] log_ratio = log_mu - spread(log_shape, rows(y));
-  vector[rows(y)] log_growth = log1p(exp(log_ratio));
+  vector[rows(y)] log_growth = exp(log_ratio);
+  if (sum(shape) < 1e5 * rows(shape)) {  // shape multiplies its rounding error
+    log_growth = log(log_growth + 1);
+  } else {
+    log_growth = log1p(log_growth);
+  }
   real result = dot_product(weights .* y, log_ratio - log_growth) - total_product(log_growth, shape, weights);
   if (rows(shape) == 1 && max(y) < rows(y)) {  // once for each count, and not for each row
     int counts = to_int(max(y)) + 1;

@@ -9,6 +9,11 @@ vector spread(vector x, data int n) {
   }
 }
 
+// Whether a parameter that is given as its logarithm is 1 in all rows, as `disc` mostly is.
+int is_one(vector log_x) {
+  return rows(log_x) == 1 && sum(log_x) == 0;
+}
+
 real total(vector x, data vector weights) {
   if (rows(x) == 1) {
     return sum(weights) * sum(x);

@@ -2,7 +2,12 @@ real student_total(data vector y, data vector weights, vector mu, vector log_sig
   int n = max(rows(log_sigma), rows(log_nu));
   vector[n] log_c = spread(log_nu, n) + 2 * spread(log_sigma, n);  // c is nu sigma²
   vector[n] c = exp(log_c);
-  vector[rows(y)] kernel = log(square(y - mu) + spread(c, rows(y)));
+  vector[rows(y)] kernel = y - mu;
+  if (n == 1) {
+    kernel = log(fma(kernel, kernel, sum(c)));
+  } else {
+    kernel = log(fma(kernel, kernel, c));
+  }
   vector[rows(log_nu)] half = 0.5 * exp(log_nu);
   vector[rows(log_nu)] power = half + 0.5;
   vector[rows(log_nu)] gammas = lgamma(power) - lgamma(half);

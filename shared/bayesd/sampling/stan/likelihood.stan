@@ -5,8 +5,10 @@ for (block in 1:n_blocks) {
   vector[slot_rows[block, 3]] input3;
   vector[slot_rows[block, 4]] input4;
   for (i in first_input[block]:last_input[block]) {
-    vector[input_rows[i]] x
-      = channel_values(pool, first_part[i], last_part[i], parts, picks, numbers, input_rows[i]);
+    vector[input_rows[i]] x = part_values(pool, parts[first_part[i]], picks, numbers, row_designs, input_rows[i]);
+    for (p in first_part[i] + 1:last_part[i]) {
+      x = x + part_values(pool, parts[p], picks, numbers, row_designs, input_rows[i]);
+    }
     if (from_link[i]) {
       x = unlink(from_link[i], x);
     }

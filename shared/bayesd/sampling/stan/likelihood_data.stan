@@ -29,6 +29,8 @@ array[n_inputs] int log_rates_at;
 array[n_inputs] int first_part;
 array[n_inputs] int last_part;
 int n_parts;
-array[n_parts, 3] int parts;  // its start in the pool or else in `picks`, and in `numbers`
+array[n_parts, 5] int parts;  // see part_values
 int n_picks;
 array[n_picks] int picks;
+array[2] int row_designs_shape;
+matrix[row_designs_shape[1], row_designs_shape[2]] row_designs;

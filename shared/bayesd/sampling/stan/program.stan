@@ -90,7 +90,7 @@ data {
   matrix[n_effects, max(append_array(n_stretched, {0}))] stretches;
 
   // Linear predictors. Dense products of design rows and coefficients fill a pool of numbers, and each
-  // predictor is a sum of parts that pick, for each row, one number from the pool.
+  // predictor is a sum of parts, most of which pick, for each row, one number from the pool.
   int n_pool;
   int n_products;
   array[n_products] int product_sets;      // of coefficients: one, or one for each level
@@ -270,8 +270,7 @@ model {
       int n = inner %/% 2;
       vector[n] left = pool[from[1:n]];
       vector[n] right = pool[from[n + 1:inner]];
-      vector[n] result = elementwise(product_operation[p], left, right);
-      pool[a:a + n - 1] = result;
+      pool[a:a + n - 1] = elementwise(product_operation[p], left, right);
     } else if (product_adds[p]) {
       pool[a:b] = pool[a:b] + designs[first:last, 1:inner] * pool[from];
     } else if (sets == 1) {

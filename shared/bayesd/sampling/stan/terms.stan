@@ -1,26 +1,23 @@
 // The operations, numbered as in expr/primitives.py, that non-linear formulas and derived parameters are made of.
 vector elementwise(data int operation, vector x, vector y) {
-  vector[rows(x)] result;
   if (operation == 1) {
-    result = x + y;
+    return x + y;
   } else if (operation == 2) {
-    result = x - y;
+    return x - y;
   } else if (operation == 3) {
-    result = x .* y;
+    return x .* y;
   } else if (operation == 4) {
-    result = x ./ y;
+    return x ./ y;
   } else if (operation == 5) {
-    result = exp(x);
+    return exp(x);
   } else if (operation == 6) {
-    result = log(x);
+    return log(x);
   } else if (operation == 7) {
-    result = abs(x);
+    return abs(x);
   } else if (operation == 8) {
-    result = sin(x);
-  } else {
-    result = Phi(x);
+    return sin(x);
   }
-  return result;
+  return Phi(x);
 }
 
 // What turns the standard normal density of each level's M effects into Student's t, from their sums of squares.
