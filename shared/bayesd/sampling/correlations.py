@@ -4,17 +4,24 @@ Angles are in the order of `np.tril_indices`, which is also brms's order of pair
 """
 
 import math
+from functools import cache
 
 import numpy as np
 
-from bayesd.arrays import Floats
+from bayesd.arrays import Floats, Ints
+
+
+@cache
+def below_diagonal(size: int) -> tuple[Ints, Ints]:
+    return np.tril_indices(size, -1)
 
 
 def correlation_root(angles: Floats, size: int) -> Floats:
-    """Cholesky factors (..., size, size) from angles (..., pairs). No angles means no correlation."""
+    """Cholesky factors (..., size, size) from angles (..., pairs), or from no angles the identity."""
+    if not angles.shape[-1]:
+        return np.eye(size)
     partial = np.zeros((*angles.shape[:-1], size, size))
-    if angles.shape[-1]:
-        partial[..., *np.tril_indices(size, -1)] = np.tanh(angles)
+    partial[..., *below_diagonal(size)] = np.tanh(angles)
     rest = np.cumprod(np.sqrt(1 - partial**2), axis=-1)
     root = partial + np.eye(size)
     root[..., 1:] *= rest[..., :-1]
@@ -23,7 +30,7 @@ def correlation_root(angles: Floats, size: int) -> Floats:
 
 def angles_of(correlations: Floats, size: int) -> Floats:
     """The angles of the correlations (..., pairs) below the diagonal."""
-    below = np.tril_indices(size, -1)
+    below = below_diagonal(size)
     matrix = np.zeros((*correlations.shape[:-1], size, size))
     matrix[..., *below] = correlations
     root = np.linalg.cholesky(matrix + matrix.mT + np.eye(size))
@@ -33,7 +40,7 @@ def angles_of(correlations: Floats, size: int) -> Floats:
 
 def angle_powers(size: int, eta: float) -> Floats:
     """Under an LKJ prior the angles are independent, each with density (1 - tanh²) to this power."""
-    _, columns = np.tril_indices(size, -1)
+    _, columns = below_diagonal(size)
     return eta + (size - 2 - columns) / 2
 
 

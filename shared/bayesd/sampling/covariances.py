@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesd.arrays import Floats, Ints
+from bayesd.sampling.correlations import below_diagonal
 from bayesd.sampling.elimination import inverse_roots
 from bayesd.sampling.scalars import Scalars, TermScalars
 from bayesd.sampling.warps import linear_warp, matching_warp, warp_slope
@@ -19,6 +20,8 @@ _DIFFERENCE = 1e-3
 _SCORING_STEPS = 2
 _STEP_SHARES = (1.5, 1, 0.5, 0.1)
 _GRID = np.sinh(np.linspace(-3.5, 3.5, 51))
+_SD_GRID = np.sinh(np.linspace(-2.8, 1.4, 7))
+_WIDEST_WITH_FUNNELS = 4  # in a wider term the LKJ prior keeps the angles' tails short
 
 
 def classify(precisions: Floats) -> Ints:
@@ -131,15 +134,28 @@ class Evidence:
         # An angle's prior has longer tails than its curvature suggests.
         angle_scales = np.maximum(np.diag(precision)[len(skewed) :] - 0.8, 0.8) ** -0.5
         warps = np.column_stack([*skewed, linear_warp(angle_scales)])
+        if len(angle_scales) and len(skewed) == self.term.width <= _WIDEST_WITH_FUNNELS:
+            for at, pair in enumerate(zip(*below_diagonal(len(skewed)), strict=True), len(skewed)):
+                sd = max(pair, key=rough.__getitem__)
+                warps[:, at] = self._warp(coordinates, first + at, rough[at], (first + sd, rough[sd]))
         scales = warp_slope(warps, np.zeros(len(rough)))
         precision += np.diag(np.maximum(scales**-2 - np.diag(precision), 0))
         units = 1 / np.sqrt(np.diag(precision))
         covariance = np.linalg.inv(units[:, None] * precision * units + 1e-3 * np.eye(len(units)))
         return warps, np.asarray(np.linalg.cholesky(covariance), dtype=np.float64)
 
-    def _warp(self, coordinates: Floats, position: int, scale: float) -> Floats:
-        """The warp that matches one coordinate's posterior, with the others held still."""
-        points = np.tile(coordinates, (len(_GRID), 1))
-        grid = np.clip(scale * _GRID, -20, 8)
-        points[:, position] += grid
-        return matching_warp(grid, self.log_posterior(points))
+    def _warp(
+        self, coordinates: Floats, position: int, scale: float, sd: tuple[int, float] | None = None
+    ) -> Floats:
+        """The warp that matches one coordinate's posterior, with the others held still.
+
+        An SD, given by its position and scale, is integrated out: where it is small, an angle is free.
+        """
+        grid, sd_grid = np.clip(scale * _GRID, -20, 8), _SD_GRID if sd else np.zeros(1)
+        points = np.tile(coordinates, (len(grid), len(sd_grid), 1))
+        points[:, :, position] += grid[:, None]
+        if sd:
+            points[:, :, sd[0]] += sd[1] * sd_grid
+        heights = self.log_posterior(points.reshape(-1, len(coordinates))).reshape(len(grid), -1)
+        widths = np.log(np.hypot(1, sd_grid))
+        return matching_warp(grid, np.logaddexp.reduce(np.fmax(heights, -np.inf) + widths, axis=1))
