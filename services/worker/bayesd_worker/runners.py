@@ -20,7 +20,10 @@ from bayesd.toolchain.processes import start_child, stop_child
 from bayesd_worker.messages import Order, Signal
 
 STOP_SECONDS = 0.7
+# The chains own the cores.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# glibc would hand each freed array back to the kernel, and then wait for fresh pages for the next.
+_REUSED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 * 2**20), "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20)}
 
 Ending = Published | Problem | Signal
 
@@ -28,7 +31,7 @@ Ending = Published | Problem | Signal
 class Runner:
     def __init__(self, settings: Settings, scratch: Path) -> None:
         self._scratch = scratch
-        self._environment = settings.environment() | _ONE_THREAD  # the chains own the cores
+        self._environment = settings.environment() | _ONE_THREAD | _REUSED_MEMORY
         self.progress = Progress(stage="preparing")
         self._start()
 

@@ -9,12 +9,20 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 from bayesd.arrays import Floats
 from bayesd.sampling.channels import Channels, Slopes
 from bayesd.sampling.covariances import Evidence
-from bayesd.sampling.elimination import Elimination, inverse, inverse_roots, level_grams
+from bayesd.sampling.elimination import (
+    Elimination,
+    Matrix,
+    as_dense,
+    compact,
+    inverse,
+    inverse_roots,
+    level_grams,
+)
 
 _MOST_ROUNDS = 40
 _SETTLED = 0.25  # posterior standard deviations
@@ -121,7 +129,7 @@ class _Search:
             second=len(self.channels.names) <= _MOST_CHANNELS_FOR_CURVATURE,
         )
         n_values = len(jacobian)
-        score = self.channels.stacked.T @ slopes.scores.ravel()
+        score = self.channels.transposed @ slopes.scores.ravel()
         slope, prior_precisions, bend = self._prior_slopes(score[:n_values])
         shrinkage = [
             (u @ prior).ravel() for u, prior in zip(self._by_term(self.effects), priors, strict=True)
@@ -131,7 +139,11 @@ class _Search:
         )
         for information in self._informations(slopes):
             try:
-                return gradient, prior_precisions, self._eliminate(information, jacobian, bend, priors)
+                return (
+                    gradient,
+                    prior_precisions,
+                    self._eliminate(compact(information), jacobian, bend, priors),
+                )
             except np.linalg.LinAlgError:
                 continue
         raise np.linalg.LinAlgError("no positive definite precision")
@@ -163,24 +175,28 @@ class _Search:
         yield squares
 
     def _eliminate(
-        self, information: sparse.csr_array, jacobian: Floats, bend: Floats, priors: list[Floats]
+        self, information: Matrix, jacobian: Floats, bend: Floats, priors: list[Floats]
     ) -> Elimination:
         n_values = len(jacobian)
         split = n_values + self.front - self.n_located
-        change = sparse.csr_array(linalg.block_diag(jacobian, np.eye(split - n_values)))
-        front = change.T @ (change.T @ information[:split, :split].toarray()).T
+        change = np.eye(split, self.front, self.front - split)
+        change[:n_values] = 0
+        change[:n_values, : self.n_located] = jacobian
+        change = change if isinstance(information, np.ndarray) else sparse.csr_array(change)
+        front = change.T @ (change.T @ as_dense(information[:split, :split])).T
         front[np.diag_indices(self.n_located)] += bend + _RIDGE * np.abs(np.diag(front)[: self.n_located])
         for (start, stop), prior in zip(pairwise(self.edges[:-1]), priors, strict=False):
-            front[start:stop, start:stop] += np.kron(np.eye((stop - start) // len(prior)), prior)
+            cells = np.arange(start, stop).reshape(-1, len(prior))
+            front[cells[:, :, None], cells[:, None]] += prior
         if not priors:
-            return Elimination.of(front, sparse.csr_array((0, self.front)), np.zeros((0, 1, 1)))
+            return Elimination.of(front, np.zeros((0, self.front)), np.zeros((0, 1, 1)))
         last = information[split:]
-        own = last[:, split:].tocoo()
+        own = sparse.coo_array(last[:, split:])
         width = len(priors[-1])
         blocks = np.tile(priors[-1], (self.channels.shapes[-1][0], 1, 1))
         # With several memberships, what links two levels is lumped onto each, which errs on the safe side.
         np.add.at(blocks, (own.row // width, own.row % width, own.col % width), own.data)
-        return Elimination.of(front, sparse.csr_array(last[:, :split] @ change), blocks)
+        return Elimination.of(front, last[:, :split] @ change, blocks)
 
     def _advance(self, step: Floats, priors: list[Floats]) -> bool:
         """Take as much of a step as improves the objective, and say whether any did."""

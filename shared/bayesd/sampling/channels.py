@@ -139,7 +139,7 @@ class Channels:
             bands[count - 1 + d - c, d] = bands[count - 1 + c - d, c] = curvature
         offsets = rows * np.arange(1 - count, count)
         weights = sparse.dia_array((bands.reshape(len(bands), -1), offsets), shape=(count * rows,) * 2)
-        return self._transposed @ (weights.tocsr() @ self.stacked)
+        return self.transposed @ (weights.tocsr() @ self.stacked)
 
     def score_squares(self, slopes: Slopes) -> sparse.csr_array:
         """The sum over rows of the outer products of their scores, (vector, vector)."""
@@ -150,7 +150,7 @@ class Channels:
         return sparse.csr_array(by_row.T @ by_row)
 
     @cached_property
-    def _transposed(self) -> sparse.csr_array:
+    def transposed(self) -> sparse.csr_array:
         return self.stacked.T.tocsr()
 
     def _map(self, channel: str) -> sparse.csr_array:

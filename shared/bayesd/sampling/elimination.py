@@ -7,6 +7,7 @@ What is left, the front, is factored densely.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from scipy import linalg, sparse
@@ -16,6 +17,21 @@ from bayesd.arrays import Floats
 _CELLS_AT_ONCE = 2**22
 # Below this, a dense product beats a sparse one.
 _DENSE_CELLS = 2**18
+
+Matrix: TypeAlias = Floats | sparse.csr_array
+
+
+def compact(matrix: Matrix) -> Matrix:
+    """Dense if it is small or mostly full, since that is faster."""
+    if isinstance(matrix, np.ndarray) or matrix.shape[0] * matrix.shape[1] > max(
+        _DENSE_CELLS, 12 * matrix.nnz
+    ):
+        return matrix
+    return matrix.toarray()
+
+
+def as_dense(matrix: Matrix) -> Floats:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 
 
 def block_diagonal(blocks: Floats) -> sparse.csr_array:
@@ -50,23 +66,20 @@ def inverse_roots(blocks: Floats) -> Floats:
 class Elimination:
     blocks: Floats  # the last term's precision, (levels, columns, columns)
     whitener: sparse.csr_array  # their inverse roots
-    cross: sparse.csr_array  # the whitened precision between the last term and the front
+    cross: Matrix  # the whitened precision between the last term and the front
     upper: Floats  # the front's precision, without the last term, is upper @ upper.T
 
     @classmethod
-    def of(cls, front: Floats, cross: sparse.csr_array, blocks: Floats) -> "Elimination":
+    def of(cls, front: Floats, cross: Matrix, blocks: Floats) -> "Elimination":
         """Raises LinAlgError unless the precision is positive definite."""
         whitener = block_diagonal(inverse_roots(blocks))
-        cross = whitener @ cross
-        if cross.shape[0] * cross.shape[1] < max(_DENSE_CELLS, 12 * cross.nnz):
-            dense = cross.toarray()
-            remaining = front - dense.T @ dense
-        else:
-            remaining = front - (cross.T @ cross).toarray()
+        cross = compact(whitener @ cross)
+        remaining = front - as_dense(cross.T @ cross)
         if not np.isfinite(remaining).all():
             raise np.linalg.LinAlgError("not finite")
         # Factored from the last row up, each leading block is the precision with all later ones eliminated.
-        return cls(blocks, whitener, cross, np.linalg.cholesky(remaining[::-1, ::-1])[::-1, ::-1].copy())
+        upper = np.linalg.cholesky(remaining[::-1, ::-1])[::-1, ::-1]
+        return cls(blocks, whitener, cross, np.ascontiguousarray(upper, dtype=np.float64))
 
     @cached_property
     def root(self) -> Floats:
@@ -75,17 +88,26 @@ class Elimination:
             np.asarray(linalg.lapack.dtrtri(self.upper.T, lower=True)[0]) if self.upper.size else self.upper
         )
 
+    @cached_property
+    def regression(self) -> Matrix:
+        """Of the last term's effects on the front, with its sign reversed."""
+        product = self._coloring @ self.cross
+        return product if isinstance(product, np.ndarray) else sparse.csr_array(product)
+
+    @cached_property
+    def _coloring(self) -> sparse.csc_array:
+        return self.whitener.T
+
     def solve(self, gradient: Floats) -> Floats:
         size = len(self.upper)
         white = self.whitener @ gradient[size:]
         front = self.root @ (self.root.T @ (gradient[:size] - self.cross.T @ white))
-        return np.concatenate([front, self.whitener.T @ (white - self.cross @ front)])
+        return np.concatenate([front, self._coloring @ (white - self.cross @ front)])
 
     def responses(self) -> Iterator[Floats]:
         """How the last term's effects follow each column of `root`: (effects, front), in runs of levels."""
-        regression = sparse.csr_array(self.whitener.T @ self.cross)
         width = self.blocks.shape[-1]
         step = width * max(1, _CELLS_AT_ONCE // max(1, width * len(self.upper)))
         root = np.ascontiguousarray(-self.root)
-        for start in range(0, regression.shape[0], step):
-            yield regression[start : start + step] @ root
+        for start in range(0, self.regression.shape[0], step):
+            yield self.regression[start : start + step] @ root

@@ -7,7 +7,7 @@ the coefficients and thresholds. The first two kinds are the hyperparameters.
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 from scipy import special
@@ -18,7 +18,7 @@ from bayesd.model.parameters import correlation_names, spacing_names
 from bayesd.model.plan import Plan
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
-from bayesd.sampling.correlations import angle_powers, angles_of, correlation_root, log_rest
+from bayesd.sampling.correlations import angle_powers, angles_of, below_diagonal, correlation_root, log_rest
 from bayesd.sampling.gauge import Gauge
 
 ZERO, ONE = "0", "1"
@@ -81,6 +81,8 @@ class Scalars:
 
         self.names = [*by_sides[0], *by_sides[1], *by_sides[2], *constants, *sums]
         self.n_undefined = len(self.names)
+        edges = accumulate(map(len, (*by_sides, constants, sums)), initial=0)
+        self._runs = [slice(*each) for each in pairwise(edges)]
         self.names += [name for each in plan.parameters.definitions for name in each.names]
         self.value_of = {name: position for position, name in enumerate(self.names)}
         steps = list(dict.fromkeys(name for weights in sums.values() for name in weights))
@@ -99,6 +101,11 @@ class Scalars:
                 self.value_of.get(plan.groups[position].df or ""),
             )
             for position, (coordinates, angles) in zip(term_order, spans, strict=True)
+        )
+        self._angles = np.array([at for _, angles in spans for at in range(angles.start, angles.stop)], int)
+        self._lkj_powers = np.concatenate([[], *(term.angle_powers for term in self.terms)])
+        self._uniform_powers = np.concatenate(
+            [[], *(angle_powers(term.width, 1)[: len(term.angle_powers)] for term in self.terms)]
         )
         # Gaps that are sums, and so not bounded by their coordinates, must be checked.
         self.checked_gaps = self.positions([name for name in sums if name.startswith(_GAP)])
@@ -122,18 +129,17 @@ class Scalars:
 
     def values(self, coordinates: Floats) -> Floats:
         """(..., values) from (..., coordinates)."""
-        simple = np.concatenate(
-            [
-                coordinates[..., self.unbounded],
-                self.bound + self.direction * np.exp(coordinates[..., self.one_sided]),
-                self.floor + self.span * special.expit(coordinates[..., self.two_sided]),
-                np.broadcast_to(self.constants, (*coordinates.shape[:-1], len(self.constants))),
-            ],
-            axis=-1,
-        )
-        values = np.concatenate([simple, simple[..., self.steps] @ self.sum_map.T], axis=-1)
+        values = np.empty((*coordinates.shape[:-1], len(self.names)))
+        unbounded, one_sided, two_sided, constants, sums = self._runs
+        values[..., unbounded] = coordinates[..., self.unbounded]
+        values[..., one_sided] = self.bound + self.direction * np.exp(coordinates[..., self.one_sided])
+        if len(self.two_sided):
+            values[..., two_sided] = self.floor + self.span * special.expit(coordinates[..., self.two_sided])
+        values[..., constants] = self.constants
+        if len(self.sum_map):
+            values[..., sums] = values[..., self.steps] @ self.sum_map.T
         for each in self.plan.parameters.definitions:
-            values = np.concatenate([values, each.values(self._arguments(each, values))], axis=-1)
+            values[..., self.positions(each.names)] = each.values(self._arguments(each, values))
         return values
 
     def _ungauged(self, coordinates: Floats) -> Floats:
@@ -169,12 +175,16 @@ class Scalars:
 
     def log_jacobian(self, coordinates: Floats) -> Floats:
         """Of the map to the sampled parameters and the correlations, (...)."""
-        odds = coordinates[..., self.two_sided]
+        return self._log_jacobian(coordinates, self._uniform_powers)
+
+    def _log_jacobian(self, coordinates: Floats, powers: Floats) -> Floats:
+        """An LKJ prior only changes the powers of the angles' factors."""
         total = coordinates[..., self.one_sided].sum(axis=-1)
-        total += (np.log(self.span) + special.log_expit(odds) + special.log_expit(-odds)).sum(axis=-1)
-        for term in self.terms:
-            if len(term.angle_powers):
-                total += log_rest(coordinates[..., term.angles]) @ angle_powers(term.width, 1)
+        if len(self.two_sided):
+            odds = coordinates[..., self.two_sided]
+            total += (np.log(self.span) + special.log_expit(odds) + special.log_expit(-odds)).sum(axis=-1)
+        if len(powers):
+            total += log_rest(coordinates[..., self._angles]) @ powers
         if self.gauge:
             total -= self.n_gauged * self.values(coordinates)[..., self._gauge_at]
         return np.asarray(total)
@@ -182,13 +192,11 @@ class Scalars:
     def log_prior(self, coordinates: Floats) -> Floats:
         """The prior density of the coordinates, less a constant, (...)."""
         values = self._ungauged(coordinates)
-        total = self.log_jacobian(coordinates)
+        total = self._log_jacobian(coordinates, self._lkj_powers)
         for prior, positions in self.priors.items():
             total = total + prior.log_density(values[..., positions]).sum(axis=-1)
-        for term in self.terms:
-            if len(term.angle_powers):
-                tilt = term.angle_powers - angle_powers(term.width, 1)
-                total = total + log_rest(coordinates[..., term.angles]) @ tilt
+        if not len(self.checked_gaps):
+            return total
         return np.where((values[..., self.checked_gaps] > 0).all(axis=-1), total, -np.inf)
 
     def covariance_root(self, term: TermScalars, coordinates: Floats) -> Floats:
@@ -203,7 +211,7 @@ class Scalars:
         for term in self.terms:
             if names := self.coordinates[term.angles]:
                 root = correlation_root(coordinates[..., term.angles], term.width)
-                below = (root @ root.mT)[..., *np.tril_indices(term.width, -1)]
+                below = (root @ root.mT)[..., *below_diagonal(term.width)]
                 named.update(zip(names, np.moveaxis(below, -1, 0).copy(), strict=True))
         return named
 

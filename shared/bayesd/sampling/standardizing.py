@@ -15,7 +15,7 @@ from bayesd.sampling.approximation import Approximation, approximate
 from bayesd.sampling.channels import Channels
 from bayesd.sampling.compression import compress
 from bayesd.sampling.covariances import at_least_zero, class_means, classify
-from bayesd.sampling.elimination import block_diagonal, inverse_roots
+from bayesd.sampling.elimination import Matrix, block_diagonal, inverse_roots
 from bayesd.sampling.gauge import gauge_of
 from bayesd.sampling.scalars import Scalars
 from bayesd.sampling.shearing import sheared, shears_of
@@ -212,10 +212,8 @@ class _Standardizer:
         channels = [each.channel for each in self.channels.plan.groups[self.scalars.term_order[t]].columns]
         # The transpose of this root of each level's covariance is upper triangular, as the transport's is.
         whitener = block_diagonal(inverse_roots(classes.precisions[:, ::-1, ::-1])[:, ::-1, ::-1])
-        regression: sparse.csr_array | Floats
         if t == len(self.roots) - 1:
-            elimination = self.found.elimination
-            regression = sparse.csr_array(elimination.whitener.T @ elimination.cross)
+            regression = self.found.elimination.regression
             stretches = np.zeros((own.stop - before, 0))
             noise_shares = self._noise_shares(own, t + 1, 1, channels)
         else:
@@ -255,7 +253,7 @@ class _Standardizer:
         )
 
     def _cheapest(
-        self, coupling: sparse.csr_array | Floats, whitener: sparse.csr_array, before: int
+        self, coupling: Matrix, whitener: sparse.csr_array, before: int
     ) -> tuple[Floats, Floats, sparse.csr_array]:
         """G as a product of thin matrices or as a sparse one, whichever costs a gradient less."""
         root, size = self.root[:before, :before], coupling.shape[0]
