@@ -9742,8 +9742,8 @@ components:
         stage:
           type: string
           title: Stage
-          description: '`queued`, `compiling` (first use only), `preparing`, `sampling`, `sampling again` (with
-            safer
+          description: '`queued`, `compiling` (a program''s first use), `preparing`, `sampling`, `sampling again`
+            (with safer
 
             settings), `paused` (while a short job goes first) or `done`.'
           examples:

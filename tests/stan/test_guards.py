@@ -56,6 +56,7 @@ def test_only_a_key_that_the_operator_allows_can_submit(service):
         ({"fault": Fault.INDEX}, "program_failed", f"^Line {line_of('y[N + 1]')}, .*index 21 out of range"),
         ({"fault": Fault.RECURSION}, "program_crashed", "Segmentation fault"),
         ({"fault": Fault.REJECTION}, "no_starting_point", f"Line {line_of('reject')}, .*never"),
+        ({"N": 0.5}, "bad_data", "'N' is 0.5"),
         ({"N": 21}, "program_failed", f"^Line {line_of('vector[N] y')}, .*name=y"),
         ({"prior_sd": -1}, "program_failed", f"^Line {line_of('prior_sd;')}, column 3: prior_sd is -1"),
     ],

@@ -50,7 +50,7 @@ def test_hypotheses(fit):
     assert point["evid_ratio"] is None
     assert "prior" in point["reason"]
     assert element["estimate"] == pytest.approx(9 + point["estimate"])
-    with pytest.raises(BayesdError, match=r"no parameter 'cell'[\s\S]*cell\["):
+    with pytest.raises(BayesdError, match=r"no parameter 'cell'[\s\S]*from cell\[1,1\] to cell\[2,3\]"):
         fit.hypothesis("cell > 0")
     with pytest.raises(BayesdError, match="needs a formula"):
         fit.hypothesis("mu > 0", scope="ranef")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
-from itertools import islice, product
+from itertools import product
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -13,7 +13,7 @@ from bayesd.design.layout import Design, Variable, respell
 from bayesd.errors import InputError, Place, suggest
 from bayesd.model.plan import Plan
 from bayesd.model.predictors import GroupColumn, GroupTerm, Target
-from bayesd.posterior.program_fit import AnyFit, ProgramFit
+from bayesd.posterior.program_fit import AnyFit, ProgramFit, variable_name
 
 COEFFICIENT_CLASSES = ("b", "bsp", "bcs", "bs")
 
@@ -107,8 +107,10 @@ class ProgramNames:
         for full in (f"{prefix or ''}{spelt}", spelt):
             if full in self._known:
                 return {full: 1.0}
-        own = [known for known in self._known if known.startswith(f"{spelt}[")]
-        raise _unknown(name, own or islice(self._known, _MOST_SPELLINGS), place)
+        error = _unknown(name, dict.fromkeys(map(variable_name, self._known)), place)
+        if own := [known for known in self._known if known.startswith(f"{variable_name(spelt)}[")]:
+            error.hint = f"Name one element, from {own[0]} to {own[-1]}."
+        raise error
 
 
 def names_of(fit: AnyFit) -> Names | ProgramNames:

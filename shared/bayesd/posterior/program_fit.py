@@ -29,7 +29,7 @@ class ProgramFit(SampledFit):
     def reported(self) -> tuple[Reported, ...]:
         """An element's class is its variable, as in brms."""
         return tuple(
-            Reported.model_validate({"name": name, "class": name.partition("[")[0]}) for name in self.values
+            Reported.model_validate({"name": name, "class": variable_name(name)}) for name in self.values
         )
 
     @property
@@ -73,6 +73,10 @@ def elements(variables: Mapping[str, Floats]) -> dict[str, Floats]:
 def reported_elements(variables: Mapping[str, Floats]) -> dict[str, Floats]:
     """The elements that a summary has and a question can name."""
     return elements({name: values for name, values in variables.items() if name != LOG_LIK} or variables)
+
+
+def variable_name(element: str) -> str:
+    return element.partition("[")[0]
 
 
 def element_name(name: str, index: tuple[int, ...]) -> str:

@@ -32,7 +32,7 @@ class ChainProgress(Record):
 
 class Progress(Record):
     stage: str = Field(examples=["sampling"])
-    """`queued`, `compiling` (first use only), `preparing`, `sampling`, `sampling again` (with safer
+    """`queued`, `compiling` (a program's first use), `preparing`, `sampling`, `sampling again` (with safer
     settings), `paused` (while a short job goes first) or `done`."""
     fraction: float = 0
     """The share of the work that is done, from 0 to 1."""
