@@ -54,6 +54,12 @@ MODELS = {
     "identical rows": {"formula": "hits | trials(3) ~ a + (1 | subject)", "family": "binomial"},
     "offset": {"formula": "count ~ x + offset(w / 4) + (0 + x | item)", "family": "poisson"},
     "joined terms": {"formula": "y ~ x + (x | p | subject)", "formulas": ["sigma ~ a + (1 | p | subject)"]},
+    "horseshoe": {"formula": "y ~ x + w + a", "priors": [prior("horseshoe(1)")]},
+    "R2D2 beside groups": {
+        "formula": "yes ~ x + age + (1 | subject)",
+        "family": "bernoulli",
+        "priors": [prior("R2D2()")],
+    },
     "thresholds": {"formula": "rating ~ x + (1 | subject)", "family": "cumulative"},
     "an intercept of disc": {
         "formula": "rating ~ x + (x | p | subject)",

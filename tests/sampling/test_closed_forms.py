@@ -1,5 +1,7 @@
 """Draws against posteriors that are known exactly."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy import special, stats
@@ -91,6 +93,25 @@ def test_group_intercepts_match_quadrature(groups, true_sd):
     shrink = sd**2 / variances[:, 0]
     first = mixture(shrink * (means[0] - center), shrink / counts[0] + shrink**2 / precision)
     assert_follows(draws.group_effects[0][:, :, 0, 0], first)
+
+
+def test_shrunk_coefficients_match_importance_sampling_of_their_scales():
+    """With orthogonal columns and a known sigma, each coefficient is normal given its SD."""
+    rng = np.random.default_rng(6)
+    x = 10 * np.linalg.qr(np.c_[np.ones(100), rng.normal(size=(100, 3))]).Q[:, 1:]
+    y = x @ [1, 0.2, 0] + rng.normal(size=100)
+    priors = [prior("horseshoe(1, scale_global = 0.3)"), prior("constant(1)", "sigma")]
+    found = draws_of({"y": y} | dict(zip("uvw", x.T, strict=True)), "y ~ u + v + w", priors=priors).parameters
+
+    count, estimates = 400_000, x.T @ y / 100
+    scales = 0.3 * rng.standard_cauchy((count, 1)) * rng.standard_cauchy((count, 3))
+    variances = 1 / (scales**-2 + rng.gamma(2, 1 / 2, (count, 1)) / 2**2)
+    weights = stats.norm.pdf(estimates, 0, np.sqrt(variances + 0.01)).prod(axis=1)
+    kept = variances / (variances + 0.01)
+    for name, b in zip("uvw", rng.normal(kept * estimates, np.sqrt(kept / 100)).T, strict=True):
+        order = np.argsort(b)
+        cdf = partial(np.interp, xp=b[order], fp=np.cumsum(weights[order]) / weights.sum())
+        assert_follows(found[f"b_{name}"], cdf)
 
 
 def test_the_prior_alone_gives_the_prior():

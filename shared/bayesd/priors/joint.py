@@ -13,6 +13,9 @@ from bayesd.priors.sampled import Sampled
 
 Expansion = tuple[list[Sampled], list[Definition]]
 
+SHRUNK = "z * sd"
+"""The definition of coefficients under a shrinkage prior, by which the sampler knows them."""
+
 
 def simplex(name: str, concentrations: Sequence[float]) -> Expansion:
     """`name[1]`, `name[2]`...: independent gammas over their sum are Dirichlet."""
@@ -40,7 +43,7 @@ def shrinkage(
         sampled, definitions = _r2d2(arguments, sds, suffix, noise)
     standard = tuple(f"z{name}" for name in coefficients)
     sampled += [Sampled(name=name, prior=Prior(kind="normal", arguments=(0, 1))) for name in standard]
-    product = Definition(names=tuple(coefficients), expression="z * sd", vectors={"z": standard, "sd": sds})
+    product = Definition(names=tuple(coefficients), expression=SHRUNK, vectors={"z": standard, "sd": sds})
     return sampled, [*definitions, product]
 
 

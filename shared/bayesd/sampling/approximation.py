@@ -29,6 +29,7 @@ _SETTLED = 0.25  # posterior standard deviations
 _DIFFERENCE = 1e-3
 _LONGEST_STEP = 2  # of a logarithm or of log odds
 _MOST_CHANNELS_FOR_CURVATURE = 12  # it takes their square in evaluations of the likelihood
+_SCALES_BEND = 0.5  # the scales of a shrinkage prior are wider than their curvature suggests
 _RIDGE = 1e-10  # keeps the precision positive where columns are collinear
 
 
@@ -65,6 +66,9 @@ class _Search:
         self.effects = np.zeros(self.edges[-1] - self.n_located)
         self.spreads: list[Floats] = []
         self.height = -np.inf  # of the objective
+        noise = [self.scalars.coordinate_of[name] for name in self.scalars.centring.names("noise")]
+        self.noise = np.array(noise, dtype=np.int64) - self.scalars.n_covariance  # among the located
+        self.shrunk_evidence: tuple[Floats, Floats] | None = None
 
     def round(self) -> tuple[Approximation, float]:
         """One step on everything, and about how many standard deviations that moved."""
@@ -72,10 +76,14 @@ class _Search:
             terms = [self.scalars.plan.groups[position] for position in self.scalars.term_order]
             named = gauge.recenter(self.scalars.named(self.coordinates), terms, self._by_term(self.effects))
             self.coordinates = self.scalars.unconstrain(named)
+        if self.shrunk_evidence:
+            self.coordinates = self.scalars.recentre(self.coordinates, *self.shrunk_evidence)
         roots = [self.scalars.covariance_root(term, self.coordinates) for term in self.scalars.terms]
         priors = [inverse(root @ root.T) for root in roots]
         gradient, prior_precisions, elimination = self._linearize(priors)
         step = elimination.solve(gradient)
+        if len(self.noise):
+            self.shrunk_evidence = self._shrunk_evidence(elimination, step)
         moved = self._advance(step, priors) * max(float(step @ gradient), 0) ** 0.5
         # The effects only need to be right on the whole.
         moved /= (1 + len(self.effects)) ** 0.25
@@ -94,6 +102,14 @@ class _Search:
                 moved = max(moved, term_moved)
         self.spreads = self.channels.spreads([inverse(precision) for precision in precisions])
         return found, float(moved)
+
+    def _shrunk_evidence(self, elimination: Elimination, step: Floats) -> tuple[Floats, Floats]:
+        """H and g of each shrunk coefficient: its normal posterior, less its prior at the present SD."""
+        values = self.scalars.values(self.coordinates)
+        b, sd, log_r = (values[self.scalars.shrunk(role)] for role in ("b", "sd", "log_r"))
+        slope = sd / np.exp(log_r)
+        precision = 1 / (slope**2 * np.sum(elimination.root[self.noise] ** 2, axis=1))
+        return np.maximum(precision - sd**-2, 0), precision * (b + slope * step[self.noise])
 
     def _by_term(self, effects: Floats) -> list[Floats]:
         return [
@@ -137,6 +153,13 @@ class _Search:
         gradient = np.concatenate(
             [jacobian.T @ score[:n_values] + slope, score[n_values:] - np.concatenate([[], *shrinkage])]
         )
+        if len(self.noise):
+            # As its SD moves, a shrunk coefficient follows the ridge, at no cost to the fit.
+            own = self.scalars.shrunk("b"), self.noise
+            jacobian[own[0]], jacobian[own] = 0, jacobian[own]
+            bounded = np.r_[self.scalars.one_sided, self.scalars.two_sided]
+            scales = bounded[bounded >= self.scalars.n_hyper] - self.scalars.n_covariance
+            bend[scales] = _SCALES_BEND * np.maximum(bend[scales], _SCALES_BEND)
         for information in self._informations(slopes):
             try:
                 return (
@@ -183,7 +206,7 @@ class _Search:
         change[:n_values] = 0
         change[:n_values, : self.n_located] = jacobian
         change = change if isinstance(information, np.ndarray) else sparse.csr_array(change)
-        front = change.T @ (change.T @ as_dense(information[:split, :split])).T
+        front = as_dense(change.T @ (information[:split, :split] @ change))
         front[np.diag_indices(self.n_located)] += bend + _RIDGE * np.abs(np.diag(front)[: self.n_located])
         for (start, stop), prior in zip(pairwise(self.edges[:-1]), priors, strict=False):
             cells = np.arange(start, stop).reshape(-1, len(prior))

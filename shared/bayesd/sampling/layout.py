@@ -84,7 +84,7 @@ class Layout:
         self._defined: dict[str, int] = {}
         self._pooled: dict[DensePart, Part] = {}
         self._operations = operations = Operations(self._multiply, self._operate, self.value_positions([ONE]))
-        for definition in self._scalars.plan.parameters.definitions:
+        for definition in self._scalars.definitions:
             positions = operations.define(definition, self.value_positions)
             self._defined.update(zip(definition.names, positions.tolist(), strict=True))
         predictors = self._scalars.plan.predictors
@@ -104,10 +104,6 @@ class Layout:
 
         computed = operations.channels(self._scalars.plan, self.frame, given)
         self.channels |= {name: [Part(picks)] for name, picks in computed.items()}
-        for response in self._scalars.plan.responses:
-            for name in response.channels:
-                if name not in self.channels:
-                    self.channels[name] = [Part(self.value_positions([name]))]
 
     def value_positions(self, names: Sequence[str]) -> Ints:
         own = (self._first_value + self._scalars.positions(names)).tolist()

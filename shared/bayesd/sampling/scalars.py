@@ -18,6 +18,7 @@ from bayesd.model.parameters import correlation_names, spacing_names
 from bayesd.model.plan import Plan
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
+from bayesd.sampling.centring import centring_of
 from bayesd.sampling.correlations import angle_powers, angles_of, below_diagonal, correlation_root, log_rest
 from bayesd.sampling.gauge import Gauge
 
@@ -47,7 +48,10 @@ class Scalars:
     def __init__(self, plan: Plan, term_order: Sequence[int], gauge: Gauge | None) -> None:
         self.plan, self.gauge = plan, gauge
         self.term_order = term_order
+        self.centring = centring_of(plan)
+        self.definitions = self.centring.definitions(plan.parameters.definitions)
         sampled, sums = _with_gaps(plan)
+        sampled = self.centring.sampled(sampled)
         free = {name: each for name, each in sampled.items() if each.constant is None}
 
         self.coordinates: list[str] = []
@@ -83,7 +87,7 @@ class Scalars:
         self.n_undefined = len(self.names)
         edges = accumulate(map(len, (*by_sides, constants, sums)), initial=0)
         self._runs = [slice(*each) for each in pairwise(edges)]
-        self.names += [name for each in plan.parameters.definitions for name in each.names]
+        self.names += [name for each in self.definitions for name in each.names]
         self.value_of = {name: position for position, name in enumerate(self.names)}
         steps = list(dict.fromkeys(name for weights in sums.values() for name in weights))
         self.steps = self.positions(steps)
@@ -127,6 +131,20 @@ class Scalars:
     def positions(self, names: Sequence[str]) -> Ints:
         return np.array([self.value_of[name] for name in names], dtype=np.int64)
 
+    def shrunk(self, role: str) -> Ints:
+        """Where the values have one of the roles of `Centring`."""
+        return self.positions(self.centring.names(role))
+
+    def recentre(self, coordinates: Floats, information: Floats, pull: Floats) -> Floats:
+        """Set what the data says of the shrunk coefficients, and give the same point's new coordinates."""
+        named = self.named(coordinates)
+        self.constants[self._centring_constants] = information, pull
+        return self.unconstrain(named)
+
+    @property
+    def _centring_constants(self) -> Ints:
+        return np.stack([self.shrunk("H"), self.shrunk("g")]) - self._runs[3].start
+
     def values(self, coordinates: Floats) -> Floats:
         """(..., values) from (..., coordinates)."""
         values = np.empty((*coordinates.shape[:-1], len(self.names)))
@@ -138,7 +156,7 @@ class Scalars:
         values[..., constants] = self.constants
         if len(self.sum_map):
             values[..., sums] = values[..., self.steps] @ self.sum_map.T
-        for each in self.plan.parameters.definitions:
+        for each in self.definitions:
             values[..., self.positions(each.names)] = each.values(self._arguments(each, values))
         return values
 
@@ -166,7 +184,7 @@ class Scalars:
             self.sum_map @ jacobian[self.steps]
         )
         values = self.values(coordinates)
-        for each in self.plan.parameters.definitions:
+        for each in self.definitions:
             for name, slope in each.slopes(self._arguments(each, values)).items():
                 moves = jacobian[self.positions(each.vectors.get(name) or each.totals[name])]
                 moves = moves.sum(axis=0) if name in each.totals else moves
@@ -185,6 +203,8 @@ class Scalars:
             total += (np.log(self.span) + special.log_expit(odds) + special.log_expit(-odds)).sum(axis=-1)
         if len(powers):
             total += log_rest(coordinates[..., self._angles]) @ powers
+        if self.centring.products:
+            total -= self.values(coordinates)[..., self.shrunk("log_r")].sum(axis=-1)
         if self.gauge:
             total -= self.n_gauged * self.values(coordinates)[..., self._gauge_at]
         return np.asarray(total)
@@ -221,6 +241,9 @@ class Scalars:
         if gauge := self.gauge:
             scale = np.exp(named[gauge.intercept])
             named |= {name: named[name] * scale for name in gauge.scaled & named.keys()}
+        if self.centring.products:
+            noise = self.centring.noise(self.plan, named, *self.constants[self._centring_constants])
+            named |= zip(self.centring.names("noise"), np.moveaxis(noise, -1, 0), strict=True)
         for run in self.plan.parameters.ordered:
             named |= {_gap(high): named[high] - named[low] for low, high in pairwise(run)}
         values = np.empty((*np.broadcast_shapes(*map(np.shape, named.values())), self.size))

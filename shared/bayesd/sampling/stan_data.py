@@ -14,14 +14,13 @@ from bayesd.sampling.transport import Transport
 
 
 def stan_json(transport: Transport, frame: Frame) -> bytes:
-    plan, frame = transport.scalars.plan, sheared(frame, transport.shears)
-    layout = Layout(transport, frame)
+    layout = Layout(transport, sheared(frame, transport.shears))
     data = (
         _scalar_data(transport)
         | prior_data(transport.scalars, transport.size + 1)
         | _covariance_data(transport)
         | _level_data(transport)
-        | likelihood_data(plan, layout)  # which may add to the layout
+        | likelihood_data(transport.scalars, layout)  # which may add to the layout
         | layout.stan_data()
     )
     return to_json(data, fallback=lambda array: array.tolist())

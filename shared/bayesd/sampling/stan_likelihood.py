@@ -8,22 +8,31 @@ from typing import Any
 import numpy as np
 
 from bayesd.arrays import Floats, Ints
-from bayesd.model.plan import Plan
 from bayesd.sampling.blocks import Block, Input, blocks_of
+from bayesd.sampling.centring import Centring
 from bayesd.sampling.channels import likelihoods_of
 from bayesd.sampling.kernels import MEASURES, arguments_of, link_number, number_of
 from bayesd.sampling.layout import DensePart, Layout, Part, stack_padded
-from bayesd.sampling.scalars import ZERO
+from bayesd.sampling.scalars import ZERO, Scalars
 
 _SLOTS = 4
 
 
-def likelihood_data(plan: Plan, layout: Layout) -> dict[str, Any]:
-    packing = _Packing(layout)
+def likelihood_data(scalars: Scalars, layout: Layout) -> dict[str, Any]:
+    plan, packing = scalars.plan, _Packing(layout)
     for likelihood in [] if plan.prior_only else likelihoods_of(plan, layout.frame):
         for block in blocks_of(likelihood):
             packing.add_block(block)
+    if scalars.centring.products:
+        packing.add_block(_centring_block(scalars.centring))
     return packing.stan_data()
+
+
+def _centring_block(centring: Centring) -> Block:
+    """z's normal prior times the Jacobian 1 / r, which is the density of z r if its SD is r."""
+    each = np.arange(len(centring.names("z")))
+    inputs = [Input(centring.names(role), each) for role in ("shifted", "log_r")]
+    return Block("gaussian", 0 * each, np.ones(len(each)), inputs, np.zeros(len(each)))
 
 
 class _Run:
@@ -138,7 +147,7 @@ class _Packing:
         return start, self._picks.add(picks), self._numbers.add(part.factors), 0, 0
 
     def _channel(self, name: str) -> list[Part | DensePart]:
-        return [self._zero] if name == ZERO else self._layout.channels[name]
+        return self._layout.channels.get(name) or [Part(self._layout.value_positions([name]))]
 
     def _on_rows(
         self, names: Sequence[str], chosen: Ints | None, rows: Ints, sign: int

@@ -48,7 +48,8 @@ def prior_data(scalars: Scalars, first_value: int) -> dict[str, Any]:
     runs: dict[int, list[tuple[int, _Kernel]]] = defaultdict(list)
     kernels = [(_KERNELS[prior.kind](*prior.arguments), at) for prior, at in scalars.priors.items()]
     for kernel, positions in (*kernels, (_POSITIVE, scalars.checked_gaps)):
-        for position in positions.tolist():
+        # The prior of a defined value is a block of the likelihood.
+        for position in positions[positions < scalars.n_undefined].tolist():
             runs[kernel.kind].append((position, kernel))
     entries = [entry for run in runs.values() for entry in run]
     numbers = [(*kernel[1:], scalars.gauged[position]) for position, kernel in entries]
