@@ -18,6 +18,8 @@ Rng = np.random.Generator
 Simulation = Callable[[Rng], pd.DataFrame]
 Outcome = Callable[[Rng, Floats], Any]
 
+_PREDICTORS = [f"x{number}" for number in range(1, 21)]
+
 
 @dataclass(frozen=True)
 class Case:
@@ -81,6 +83,11 @@ def _schools(rng: Rng) -> pd.DataFrame:
     return pd.DataFrame({"school": _labels("s", school), "room": _labels("r", room), "x": x, "y": y}).round(4)
 
 
+def _few_that_matter(rng: Rng) -> pd.DataFrame:
+    x = rng.normal(size=(200, len(_PREDICTORS))) + rng.normal(0, 0.5, (200, 1))
+    return pd.DataFrame(x, columns=_PREDICTORS).assign(y=rng.normal(x[:, :3] @ [1, -0.5, 0.25])).round(4)
+
+
 def _gaussian(rng: Rng, predictor: Floats) -> Floats:
     return rng.normal(predictor)
 
@@ -135,6 +142,12 @@ SIMULATED = [
     _case("line", _design(_gaussian, 10, 20), "y ~ a + x"),
     _case("four_groups", _design(_gaussian, 4, 20), "y ~ x + (1 | subject)"),
     _case("four_trials", _design(_binary, 60, 4), "y ~ a + (a | subject)", family="bernoulli"),
+    _case(
+        "horseshoe",
+        _few_that_matter,
+        f"y ~ {' + '.join(_PREDICTORS)}",
+        priors=[{"prior": "horseshoe(1)", "class": "b"}],
+    ),
     _case("crossed", _design(_gaussian, 48, 40, spread=1.5), _USUAL),
     _case("nested", _schools, "y ~ x + (1 | school / room)"),
     _case("ragged_student", _design(_student, 60, 50, rows=2000), _USUAL, family="student"),

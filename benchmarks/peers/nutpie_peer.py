@@ -23,6 +23,8 @@ FAMILIES = {"student": "t", "negbinomial": "negativebinomial"}
 
 def build(job: dict[str, Any]) -> Any:
     model, data = job["model"], pd.read_csv(job["data"])
+    if re.search("horseshoe|R2D2", json.dumps(model.get("priors"))):
+        raise SystemExit("its default priors do not shrink")
     for name, levels in model.get("factors", {}).items():
         data[name] = pd.Categorical(data[name].astype(str), levels)
     family = FAMILIES.get(model.get("family"), model.get("family", "gaussian"))
