@@ -3,12 +3,11 @@
 import time
 from dataclasses import dataclass
 
-from fastapi.concurrency import run_in_threadpool
-
 from bayesd.platform.keys import TRUST_SECONDS, digest_of, find_key
 from bayesd.platform.refusals import BusyError, UnauthorizedError
 from bayesd.platform.services import Services
 from bayesd.platform.tables import KeyRow
+from bayesd_api.lookups import look_up
 
 BURST_SECONDS = 10
 
@@ -16,7 +15,9 @@ BURST_SECONDS = 10
 @dataclass
 class _Pass:
     key: KeyRow
-    checked_at: float
+    trusted_until: float = 0
+    check_from: float = 0
+    """One request checks the key early, so that all the others need not when the trust runs out."""
     paid_until: float = 0
     """The time by which the key's requests so far would have been made at the allowed rate."""
 
@@ -47,10 +48,13 @@ class Doorkeeper:
 
     async def _pass(self, digest: str) -> _Pass:
         now = time.monotonic()
-        if (held := self._passes.get(digest)) and now - held.checked_at < TRUST_SECONDS:
-            return held
-        if (key := await run_in_threadpool(find_key, self._services.database, digest)) is None:
+        if held := self._passes.get(digest):
+            if now < min(held.check_from, held.trusted_until):
+                return held
+            held.check_from = now + TRUST_SECONDS / 2
+        if (key := await look_up(find_key, self._services.database, digest)) is None:
+            self._passes.pop(digest, None)
             raise UnauthorizedError("invalid_key", "The key is unknown, or has been revoked.")
-        held = self._passes.setdefault(digest, _Pass(key, now))
-        held.checked_at = now
+        held = self._passes.setdefault(digest, _Pass(key))
+        held.trusted_until, held.check_from = now + TRUST_SECONDS, now + TRUST_SECONDS / 2
         return held

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Header, Request, Response
-from fastapi.concurrency import run_in_threadpool
 
 from bayesd.platform import jobs
 from bayesd.platform.refusals import ConflictError
@@ -15,6 +14,7 @@ from bayesd.schemas.jobs import JobState, JobStatus
 from bayesd.schemas.problems import Problem
 from bayesd_api.caller import Caller
 from bayesd_api.events import Events
+from bayesd_api.lookups import look_up
 from bayesd_api.problems import ProblemError
 
 Ending = TypeVar("Ending", JobRow, RunRow)
@@ -45,7 +45,7 @@ class Waiting:
         """A job or a run, the moment that it ends or when the caller will wait no longer."""
         with self.events.watch(row_id, "finished") as changed:
             while True:
-                row = await run_in_threadpool(caller.find, table, row_id, whole)
+                row = await look_up(caller.find, table, row_id, whole)
                 if row.finished_at is not None or not self.seconds_left:
                     return row
                 await changed(self.seconds_left)

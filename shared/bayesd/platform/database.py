@@ -105,7 +105,8 @@ def find_owned(
     session: Session, project_id: str, table: type[Row], row_id: str, *, whole: bool = False
 ) -> Row:
     """`whole` loads its deferred columns too."""
-    row = session.scalar(_by_id(table, whole), {"id": row_id}) if _ID.fullmatch(row_id) else None
+    query: Select[Row] = _by_id(table, whole)
+    row = session.scalar(query, {"id": row_id}) if _ID.fullmatch(row_id) else None
     if row is None or row.project_id != project_id:
         raise not_found(table.noun, row_id)
     return row

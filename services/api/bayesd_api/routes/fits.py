@@ -14,6 +14,7 @@ from bayesd.schemas.jobs import JobStatus
 from bayesd.schemas.resources import Name
 from bayesd_api.caller import Creator, Paging, Reader, Writer
 from bayesd_api.fit_pages import page_of_fits
+from bayesd_api.lookups import look_up
 from bayesd_api.routes.jobs import EVENT_STREAM, event_stream
 from bayesd_api.routing import api_router
 from bayesd_api.waiting import Wait, json_response
@@ -58,7 +59,7 @@ async def submitted(submit: Callable[[], str], caller: Reader, wait: Wait, respo
 
 
 @router.get("/fits", response_model=FitPage)
-def list_fits(
+async def list_fits(
     caller: Reader,
     paging: Paging,
     status: JobStatus | None = None,
@@ -66,13 +67,7 @@ def list_fits(
     name: Annotated[Name | None, Query(description="Only fits with this name.")] = None,
 ) -> Response:
     """The project's fits, newest first."""
-    wanted: dict[str, str | None] = {"name": name, "status": status}
-    if dataset:
-        with caller.services.database.read() as session:
-            wanted["dataset_id"] = datasets.find_dataset(session, caller.project_id, dataset).id
-    return json_response(
-        page_of_fits(caller, paging, {each: value for each, value in wanted.items() if value})
-    )
+    return json_response(await look_up(page_of_fits, caller, paging, status, dataset, name))
 
 
 @router.get("/fits/{fit_id}")
