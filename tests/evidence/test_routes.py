@@ -5,7 +5,9 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
+from sqlalchemy import select
 
+from bayesd.platform.tables import JobRow
 from tests.evidence.examples import COLUMNS, GROUP, GROUPED, PLAIN, ROWS, Y
 from tests.serving import fit_id, upload
 
@@ -57,6 +59,18 @@ def test_a_comparison_uses_the_folds_that_were_already_fitted(api, fits):
     ranked = answer(api, "/v1/comparisons", {"fits": fits, "criterion": "kfold", "folding": folding})
     assert {row["fit"]: row["elpd"] for row in ranked["results"]} == {fit: found[fit]["elpd"] for fit in fits}
     assert api.post("/v1/comparisons", json={"fits": fits, "folding": folding}).status_code == 422
+
+
+def test_cancelling_a_comparison_stops_its_refits(api, service, fits):
+    request = {"fits": fits, "criterion": "kfold", "folding": {"folds": 10}}
+    job = api.post("/v1/comparisons", json=request, headers={"Prefer": "wait=0"}).json()
+    assert api.post(f"/v1/jobs/{job['id']}/cancel").json()["status"] == "cancelled"
+    with service.services.database.read() as session:
+        since = session.get(JobRow, job["id"])
+        own = select(JobRow).filter_by(project_id=since.project_id, created_at=since.created_at)
+        found = session.scalars(own).all()
+    assert sum(each.kind == "refit" for each in found) == 20
+    assert all(each.status.final for each in found)
 
 
 def test_reloo_refits_the_flagged_rows_and_is_loo_where_there_are_none(api, fits):

@@ -68,4 +68,4 @@ def test_answers_follow_the_schema(case, api, real, service):
         pinned = {"dataset": real["dataset"], "fits": real["fits"], "url": f"{service.url}/health/live"}
         case.body.update({name: pinned[name] for name in case.body.keys() & pinned.keys()})
     headers = {"Authorization": api.headers["Authorization"], "Prefer": "wait=0"}
-    case.validate_response(case.call(base_url=service.url, headers=headers), checks=CHECKS)
+    case.validate_response(case.call(base_url=service.url, headers=headers, timeout=120), checks=CHECKS)
