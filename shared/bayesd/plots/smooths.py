@@ -122,8 +122,7 @@ def _surface_layers(covariates: Covariates, shown: _Surface, most_rows: int) -> 
         encoding[f"{channel}2"] = {"field": f"{channel}2"}
     reach = max(abs(point.estimate or 0) for point in shown.smooth.points)
     scale = {"scheme": "redblue", "reverse": True, "domain": [-reach, reach]}
-    legend = {"type": "gradient", "gradientLength": 90, "gradientThickness": 10}
-    fill = {"field": "estimate", "type": "quantitative", "title": None, "scale": scale, "legend": legend}
+    fill = {"field": "estimate", "type": "quantitative", "title": None, "scale": scale}
     rows = np.arange(covariates.table.rows)
     for name in filter(covariates.levels, shown.at):
         rows = rows[covariates.position_among(name, [shown.at[name]])[rows] == 0]
