@@ -27,7 +27,7 @@ from bayesd.model.plan import Plan
 from bayesd.model.planning import plan_model
 from bayesd.model.spec import ModelSpec
 from bayesd.priors.spec import PriorSpec
-from bayesd.sampling.programs import program_for
+from bayesd.sampling.program.sources import program_for
 from bayesd.sampling.sample import Sample
 from bayesd.sampling.sampler import sample
 from bayesd.sampling.settings import Sampler

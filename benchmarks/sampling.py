@@ -13,7 +13,7 @@ from statistics import geometric_mean, median
 
 import httpx
 
-from bayesd.sampling.programs import compile_programs
+from bayesd.sampling.program.sources import compile_programs
 from bayesd_cli.embedded import embedded_service
 from benchmarks.experiments import LARGE, SIMULATED, Case, cases_in
 from benchmarks.measuring import peak_memory

@@ -77,7 +77,7 @@ def test_one_row_in_each_group():
 def test_a_failed_approximation_costs_only_speed():
     model, expected = _one_way(NOISE + np.tile(np.linspace(-1, 1, 10), 6), 10)
     with mock.patch(
-        "bayesd.sampling.standardizing.approximate", side_effect=np.linalg.LinAlgError
+        "bayesd.sampling.approximation.standardizing.approximate", side_effect=np.linalg.LinAlgError
     ) as failing:
         assert_posterior(sample_of(*model), expected)
     assert failing.called

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bayesd.families.registry import FAMILIES
-from bayesd.sampling.standardizing import standardize
+from bayesd.sampling.approximation.standardizing import standardize
 from tests.families.examples import EXAMPLES, TRIALS, channels_of, likelihood_of, planned, response_of
 from tests.fitting import sample_of
 from tests.sampling.densities import numpy_log_density, stan_log_density

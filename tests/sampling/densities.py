@@ -9,9 +9,9 @@ import numpy as np
 
 from bayesd.model.joint import log_likelihood, with_nonlinear
 from bayesd.model.parameters import derive, log_prior
-from bayesd.sampling.programs import program_for
-from bayesd.sampling.stan_data import stan_json
-from bayesd.sampling.standardizing import standardize
+from bayesd.sampling.approximation.standardizing import standardize
+from bayesd.sampling.program.data import stan_json
+from bayesd.sampling.program.sources import program_for
 from bayesd.toolchain.cmdstan import compile_program
 
 

@@ -8,7 +8,8 @@ import pytest
 
 from bayesd.errors import SamplingError
 from bayesd.model.draws import Draws
-from bayesd.sampling import settings, standardizing
+from bayesd.sampling import settings
+from bayesd.sampling.approximation import standardizing
 from bayesd.sampling.progress import Stopped
 from bayesd.sampling.sampler import sample
 from bayesd.sampling.settings import Sampler, tunings

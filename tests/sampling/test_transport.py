@@ -8,9 +8,9 @@ from scipy import stats
 
 from bayesd.model.draws import Draws
 from bayesd.model.parameters import correlation_matrices
-from bayesd.sampling import standardizing
-from bayesd.sampling.layout import Layout
-from bayesd.sampling.standardizing import standardize
+from bayesd.sampling.approximation import standardizing
+from bayesd.sampling.approximation.standardizing import standardize
+from bayesd.sampling.program.layout import Layout
 from tests.fitting import planned
 from tests.sampling.densities import density_gaps, numpy_log_density, stan_log_density
 from tests.sampling.models import MODELS, experiment

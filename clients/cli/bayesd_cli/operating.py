@@ -99,7 +99,7 @@ def migrate(data_dir: DataDir = None) -> None:
 @commands.command("compile", rich_help_panel=PANEL)
 def compile_samplers() -> None:
     """Install CmdStan and Redis and compile the samplers now, so that no first use has to."""
-    from bayesd.sampling.programs import compile_programs
+    from bayesd.sampling.program.sources import compile_programs
     from bayesd_cli.embedded import redis_program
 
     redis_program(_say)

@@ -14,7 +14,7 @@ from celery.worker import state
 from bayesd.errors import SetupError
 from bayesd.platform.broker import WORK_TASK
 from bayesd.platform.services import Services
-from bayesd.sampling.programs import compile_core, compile_programs
+from bayesd.sampling.program.sources import compile_core, compile_programs
 from bayesd.toolchain.cache import Report
 from bayesd_worker.scratch import own_scratch
 from bayesd_worker.supervisor import Supervisor

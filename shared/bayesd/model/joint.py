@@ -32,8 +32,11 @@ def conditioned(plan: Plan, frame: Frame, channels: Mapping[str, Floats]) -> Map
     return known
 
 
+def likelihoods_of(plan: Plan, frame: Frame) -> list[Likelihood]:
+    return [Likelihood(*pair) for pair in zip(plan.responses, frame.observed, strict=True)]
+
+
 def log_likelihood(plan: Plan, frame: Frame, channels: Mapping[str, Floats]) -> Floats:
     """Of all responses together, (draws, rows). The channels have been through `with_nonlinear`."""
     given = conditioned(plan, frame, channels)
-    pairs = zip(plan.responses, frame.observed, strict=True)
-    return reduce(np.add, (Likelihood(*pair).log_density(given) for pair in pairs))
+    return reduce(np.add, (each.log_density(given) for each in likelihoods_of(plan, frame)))

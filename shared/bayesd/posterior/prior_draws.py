@@ -16,7 +16,7 @@ from bayesd.model.predictors import GroupTerm
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.new_levels import NewLevels
 from bayesd.priors.sampled import Sampled
-from bayesd.sampling.correlations import angle_powers, correlation_root
+from bayesd.sampling.coordinates.correlations import angle_powers, correlation_root
 
 Source = Literal["posterior", "prior"]
 

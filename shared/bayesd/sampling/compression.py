@@ -10,7 +10,7 @@ from bayesd.arrays import Floats, Ints
 from bayesd.model.frame import Frame, GroupRows
 from bayesd.model.plan import Plan
 from bayesd.model.response import Observed
-from bayesd.sampling.transport import Transport
+from bayesd.sampling.coordinates.transport import Transport
 
 _WORTHWHILE = 0.6  # the share of rows kept, above which weighting them costs more than it saves
 _RANK_TOLERANCE = 1e-11

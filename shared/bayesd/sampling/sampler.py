@@ -15,14 +15,14 @@ from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame
 from bayesd.model.parameters import derive
 from bayesd.model.plan import Plan
+from bayesd.sampling.approximation.standardizing import standardize
 from bayesd.sampling.chains import STATISTICS, Chains, Run, sample_stats
-from bayesd.sampling.programs import program_for
+from bayesd.sampling.coordinates.transport import Transport, Transported
+from bayesd.sampling.program.data import stan_json
+from bayesd.sampling.program.sources import program_for
 from bayesd.sampling.progress import ChainProgress, Progress
 from bayesd.sampling.sample import Attempt, Sample
 from bayesd.sampling.settings import Sampler, legs_of_a_chain, tunings
-from bayesd.sampling.stan_data import stan_json
-from bayesd.sampling.standardizing import standardize
-from bayesd.sampling.transport import Transport, Transported
 from bayesd.sampling.verdict import judge, mixing_of
 from bayesd.toolchain.cmdstan import compile_program
 

@@ -18,7 +18,7 @@ from bayesd.posterior.evidence.sums import Region
 from bayesd.posterior.fit import Fit
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
-from bayesd.sampling.standardizing import standardize
+from bayesd.sampling.approximation.standardizing import standardize
 
 _WIDTH = 1.7  # of the stand-in, in the distances over which the posterior falls by a factor of e
 _SETTLED = 1.25

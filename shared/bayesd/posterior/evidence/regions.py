@@ -21,8 +21,8 @@ from bayesd.posterior.evidence.standardized import MOST_DRAWS, LogPrior, posteri
 from bayesd.posterior.evidence.sums import Region
 from bayesd.posterior.fit import Fit
 from bayesd.priors.prior import Prior
+from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.sample import Sample
-from bayesd.sampling.transport import Transport
 from bayesd.stats.integrals import Drawn, LogEstimate, by_bridging, by_weighting
 
 Sampling = Callable[[Plan, Frame], Sample]

@@ -12,8 +12,8 @@ from bayesd.model.frame import Frame
 from bayesd.model.parameters import derive, log_prior
 from bayesd.model.plan import Plan
 from bayesd.posterior.fit import Fit
-from bayesd.sampling.standardizing import standardize
-from bayesd.sampling.transport import Transport
+from bayesd.sampling.approximation.standardizing import standardize
+from bayesd.sampling.coordinates.transport import Transport
 from bayesd.stats.integrals import Drawn
 
 MOST_DRAWS = 4_000

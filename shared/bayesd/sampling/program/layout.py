@@ -17,9 +17,9 @@ from bayesd.arrays import Floats, Ints
 from bayesd.model.frame import Frame
 from bayesd.model.predictors import Predictor
 from bayesd.sampling.compression import distinct_rows, fold
-from bayesd.sampling.operations import Operations
-from bayesd.sampling.scalars import ONE, ZERO
-from bayesd.sampling.transport import Transport
+from bayesd.sampling.coordinates.scalars import ONE, ZERO
+from bayesd.sampling.coordinates.transport import Transport
+from bayesd.sampling.program.operations import Operations
 
 # Rough nanoseconds in a gradient: for a number picked and added, multiplied, or stored; and for a product.
 _PICK, _MULTIPLY, _STORE, _PRODUCT = 4, 1, 3, 1000

@@ -7,59 +7,14 @@ What is left, the front, is factored densely.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 from scipy import linalg, sparse
 
 from bayesd.arrays import Floats
+from bayesd.sampling.coordinates.matrices import Matrix, as_dense, block_diagonal, compact, inverse_roots
 
 _CELLS_AT_ONCE = 2**22
-# Below this, a dense product beats a sparse one.
-_DENSE_CELLS = 2**18
-
-Matrix: TypeAlias = Floats | sparse.csr_array
-
-
-def compact(matrix: Matrix) -> Matrix:
-    """Dense if it is small or mostly full, since that is faster."""
-    if isinstance(matrix, np.ndarray) or matrix.shape[0] * matrix.shape[1] > max(
-        _DENSE_CELLS, 12 * matrix.nnz
-    ):
-        return matrix
-    return matrix.toarray()
-
-
-def as_dense(matrix: Matrix) -> Floats:
-    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
-
-
-def block_diagonal(blocks: Floats) -> sparse.csr_array:
-    """From (levels, columns, columns)."""
-    count, width, _ = blocks.shape
-    columns = np.broadcast_to(width * np.arange(count)[:, None, None] + np.arange(width), blocks.shape)
-    return sparse.csr_array(
-        (blocks.ravel(), columns.ravel(), width * np.arange(count * width + 1)), shape=(count * width,) * 2
-    )
-
-
-def level_grams(rows: Floats, width: int) -> Floats:
-    """The diagonal blocks of `rows @ rows.T`: (levels, width, width) from (levels * width, any)."""
-    by_level = rows.reshape(len(rows) // width, width, -1)
-    return np.einsum("jak,jbk->jab", by_level, by_level) if width == 1 else by_level @ by_level.mT
-
-
-def inverse(matrices: Floats) -> Floats:
-    return np.asarray(np.linalg.inv(matrices), dtype=np.float64)
-
-
-def inverse_roots(blocks: Floats) -> Floats:
-    """The inverses of the Cholesky factors. Raises LinAlgError unless all blocks are positive definite."""
-    if blocks.shape[-1] > 1:
-        return inverse(np.asarray(np.linalg.cholesky(blocks)))
-    if not (blocks > 0).all():
-        raise np.linalg.LinAlgError("not positive definite")
-    return 1 / np.sqrt(blocks)
 
 
 @dataclass(frozen=True, eq=False)

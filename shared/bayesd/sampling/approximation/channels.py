@@ -9,11 +9,10 @@ from scipy import sparse
 
 from bayesd.arrays import Floats
 from bayesd.model.frame import Frame
-from bayesd.model.joint import conditioned, with_nonlinear
-from bayesd.model.likelihood import Likelihood
+from bayesd.model.joint import conditioned, likelihoods_of, with_nonlinear
 from bayesd.model.plan import Plan
 from bayesd.model.rescor import root_names
-from bayesd.sampling.scalars import Scalars
+from bayesd.sampling.coordinates.scalars import Scalars
 
 _LOCATION_AND_SCALE = {"gaussian", "student", "lognormal", "shifted_lognormal", "hurdle_lognormal"}
 _CELLS_AT_ONCE = 2**21
@@ -26,10 +25,6 @@ class Slopes:
 
     scores: Floats  # (channels, rows)
     curvatures: dict[tuple[int, int], Floats]  # minus the second derivatives, for c <= d; each (rows,)
-
-
-def likelihoods_of(plan: Plan, frame: Frame) -> list[Likelihood]:
-    return [Likelihood(*pair) for pair in zip(plan.responses, frame.observed, strict=True)]
 
 
 class Channels:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayesd.sampling.layout import starts_of
-from bayesd.sampling.scalars import Scalars
+from bayesd.sampling.coordinates.scalars import Scalars
+from bayesd.sampling.program.layout import starts_of
 
 
 class _Kernel(NamedTuple):

@@ -1,4 +1,4 @@
-"""The change of variables from standard normal z to a model's parameters, as stan/program.stan makes it.
+"""The change of variables from standard normal z to a model's parameters, as the Stan program makes it.
 
 z holds the scalars' coordinates and then each term's effects, column by column, with levels sorted by class.
 """
@@ -12,10 +12,10 @@ from scipy import sparse
 
 from bayesd.arrays import Floats, Ints
 from bayesd.model.draws import Draws
-from bayesd.sampling.elimination import inverse, inverse_roots
-from bayesd.sampling.scalars import Scalars
-from bayesd.sampling.shearing import Shear, shifted
-from bayesd.sampling.warps import unwarp, warp, warp_slope
+from bayesd.sampling.coordinates.matrices import inverse, inverse_roots
+from bayesd.sampling.coordinates.scalars import Scalars
+from bayesd.sampling.coordinates.shearing import Shear, shifted
+from bayesd.sampling.coordinates.warps import unwarp, warp, warp_slope
 from bayesd.terms.student_effects import heavier_tails
 
 

@@ -12,10 +12,10 @@ import numpy as np
 from scipy import sparse
 
 from bayesd.arrays import Floats
-from bayesd.sampling.channels import Channels, Slopes
-from bayesd.sampling.covariances import Evidence
-from bayesd.sampling.elimination import (
-    Elimination,
+from bayesd.sampling.approximation.channels import Channels, Slopes
+from bayesd.sampling.approximation.covariances import Evidence
+from bayesd.sampling.approximation.elimination import Elimination
+from bayesd.sampling.coordinates.matrices import (
     Matrix,
     as_dense,
     compact,

@@ -6,11 +6,11 @@ import numpy as np
 from pydantic_core import to_json
 
 from bayesd.model.frame import Frame
-from bayesd.sampling.layout import Layout, stack_padded, starts_of
-from bayesd.sampling.shearing import sheared
-from bayesd.sampling.stan_likelihood import likelihood_data
-from bayesd.sampling.stan_priors import prior_data
-from bayesd.sampling.transport import Transport
+from bayesd.sampling.coordinates.shearing import sheared
+from bayesd.sampling.coordinates.transport import Transport
+from bayesd.sampling.program.layout import Layout, stack_padded, starts_of
+from bayesd.sampling.program.likelihood import likelihood_data
+from bayesd.sampling.program.priors import prior_data
 
 
 def stan_json(transport: Transport, frame: Frame) -> bytes:

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from bayesd.arrays import Floats, Ints
-from bayesd.sampling.blocks import Block, Input, blocks_of
-from bayesd.sampling.centring import Centring
-from bayesd.sampling.channels import likelihoods_of
-from bayesd.sampling.kernels import MEASURES, arguments_of, link_number, number_of
-from bayesd.sampling.layout import DensePart, Layout, Part, stack_padded
-from bayesd.sampling.scalars import ZERO, Scalars
+from bayesd.model.joint import likelihoods_of
+from bayesd.sampling.coordinates.centring import Centring
+from bayesd.sampling.coordinates.scalars import ZERO, Scalars
+from bayesd.sampling.program.blocks import Block, Input, blocks_of
+from bayesd.sampling.program.kernels import MEASURES, arguments_of, link_number, number_of
+from bayesd.sampling.program.layout import DensePart, Layout, Part, stack_padded
 
 _SLOTS = 4
 

@@ -11,17 +11,17 @@ from bayesd.arrays import Floats, Ints
 from bayesd.errors import SamplingError
 from bayesd.model.frame import Frame
 from bayesd.model.plan import Plan
-from bayesd.sampling.approximation import Approximation, approximate
-from bayesd.sampling.channels import Channels
+from bayesd.sampling.approximation.channels import Channels
+from bayesd.sampling.approximation.covariances import at_least_zero, class_means, classify
+from bayesd.sampling.approximation.search import Approximation, approximate
+from bayesd.sampling.approximation.starting import starting_point
 from bayesd.sampling.compression import compress
-from bayesd.sampling.covariances import at_least_zero, class_means, classify
-from bayesd.sampling.elimination import Matrix, block_diagonal, inverse_roots
-from bayesd.sampling.gauge import gauge_of
-from bayesd.sampling.scalars import Scalars
-from bayesd.sampling.shearing import sheared, shears_of
-from bayesd.sampling.starting import starting_point
-from bayesd.sampling.transport import TermTransport, Transport
-from bayesd.sampling.warps import linear_warp
+from bayesd.sampling.coordinates.gauge import gauge_of
+from bayesd.sampling.coordinates.matrices import Matrix, block_diagonal, inverse_roots
+from bayesd.sampling.coordinates.scalars import Scalars
+from bayesd.sampling.coordinates.shearing import sheared, shears_of
+from bayesd.sampling.coordinates.transport import TermTransport, Transport
+from bayesd.sampling.coordinates.warps import linear_warp
 
 logger = logging.getLogger(__name__)
 

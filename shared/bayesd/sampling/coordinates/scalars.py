@@ -18,9 +18,15 @@ from bayesd.model.parameters import correlation_names, spacing_names
 from bayesd.model.plan import Plan
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
-from bayesd.sampling.centring import centring_of
-from bayesd.sampling.correlations import angle_powers, angles_of, below_diagonal, correlation_root, log_rest
-from bayesd.sampling.gauge import Gauge
+from bayesd.sampling.coordinates.centring import centring_of
+from bayesd.sampling.coordinates.correlations import (
+    angle_powers,
+    angles_of,
+    below_diagonal,
+    correlation_root,
+    log_rest,
+)
+from bayesd.sampling.coordinates.gauge import Gauge
 
 ZERO, ONE = "0", "1"
 """The names of two constant values that every model has."""

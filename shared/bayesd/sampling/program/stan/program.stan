@@ -1,7 +1,7 @@
 // Any regression model, given as data, in coordinates z in which its posterior is nearly standard normal.
 //
 // The map from z is an exact change of variables whatever numbers describe it: poor ones cost speed, never
-// correctness. Only z is written out. sampling/transport.py applies the same map to the draws.
+// correctness. Only z is written out. sampling/coordinates/transport.py applies the same map to the draws.
 //
 // `stanc --O1` keeps a vector's values and gradients in two plain arrays, several times faster than one
 // node for each element, but only if no element is picked out alone and every function that meets the
@@ -51,7 +51,7 @@ data {
   int n_priors;
   array[n_priors] int prior_value;
   array[5] vector[n_priors] prior_numbers;
-  int gauge;     // where the pool has d, if some values are held multiplied by exp(d): see sampling/gauge.py
+  int gauge;     // where the pool has d, if some values are held multiplied by exp(d): see sampling/coordinates/gauge.py
   int n_gauged;
 
   // Group terms. A term's effects are stored column by column.

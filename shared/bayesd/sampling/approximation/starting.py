@@ -4,10 +4,11 @@ import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.model.frame import Frame
+from bayesd.model.joint import likelihoods_of
 from bayesd.model.parameters import spacing_names
 from bayesd.model.plan import Plan
-from bayesd.sampling.channels import Channels, likelihoods_of
-from bayesd.sampling.scalars import Scalars
+from bayesd.sampling.approximation.channels import Channels
+from bayesd.sampling.coordinates.scalars import Scalars
 
 _SAMPLED_ROWS = 200
 _TRIED_UNITS = 4.0 ** np.arange(-25, 26)

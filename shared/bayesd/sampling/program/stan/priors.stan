@@ -1,5 +1,5 @@
 // The log density, less its constant, of priors of one kind. `x` is each value less its location, over its
-// scale. The kinds are numbered in sampling/stan_priors.py, which also says what a and b are.
+// scale. The kinds are numbered in sampling/program/priors.py, which also says what a and b are.
 real log_prior(data int kind, vector x, data vector a, data vector b) {
   real total;
   if (kind == 1) {         // normal

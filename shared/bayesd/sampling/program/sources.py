@@ -13,11 +13,12 @@ import psutil
 
 from bayesd.model.plan import Plan
 from bayesd.model.response import Response
-from bayesd.sampling.kernels import KERNELS, choice, kernel_functions
+from bayesd.sampling.program.kernels import KERNELS, choice, kernel_functions
 from bayesd.toolchain.cache import Report
 from bayesd.toolchain.cmdstan import Program, compile_program
 
 _DIRECTIVE = re.compile(r"^#(\w+) ?(.*)$", re.MULTILINE)
+_COMMENT = re.compile(" *//.*")
 _CORE_KERNELS = ("bernoulli", "gaussian", "poisson", "student")
 _BEYOND_CORE = ("probabilities.stan", "tails.stan")
 _MEMORY_FOR_BOTH = 12 * 2**30
@@ -45,7 +46,8 @@ def _is_core(response: Response) -> bool:
 
 @functools.cache
 def _program(*, core: bool) -> Program:
-    return Program("core" if core else "extended", _source("program.stan", core))
+    source = _COMMENT.sub("", _source("program.stan", core))  # so that editing one costs no compile
+    return Program("core" if core else "extended", source)
 
 
 def _source(name: str, core: bool) -> str:
@@ -59,4 +61,4 @@ def _source(name: str, core: bool) -> str:
             choice(kernels, *directive[2].split()) if directive[1] == "choose" else kernel_functions(kernels)
         )
 
-    return _DIRECTIVE.sub(expand, (files("bayesd.sampling") / "stan" / name).read_text())
+    return _DIRECTIVE.sub(expand, (files("bayesd.sampling.program") / "stan" / name).read_text())

@@ -1,0 +1,1 @@
+"""Finding, in NumPy, the numbers of the change of variables."""

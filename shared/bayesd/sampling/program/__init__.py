@@ -1,0 +1,1 @@
+"""The Stan program, and a model as its data."""
