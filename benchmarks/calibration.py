@@ -155,7 +155,7 @@ def replicate(name: str, seed: int, sampler: Sampler, told: Mapping[str, str] | 
             for each, prior in known.items()
         ),
     )
-    plan, frame, _ = plan_model(spec, table_from({**design, "y": y}))
+    plan, frame = plan_model(spec, table_from({**design, "y": y}))
     with tempfile.TemporaryDirectory() as scratch:
         sampler = sampler.model_copy(update={"seed": int(rng.integers(2**31))})
         found = sample(

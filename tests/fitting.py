@@ -25,5 +25,4 @@ def sample_of(plan, frame, **sampler):
 
 
 def planned(table, formula, **spec):
-    plan, frame, _ = plan_model(ModelSpec(formula=formula, **spec), table)
-    return plan, frame
+    return plan_model(ModelSpec(formula=formula, **spec), table)

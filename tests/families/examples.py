@@ -113,5 +113,4 @@ def channels_of(response, **changes):
 
 
 def planned(columns, formula, **spec):
-    plan, frame, _ = plan_model(ModelSpec(formula=formula, **spec), table_from(columns))
-    return plan, frame
+    return plan_model(ModelSpec(formula=formula, **spec), table_from(columns))

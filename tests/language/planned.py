@@ -37,7 +37,7 @@ def cases(name):
 def planned(formula, table=None, **spec):
     """The plan, as it comes back from storage, and the frame of the fit."""
     table = data() if table is None else table if isinstance(table, Table) else table_from(table)
-    plan, frame, _ = plan_model(ModelSpec(formula=formula, **spec), table)
+    plan, frame = plan_model(ModelSpec(formula=formula, **spec), table)
     return Plan.model_validate_json(plan.model_dump_json()), frame
 
 

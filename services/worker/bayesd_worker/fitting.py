@@ -25,7 +25,7 @@ def fit_model(work: Work) -> Outcome:
         return _fit_program(work)
     order = work.request(FitOrder)
     table = fits.table_of(work.services, work.job)
-    plan, frame, _ = plan_model(order.model, table)
+    plan, frame = plan_model(order.model, table)
     fit = Fit(plan, table, work.sample(plan, frame, order.sampler))
     result = summary(fit, Summarizing())
     return Outcome(result, work.store(netcdf.dump_fit(fit), ".nc"), result.converged)

@@ -16,7 +16,7 @@ from bayesd.model.grouping import Written, learn_groups
 from bayesd.model.left import evaluate_left_side
 from bayesd.model.naming import name_parameters
 from bayesd.model.observing import family_of, learn_response, observe
-from bayesd.model.plan import Plan, RowAccount
+from bayesd.model.plan import Plan
 from bayesd.model.predicting import PredictorLearner
 from bayesd.model.predictors import Predictor, Target
 from bayesd.model.rescor import has_rescor
@@ -38,7 +38,7 @@ def check_spec(spec: ModelSpec) -> None:
     read_priors(spec.priors)
 
 
-def plan_model(spec: ModelSpec, table: Table) -> tuple[Plan, Frame, RowAccount]:
+def plan_model(spec: ModelSpec, table: Table) -> tuple[Plan, Frame]:
     formulas = read_formulas(spec, list(table.columns))
     rows, account = select_rows(spec, formulas, table)
     learner = PredictorLearner(spec, rows)
@@ -81,7 +81,7 @@ def plan_model(spec: ModelSpec, table: Table) -> tuple[Plan, Frame, RowAccount]:
     refuse_collinear(plan, frame)
     if not spec.prior_only:
         refuse_separation(plan, frame)
-    return plan, frame, account
+    return plan, frame
 
 
 def _response_names(formulas: Formulas) -> list[str]:

@@ -65,7 +65,7 @@ def resolve(services: Services, project_id: str, request: DryRunRequest) -> tupl
 def new_fit(services: Services, project_id: str, request: FitRequest) -> NewJob:
     """The job for a request, or the reason why not. It plans the model: call it outside a transaction."""
     version, spec = resolve(services, project_id, request)
-    plan, frame, _ = plan_model(spec, datasets.open_table(services, version))
+    plan, frame = plan_model(spec, datasets.open_table(services, version))
     sampler = seeded(request.sampler)
     check_cost(services.settings, cost := cost_of(plan, frame, sampler))
     model_id = request.model if isinstance(request.model, str) else None
@@ -173,7 +173,7 @@ def rehearsal() -> tuple[Table, Plan, Frame]:
     """A small simulated model. Planning it does the set-up that a first request would wait for."""
     x, noise = np.random.default_rng(0).normal(size=(2, 60))
     table = table_from({"y": x + noise, "x": x, "g": list("abcdef") * 10})
-    return table, *plan_model(ModelSpec(formula="y ~ x + (x | g)"), table)[:2]
+    return table, *plan_model(ModelSpec(formula="y ~ x + (x | g)"), table)
 
 
 def _width(plan: Plan) -> int:

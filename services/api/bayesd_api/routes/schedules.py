@@ -43,7 +43,7 @@ def create_schedule(request: ScheduleRequest, caller: Creator, response: Respons
     order = FitOrder.model_validate(fit.request)
     if request.all_hypotheses:
         version, _ = fits.resolve(caller.services, caller.project_id, wanted)
-        plan, _, _ = plan_model(order.model, datasets.open_table(caller.services, version))
+        plan, _ = plan_model(order.model, datasets.open_table(caller.services, version))
         check_hypotheses(plan, HypothesesRequest.model_validate({"hypotheses": request.all_hypotheses}))
     settled = {
         "dataset": fit.dataset_id,
