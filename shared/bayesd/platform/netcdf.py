@@ -9,7 +9,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 import netCDF4
 import numpy as np
@@ -57,7 +57,7 @@ def dump_fit(fit: Fit, log_likelihood: Floats | None = None) -> bytes:
     pairs = zip(plan.responses, fit.frame.observed, strict=True)
     observed = {response.name: each.y for response, each in pairs if each.y is not None}
 
-    def write(file: netCDF4.Dataset) -> _Header:
+    def write(file: "_File") -> _Header:
         posterior = _Group(file, "posterior", draws.shape)
         _add_by_row(_Group(file, "observed_data", None), fit.rows + 1, observed)
         if log_likelihood is not None:
@@ -77,7 +77,7 @@ def dump_fit(fit: Fit, log_likelihood: Floats | None = None) -> bytes:
 def dump_program_fit(fit: ProgramFit) -> bytes:
     """Variables keep their shapes, with indices from 1. `log_lik` goes where ArviZ looks for it."""
 
-    def write(file: netCDF4.Dataset) -> _ProgramHeader:
+    def write(file: "_File") -> _ProgramHeader:
         posterior, names = _Group(file, "posterior", fit.draws.shape), {}
         for name, values in fit.variables.items():
             group = _Group(file, "log_likelihood", fit.draws.shape) if name == LOG_LIK else posterior
@@ -117,18 +117,20 @@ def load_fit(content: bytes) -> tuple[Plan, Sample]:
     return header.plan, Sample(draws, header.mixing, header.attempts)
 
 
-def _dump(draws: Draws, write: Callable[[netCDF4.Dataset], Record]) -> bytes:
+def _dump(draws: Draws, write: Callable[["_File"], Record]) -> bytes:
     """`write` adds the posterior, and gives the header."""
     with _LOCK:
-        file = netCDF4.Dataset("fit.nc", "w", memory=2**16)
+        file = _File(netCDF4.Dataset("fit.nc", "w", memory=2**16), [])
         try:
             header = write(file)
             statistics = _Group(file, "sample_stats", draws.shape)
             for name, values in draws.sample_stats.items():
                 statistics.add(name, values)
-            file.setncatts({"bayesd_format": FORMAT_VERSION, "bayesd": header.model_dump_json()})
+            file.root.setncatts({"bayesd_format": FORMAT_VERSION, "bayesd": header.model_dump_json()})
+            for variable, values in file.unwritten:
+                variable[:] = values
         finally:
-            image = file.close()
+            image = file.root.close()
         return bytes(image)
 
 
@@ -144,11 +146,17 @@ def _load(content: bytes) -> tuple[str, dict[str, dict[str, NDArray[Any]]]]:
         return file.getncattr("bayesd"), {name: _arrays(group) for name, group in file.groups.items()}
 
 
+class _File(NamedTuple):
+    root: netCDF4.Dataset
+    unwritten: list[tuple[Any, NDArray[Any]]]
+    """Variables are filled last: each turn from defining to filling rewrites the file's metadata."""
+
+
 class _Group:
     """Makes each name legal and unique. Users' labels go into coordinates, where any text is allowed."""
 
-    def __init__(self, file: netCDF4.Dataset, name: str, draws: tuple[int, int] | None) -> None:
-        self._group = file.createGroup(name)
+    def __init__(self, file: _File, name: str, draws: tuple[int, int] | None) -> None:
+        self._group, self._unwritten = file.root.createGroup(name), file.unwritten
         self._group.setncatts(_LIBRARY)
         self._taken: set[str] = set()
         sizes = zip(_BY_DRAW, draws, strict=True) if draws else ()
@@ -157,10 +165,9 @@ class _Group:
     def add_axis(self, name: str, labels: Ints | Sequence[str]) -> str:
         name = self._unique(name)
         self._group.createDimension(name, len(labels))
-        if isinstance(labels, np.ndarray):
-            self._group.createVariable(name, labels.dtype, (name,))[:] = labels
-        else:
-            self._group.createVariable(name, str, (name,))[:] = np.array(labels, dtype=object)
+        values = labels if isinstance(labels, np.ndarray) else np.array(labels, dtype=object)
+        kind = str if values.dtype == object else values.dtype
+        self._unwritten.append((self._group.createVariable(name, kind, (name,)), values))
         return name
 
     def add(self, name: str, values: NDArray[Any], *axes: str) -> str:
@@ -169,7 +176,7 @@ class _Group:
         variable = self._group.createVariable(name, stored.dtype, (*self._leading, *axes), fill_value=False)
         if logical:
             variable.setncattr("dtype", "bool")  # xarray's convention
-        variable[:] = stored
+        self._unwritten.append((variable, stored))
         return name
 
     def _unique(self, name: str) -> str:
@@ -196,7 +203,9 @@ def _add_group_effects(
         if (group, levels) not in level_axes:
             level_axes[group, levels] = posterior.add_axis(group, levels)
         labels = [plan.groups[at].columns[position].coefficient for at, position in columns]
-        effects = np.stack([draws.group_effects[at][..., position] for at, position in columns], axis=-1)
+        effects = draws.group_effects[first := columns[0][0]]
+        if columns != [(first, position) for position in range(effects.shape[-1])]:
+            effects = np.stack([draws.group_effects[at][..., position] for at, position in columns], axis=-1)
         name = posterior.add(
             name, effects, level_axes[group, levels], posterior.add_axis(f"{name}_coef", labels)
         )

@@ -141,8 +141,11 @@ def _greatest_rhat(effects: Floats) -> float:
     chains, length, *_ = effects.shape
     if min(chains, length) < 2:
         return 0.0
-    within = np.mean([chain.var(axis=0, ddof=1) for chain in effects], axis=0)
-    between = effects.mean(axis=1).var(axis=0, ddof=1)
+    by_chain = effects.reshape(chains, length, -1)
+    means = np.full(length, 1 / length) @ by_chain
+    offsets = (chain - mean for chain, mean in zip(by_chain, means, strict=True))
+    within = sum(np.einsum("de,de->e", each, each) for each in offsets) / (chains * (length - 1))
+    between = means.var(axis=0, ddof=1)
     return float(np.sqrt(1 + np.max(between / np.maximum(within, np.finfo(float).tiny), initial=0)))
 
 
