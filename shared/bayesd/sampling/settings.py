@@ -24,6 +24,10 @@ class Sampler(Record):
     adapt_delta: float | None = Field(None, gt=0, lt=1)
     max_treedepth: int | None = Field(None, ge=1, le=20)
 
+    def own_tuning(self) -> dict[str, float]:
+        """What the caller has set of the settings that the service would tune."""
+        return self.model_dump(include={"warmup", "adapt_delta", "max_treedepth"}, exclude_none=True)
+
 
 class Tuning(Record):
     """The settings of one run of the chains."""
@@ -48,8 +52,7 @@ _MANY_ROWS, _PROCESSES, _SHORTEST_LEG = 50_000, 8, 250
 
 def tunings(sampler: Sampler, dimensions: int) -> Iterator[Tuning]:
     """The settings to try in turn. A caller who tunes the sampler gets one run, as asked."""
-    asked = sampler.model_dump(include={"warmup", "adapt_delta", "max_treedepth"}, exclude_none=True)
-    if asked:
+    if asked := sampler.own_tuning():
         long_enough = (sampler.warmup or _AS_ASKED.warmup) >= _LEAST_WARMUP_FOR_METRIC
         yield _AS_ASKED.model_copy(update={"thin": sampler.thin, "adapt_metric": long_enough, **asked})
         return

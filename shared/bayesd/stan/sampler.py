@@ -106,7 +106,7 @@ def sample_program(
 
 def _tunings(sampler: Sampler) -> list[Tuning]:
     """A caller who tunes the sampler gets one run, as asked."""
-    asked = sampler.model_dump(include={"warmup", "adapt_delta", "max_treedepth"}, exclude_none=True)
+    asked = sampler.own_tuning()
     return [
         tuning.model_copy(update={"thin": max(tuning.thin, sampler.thin), **asked})
         for tuning in ([_STANS_DEFAULTS] if asked else [_STANS_DEFAULTS, _SAFER])
