@@ -8,6 +8,7 @@ from scipy import stats
 
 from bayesd.model.draws import Draws
 from bayesd.model.parameters import correlation_matrices
+from bayesd.sampling import compression
 from bayesd.sampling.approximation import standardizing
 from bayesd.sampling.approximation.standardizing import standardize
 from bayesd.sampling.program.layout import Layout
@@ -102,6 +103,15 @@ def test_without_an_approximation_the_density_is_still_exact(name, monkeypatch):
 def test_the_rows_that_a_gaussian_model_keeps_depend_on_its_groups_alone():
     _, rows = standardize(*planned(experiment(50_000), "y ~ x + w + (x | subject) + (1 | item)"))
     assert rows.size <= 12 * 20 * 2 + 4
+
+
+@pytest.mark.parametrize("name", ["gaussian cells", "crossed and gaussian"])
+def test_gaussian_rows_are_rotated_in_parts_to_as_few_rows_and_the_same_density(name, monkeypatch):
+    plan, frame = planned(experiment(5000), **MODELS[name])
+    at_once = Layout(*standardize(plan, frame)).frame.size
+    monkeypatch.setattr(compression, "_NUMBERS_AT_ONCE", 1)
+    assert Layout(*standardize(plan, frame)).frame.size == at_once < 100
+    assert np.abs(density_gaps(plan, frame)).max() < 1e-7
 
 
 def test_nested_terms_are_added_once_for_each_pair_of_levels():

@@ -10,12 +10,13 @@ from bayesd.arrays import Floats, Ints
 from bayesd.model.frame import Frame, GroupRows
 from bayesd.model.plan import Plan
 from bayesd.model.response import Observed
+from bayesd.sampling.coordinates.matrices import Matrix, as_dense
 from bayesd.sampling.coordinates.transport import Transport
 
 _WORTHWHILE = 0.6  # the share of rows kept, above which weighting them costs more than it saves
 _RANK_TOLERANCE = 1e-11
 _ROW_COST = 10  # of one term in one row, in entries of a dense product
-_MOST_FOLDED_CELLS = 2**25
+_NUMBERS_AT_ONCE = 2**19  # of a design, which can then be any size, and is rotated within the cache
 
 
 def distinct_rows(columns: Sequence[Floats | Ints], size: int) -> tuple[Ints, Ints]:
@@ -37,7 +38,7 @@ def compress(plan: Plan, frame: Frame) -> Frame:
     if plan.prior_only:
         return frame.take(slice(1))
     if _is_least_squares(plan, frame):
-        return _sufficient_rows(frame)
+        return _sufficient_rows(frame, frame.matrices["mu"]) or frame
     return _merged_rows(frame) if len(plan.responses) == 1 else frame
 
 
@@ -51,17 +52,18 @@ def fold(transport: Transport, frame: Frame) -> Frame | None:
         return None
     *front, last = transport.terms
     width = frame.matrices["mu"].shape[1] + sum(term.size for term in front)
-    cheaper = (last.size + width) * width < _ROW_COST * len(transport.terms) * frame.size
-    if not cheaper or frame.size * width > _MOST_FOLDED_CELLS:
+    if (last.size + width) * width >= _ROW_COST * len(transport.terms) * frame.size:
         return None
-    columns = [frame.matrices["mu"]]
+    columns = [sparse.csr_array(frame.matrices["mu"])]
     for position, term in zip(scalars.term_order, front, strict=False):
-        group, spread = frame.groups[position], np.zeros((frame.size, term.width, len(term.levels)))
-        spread[np.arange(frame.size), :, np.argsort(term.levels)[group.index]] = group.values
-        columns.append(spread.reshape(frame.size, -1))
+        group = frame.groups[position]
+        cells = np.arange(frame.size), np.argsort(term.levels)[group.index]
+        columns += [
+            sparse.csr_array((each, cells), (frame.size, len(term.levels))) for each in group.values.T
+        ]
     kept = scalars.term_order[-1]
-    wide = replace(frame, matrices={"mu": np.hstack(columns)}, groups=(frame.groups[kept],))
-    if (rows := _sufficient_rows(wide)) is wide:
+    rows = _sufficient_rows(replace(frame, groups=(frame.groups[kept],)), sparse.hstack(columns, "csr"))
+    if rows is None:
         return None
     index = np.zeros(rows.size, dtype=np.int64)
     groups = [GroupRows(index, np.zeros((rows.size, each.values.shape[1]))) for each in frame.groups]
@@ -99,7 +101,7 @@ def _merged_rows(frame: Frame) -> Frame:
     return replace(merged, observed=(replace(merged.observed[0], weights=weights),))
 
 
-def _sufficient_rows(frame: Frame) -> Frame:
+def _sufficient_rows(frame: Frame, design: Matrix) -> Frame | None:
     """A gaussian model's rows, rotated so that all but a few hold nothing but noise, and those as one.
 
     Rows with the same level of every group term make a cell. A cell keeps as many rows as its group-level
@@ -108,18 +110,22 @@ def _sufficient_rows(frame: Frame) -> Frame:
     (observed,) = frame.observed
     assert observed.y is not None
     weights = np.ones(frame.size) if observed.weights is None else observed.weights
-    scale = np.sqrt(weights)[:, None]
-    rest = scale * np.column_stack([frame.matrices["mu"], observed.y - frame.offsets.get("mu", 0.0)])
+    scale, y = np.sqrt(weights)[:, None], observed.y - frame.offsets.get("mu", 0.0)
     first, cell = distinct_rows([group.index for group in frame.groups], frame.size)
     if len(first) > _WORTHWHILE * frame.size:
-        return frame
+        return None
     grouped = scale * np.column_stack([np.empty((frame.size, 0)), *(group.values for group in frame.groups)])
-    kept_cells, kept, rest = _project_by_cell(cell, grouped, rest)
-    triangle = np.linalg.qr(rest, mode="r")
+    projections, triangle = [], np.empty((0, design.shape[1] + 1))
+    for part in _whole_cells(cell, triangle.shape[1]):
+        rest, start = scale[part] * np.column_stack([as_dense(design[part]), y[part]]), cell[part[0]]
+        own_cells, own_rows, rest = _project_by_cell(cell[part] - start, grouped[part], rest)
+        projections.append((start + own_cells, own_rows))
+        triangle = np.asarray(np.linalg.qr(np.concatenate([triangle, rest]), mode="r"))
+    kept_cells, kept = map(np.concatenate, zip(*projections, strict=True))
     n_grouped, size = grouped.shape[1], len(kept) + len(triangle)
     spare = weights.sum() - (size - 1)
     if size > _WORTHWHILE * frame.size or spare < 1:
-        return frame
+        return None
     rows = np.concatenate([kept, np.pad(triangle, ((0, 0), (n_grouped, 0)))])
     rows[-1] /= np.sqrt(spare)  # the last row stands for all the others, so that sigma counts them
     source = np.pad(first[kept_cells], (0, len(triangle)))
@@ -134,6 +140,14 @@ def _sufficient_rows(frame: Frame) -> Frame:
         ),
         observed=(Observed(size, y=rows[:, -1], weights=np.r_[np.ones(size - 1), spare]),),
     )
+
+
+def _whole_cells(cell: Ints, width: int) -> list[Ints]:
+    """The rows in parts, each of some consecutive cells."""
+    order = np.argsort(cell, kind="stable")
+    ordered = cell[order]
+    starts = np.searchsorted(ordered, ordered[:: max(_NUMBERS_AT_ONCE // width, 8 * width)])
+    return np.split(order, np.unique(starts)[1:])
 
 
 def _project_by_cell(cell: Ints, grouped: Floats, rest: Floats) -> tuple[Ints, Floats, Floats]:
