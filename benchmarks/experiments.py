@@ -165,10 +165,11 @@ SIMULATED = [
     _case("zero_inflated", _design(_counts_with_zeros), _INTERCEPTS, family="zero_inflated_poisson"),
 ]
 
+# The groups stay the same, so that these show the cost of rows alone.
 LARGE = [
     _case(
         f"{family}_{rows}",
-        _design(outcome, rows // 1000, 200, rows=rows),
+        _design(outcome, 1000, 200, rows=rows),
         _INTERCEPTS,
         with_peers=False,
         family=family,
