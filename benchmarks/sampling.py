@@ -20,6 +20,7 @@ from benchmarks.measuring import peak_memory
 from benchmarks.peering import PEERS, Timing, report, time_peer
 
 MANY_ROWS = 1000
+FAILED_ESS = 20  # the chains of a peer with less have not mixed, so its rate would only flatter the mean
 
 
 def time_bayesd(client: httpx.Client, dataset: str, case: Case, seed: int) -> tuple[Timing, bool, float]:
@@ -87,7 +88,10 @@ def run(client: httpx.Client, cases: Sequence[Case], peers: Sequence[str], seeds
         for peer in peers if case.with_peers else ():
             if timings := time_peer(peer, case, seeds):
                 print(row("", peer, timings, rate(own)), flush=True)
-                leads[peer] += [rate(own) / rate(timings)] if counted[0] else []
+                if median(each.ess_bulk for each in timings) < FAILED_ESS:
+                    report(f"{peer} did not converge on {case.name}, which is left out of its mean")
+                elif counted[0]:
+                    leads[peer].append(rate(own) / rate(timings))
     for peer, ratios in leads.items():
         if ratios:
             print(

@@ -51,7 +51,8 @@ def sample(
 
     attempts: list[Attempt] = []
     legs = legs_of_a_chain(sampler, rows.size)
-    for tuning in tunings(sampler, transport.size):
+    funnels = bool(transport.terms or transport.scalars.centring.products)
+    for tuning in tunings(sampler, transport.size, funnels=funnels):
         if attempts and not tuning.adapt_metric and not attempts[-1].diagnostics.nearly_ok():
             continue
         number, started = len(attempts), time.monotonic()

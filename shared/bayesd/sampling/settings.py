@@ -50,13 +50,16 @@ _MANY_DIMENSIONS = 100
 _MANY_ROWS, _PROCESSES, _SHORTEST_LEG = 50_000, 8, 250
 
 
-def tunings(sampler: Sampler, dimensions: int) -> Iterator[Tuning]:
-    """The settings to try in turn. A caller who tunes the sampler gets one run, as asked."""
+def tunings(sampler: Sampler, dimensions: int, *, funnels: bool = True) -> Iterator[Tuning]:
+    """The settings to try in turn. A caller who tunes the sampler gets one run, as asked.
+
+    `funnels` is whether some parameters are the SDs of others.
+    """
     if asked := sampler.own_tuning():
         long_enough = (sampler.warmup or _AS_ASKED.warmup) >= _LEAST_WARMUP_FOR_METRIC
         yield _AS_ASKED.model_copy(update={"thin": sampler.thin, "adapt_metric": long_enough, **asked})
         return
-    fastest = _fastest(dimensions)
+    fastest = _fastest(dimensions, funnels)
     shorter_steps = fastest.model_copy(
         update={"adapt_delta": 0.9, "max_treedepth": fastest.max_treedepth + 1}
     )
@@ -73,7 +76,7 @@ def legs_of_a_chain(sampler: Sampler, rows: int) -> int:
     return max((legs for legs in range(1, most + 1) if sampler.draws % legs == 0), default=1)
 
 
-def _fastest(dimensions: int) -> Tuning:
+def _fastest(dimensions: int, funnels: bool) -> Tuning:
     """For a standard normal, whose trajectories grow as the fourth root of its dimensions.
 
     One that is eight times longer shows that the posterior is not, and is cut short to fail fast.
@@ -81,7 +84,8 @@ def _fastest(dimensions: int) -> Tuning:
     return Tuning(
         warmup=75,
         thin=1,
-        adapt_delta=0.62 if dimensions >= _MANY_DIMENSIONS else 0.72,
+        # Few dimensions allow steps so long that they would diverge in what is left of a funnel.
+        adapt_delta=0.72 if funnels and dimensions < _MANY_DIMENSIONS else 0.62,
         max_treedepth=4 + math.ceil(math.log2(max(dimensions, 2)) / 4),
         adapt_metric=False,
     )
