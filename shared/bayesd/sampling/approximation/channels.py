@@ -40,11 +40,12 @@ class Channels:
         moving = np.count_nonzero(scalars.jacobian(np.zeros(scalars.size)), axis=1)
         self.names = [*self.predicted, *(name for name in others if moving[scalars.value_of[name]])]
         self.scalar_names = others
+        self._by_level = {column.channel for term in plan.groups for column in term.columns}
         self.shapes = [(len(plan.groups[t].levels), len(plan.groups[t].columns)) for t in scalars.term_order]
         self.starts = list(accumulate((J * M for J, M in self.shapes), initial=len(scalars.names)))
         self.scalar_positions = scalars.positions(self.names[len(self.predicted) :])
         self.stacked = sparse.csr_array(sparse.vstack([self._map(name) for name in self.names]))
-        # Each mean that is the centre of its response, with its sigma. They share no expected information.
+        # Each mean that is the centre of its response, with its sigma.
         self.scale_of = {
             response.channel("mu"): response.channel("sigma")
             for response in plan.responses
@@ -122,7 +123,8 @@ class Channels:
         bend = -(ahead + behind)
         curvatures = {(c, c): bend[c] / steps[c] ** 2 for c in range(count)}
         for position, (c, d) in enumerate(pairs, count):
-            if self.scale_of.get(self.names[c]) != self.names[d]:
+            # A mean and its sigma share no expected information, but in a level's few rows they share some.
+            if self.scale_of.get(self.names[c]) != self.names[d] or self.names[d] in self._by_level:
                 curvatures[c, d] = (bend[position] - bend[c] - bend[d]) / (2 * steps[c] * steps[d])
         return Slopes(scores, curvatures)
 
