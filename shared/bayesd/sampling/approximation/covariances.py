@@ -125,8 +125,11 @@ class Evidence:
         change = (moved - coordinates)[self.term.coordinates]
         return moved, float(np.max(np.abs(change) * np.sqrt(np.diag(precision))))
 
-    def shape(self, coordinates: Floats) -> tuple[Floats, Floats]:
-        """Warps for the term's coordinates, (5, coordinates), and the root of their inputs' covariance."""
+    def shape(self, coordinates: Floats, wider: float) -> tuple[Floats, Floats]:
+        """Warps for the term's coordinates, (5, coordinates), and the root of their inputs' covariance.
+
+        The root is made `wider`; less so for angles in a funnel, in whose neck steps would diverge.
+        """
         _, precision = self.curvature(coordinates)
         rough = 1 / np.sqrt(np.diag(precision) + 1)
         first, first_angle = self.term.coordinates.start, self.term.angles.start
@@ -134,7 +137,9 @@ class Evidence:
         # An angle's prior has longer tails than its curvature suggests.
         angle_scales = np.maximum(np.diag(precision)[len(skewed) :] - 0.8, 0.8) ** -0.5
         warps = np.column_stack([*skewed, linear_warp(angle_scales)])
+        widening = np.full((len(rough), 1), wider)
         if len(angle_scales) and len(skewed) == self.term.width <= _WIDEST_WITH_FUNNELS:
+            widening[len(skewed) :] **= 0.5
             for at, pair in enumerate(zip(*below_diagonal(len(skewed)), strict=True), len(skewed)):
                 sd = max(pair, key=rough.__getitem__)
                 warps[:, at] = self._warp(coordinates, first + at, rough[at], (first + sd, rough[sd]))
@@ -142,7 +147,7 @@ class Evidence:
         precision += np.diag(np.maximum(scales**-2 - np.diag(precision), 0))
         units = 1 / np.sqrt(np.diag(precision))
         covariance = np.linalg.inv(units[:, None] * precision * units + 1e-3 * np.eye(len(units)))
-        return warps, np.asarray(np.linalg.cholesky(covariance), dtype=np.float64)
+        return warps, np.asarray(widening * np.linalg.cholesky(covariance), dtype=np.float64)
 
     def _warp(
         self, coordinates: Floats, position: int, scale: float, sd: tuple[int, float] | None = None

@@ -126,8 +126,10 @@ class _Standardizer:
     def transport(self) -> Transport:
         scalars = self.scalars
         n_own = scalars.n_hyper - scalars.n_covariance  # the family's own parameters
+        crowd = min(1, (self.edges[-1] - self.n_located) / _MANY_EFFECTS)
+        wider = 1 + crowd * _WIDER_SCALARS
         shapes = [
-            each.shape(self.found.coordinates)
+            each.shape(self.found.coordinates, 1 + crowd * _WIDER_COVARIANCES)
             for each in self.found.evidence
             if each.term.coordinates.stop > each.term.coordinates.start
         ]
@@ -148,9 +150,7 @@ class _Standardizer:
                 zip(scalars.coordinates[scalars.n_hyper :], prior_shares, strict=True), n_own
             )
         ]
-        crowd = min(1, (self.edges[-1] - self.n_located) / _MANY_EFFECTS)
-        wider, much_wider = 1 + crowd * _WIDER_SCALARS, 1 + crowd * _WIDER_COVARIANCES
-        hyper_roots = [*(much_wider * root for _, root in shapes), wider * own_root / own_scales[:, None]]
+        hyper_roots = [*(root for _, root in shapes), wider * own_root / own_scales[:, None]]
         transport = Transport(
             scalars=scalars,
             center=self.found.coordinates,
