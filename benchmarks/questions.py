@@ -11,6 +11,7 @@ import subprocess
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from statistics import median
 from typing import Any
 
@@ -19,7 +20,7 @@ import httpx
 from benchmarks.experiments import LARGE, SIMULATED, Case
 from benchmarks.measuring import peak_memory
 from benchmarks.peering import SCRIPTS, job_file, r_command, report
-from benchmarks.sampling import figure, read_arguments, served
+from benchmarks.sampling import ended_fit, figure, read_arguments, served, uploaded
 
 USUAL_MODELS = ("smooth", "maximal", "gaussian_100000")
 MOST_ROWS_TO_REFIT = 10_000
@@ -91,12 +92,7 @@ def time_case(
     client: httpx.Client, case: Case, seeds: Sequence[int], with_brms: bool
 ) -> dict[str, dict[str, float]]:
     """The case's columns of the table. Each seed makes a fit that has not been asked anything."""
-    uploaded = client.post("/v1/datasets", content=case.csv(), params={"filename": "data.csv"})
-    request = {"dataset": uploaded.raise_for_status().json()["id"], "model": with_proper_priors(case).model}
-
-    def fitted(seed: int) -> str:
-        return str(finished(client, "/v1/fits", request | {"sampler": {"seed": seed}}).json()["id"])
-
+    fitted = partial(ended_fit, client, uploaded(client, case), with_proper_priors(case))
     timings: dict[str, list[float]] = {}
     with peak_memory(os.getpid()) as peak:
         for seed in seeds:

@@ -14,6 +14,7 @@ from statistics import geometric_mean, median
 import httpx
 
 from bayesd.sampling.program.sources import compile_programs
+from bayesd.schemas.jobs import JobStatus
 from bayesd_cli.embedded import embedded_service
 from benchmarks.experiments import LARGE, SIMULATED, Case, cases_in
 from benchmarks.measuring import peak_memory
@@ -23,16 +24,26 @@ MANY_ROWS = 1000
 FAILED_ESS = 20  # the chains of a peer with less have not mixed, so its rate would only flatter the mean
 
 
+def ended_fit(client: httpx.Client, dataset: str, case: Case, seed: int) -> str:
+    request = {"dataset": dataset, "model": case.model, "sampler": {"seed": seed}}
+    response = client.post("/v1/fits", json=request)
+    while response.is_success and not JobStatus(response.json()["status"]).final:
+        response = client.get(f"/v1/fits/{response.json()['id']}")
+    if response.is_error:
+        raise SystemExit(f"{case.name}: {response.json()['detail']}")
+    return str(response.json()["id"])
+
+
+def uploaded(client: httpx.Client, case: Case) -> str:
+    response = client.post("/v1/datasets", content=case.csv(), params={"filename": "data.csv"})
+    return str(response.raise_for_status().json()["id"])
+
+
 def time_bayesd(client: httpx.Client, dataset: str, case: Case, seed: int) -> tuple[Timing, bool, float]:
     """The timing; whether the fit is multilevel with many rows; and the seconds spent outside the chains."""
     with peak_memory(os.getpid()) as peak:
         started = time.perf_counter()
-        request = {"dataset": dataset, "model": case.model, "sampler": {"seed": seed}}
-        response = client.post("/v1/fits", json=request)
-        while response.status_code == httpx.codes.ACCEPTED:
-            response = client.get(f"/v1/fits/{response.json()['id']}")
-        if response.is_success:
-            response = client.get(f"/v1/fits/{response.json()['id']}/summary")
+        response = client.get(f"/v1/fits/{ended_fit(client, dataset, case, seed)}/summary")
         seconds = time.perf_counter() - started
     summary = response.json()
     if response.is_error:
@@ -81,8 +92,7 @@ def run(client: httpx.Client, cases: Sequence[Case], peers: Sequence[str], seeds
     )
     leads: dict[str, list[float]] = {peer: [] for peer in peers}
     for case in cases:
-        uploaded = client.post("/v1/datasets", content=case.csv(), params={"filename": "data.csv"})
-        dataset = uploaded.raise_for_status().json()["id"]
+        dataset = uploaded(client, case)
         own, counted, added = zip(*(time_bayesd(client, dataset, case, seed) for seed in seeds), strict=True)
         print(row(case.name, "bayesd", own, rate(own), figure(median(added))), flush=True)
         for peer in peers if case.with_peers else ():
