@@ -86,7 +86,7 @@ class Run:
             seed=self.sampler.seed,
             inits=radius,
             sig_figs=self.significant_figures,
-            refresh=min(max(1, self.iterations // 25), 500),
+            refresh=min(max(1, self.iterations // 25), 500),  # reading more lines slows a short fit
         )
         return arguments.compose_command(0, str(output))
 

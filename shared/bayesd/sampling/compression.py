@@ -16,7 +16,7 @@ from bayesd.sampling.coordinates.transport import Transport
 _WORTHWHILE = 0.6  # the share of rows kept, above which weighting them costs more than it saves
 _RANK_TOLERANCE = 1e-11
 _ROW_COST = 10  # of one term in one row, in entries of a dense product
-_NUMBERS_AT_ONCE = 2**19  # of a design, which can then be any size, and is rotated within the cache
+_NUMBERS_AT_ONCE = 2**19  # of a design, so that it is rotated within the cache
 
 
 def distinct_rows(columns: Sequence[Floats | Ints], size: int) -> tuple[Ints, Ints]:
@@ -143,7 +143,10 @@ def _sufficient_rows(frame: Frame, design: Matrix) -> Frame | None:
 
 
 def _whole_cells(cell: Ints, width: int) -> list[Ints]:
-    """The rows in parts, each of some consecutive cells."""
+    """The rows in parts, each of some consecutive cells.
+
+    A part is several times as long as it is wide, because the triangle so far is factored again with each.
+    """
     order = np.argsort(cell, kind="stable")
     ordered = cell[order]
     starts = np.searchsorted(ordered, ordered[:: max(_NUMBERS_AT_ONCE // width, 8 * width)])
