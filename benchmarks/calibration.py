@@ -5,7 +5,6 @@ is right, each true value's rank among its draws is uniform. The simulation shar
 """
 
 import argparse
-import os
 import sys
 import tempfile
 import threading
@@ -32,6 +31,7 @@ from bayesd.sampling.sample import Sample
 from bayesd.sampling.sampler import sample
 from bayesd.sampling.settings import Sampler
 from bayesd.toolchain.cmdstan import Program
+from bayesd.toolchain.processes import usable_cores
 
 FALSE_ALARM = 0.001  # the chance that a right sampler fails a whole run
 _THINNING = 10  # ranks need draws that are all but independent
@@ -270,7 +270,7 @@ def main() -> int:
     parser.add_argument("--replicates", type=int, default=500)
     parser.add_argument("--chains", type=int, default=Sampler().chains)
     parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--cores", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--cores", type=int, default=usable_cores())
     parser.add_argument(
         "--without-jacobian", action="store_true", help="compile a broken program, which must fail"
     )

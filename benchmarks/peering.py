@@ -12,7 +12,7 @@ from pathlib import Path
 
 from bayesd.toolchain.cmdstan import CMDSTAN_SPEC
 from bayesd.toolchain.conda import conda_environment
-from bayesd.toolchain.processes import start_child
+from bayesd.toolchain.processes import start_child, usable_cores
 from benchmarks.experiments import Case
 from benchmarks.measuring import peak_memory
 
@@ -70,7 +70,7 @@ def job_file(case: Case, seeds: Sequence[int], **more: str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as directory:
         data, job = Path(directory, "data.csv"), Path(directory, "job.json")
         data.write_bytes(case.csv())
-        cores = len(os.sched_getaffinity(0))
+        cores = usable_cores()
         job.write_text(
             json.dumps({"data": str(data), "model": case.model, "seeds": seeds, "cores": cores} | more)
         )

@@ -1,6 +1,5 @@
 """Sampling in the test's own process, with no service."""
 
-import os
 import tempfile
 import threading
 from pathlib import Path
@@ -9,6 +8,7 @@ from bayesd.model.planning import plan_model
 from bayesd.model.spec import ModelSpec
 from bayesd.sampling.sampler import sample
 from bayesd.sampling.settings import Sampler
+from bayesd.toolchain.processes import usable_cores
 
 
 def sample_of(plan, frame, **sampler):
@@ -17,7 +17,7 @@ def sample_of(plan, frame, **sampler):
             plan,
             frame,
             Sampler(**{"seed": 1} | sampler),
-            cores=len(os.sched_getaffinity(0)),
+            cores=usable_cores(),
             scratch=Path(scratch),
             on_progress=lambda _: None,
             stop=threading.Event(),

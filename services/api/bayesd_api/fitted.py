@@ -1,6 +1,5 @@
 """A fit that has succeeded, as a dependency, and the way to put questions to it."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, TypeVar
@@ -15,6 +14,7 @@ from bayesd.platform.tables import JobRow, VersionRow
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.program_fit import AnyFit
 from bayesd.records import Record
+from bayesd.toolchain.processes import usable_cores
 from bayesd_api.caller import Caller, Reader
 from bayesd_api.waiting import Wait, Waiting, json_response
 
@@ -26,7 +26,7 @@ MOST_CELLS_IN_API = 200_000_000
 CELLS_PER_SECOND = 20_000_000
 
 # Threads of their own, so that a queue of analyses never holds up a request for a status.
-_ANALYSTS = anyio.CapacityLimiter(max(4, len(os.sched_getaffinity(0))))
+_ANALYSTS = anyio.CapacityLimiter(max(4, usable_cores()))
 
 
 async def compute(function: Callable[[], Value]) -> Value:

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, IPvAnyNetwork, SecretStr, Validatio
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bayesd.errors import SetupError
+from bayesd.toolchain.processes import usable_cores
 
 _PREFIX = "BAYESD_"
 _COMMA_SEPARATED = BeforeValidator(
@@ -32,7 +33,7 @@ class Settings(BaseSettings):
     s3_access_key: SecretStr | None = None
     s3_secret_key: SecretStr | None = None
 
-    cores: int = Field(default_factory=lambda: len(os.sched_getaffinity(0)), ge=1)
+    cores: int = Field(default_factory=lambda: usable_cores(), ge=1)
     job_seconds: float = Field(default=24 * 3600, gt=0)
     job_megabytes: int = Field(default=8192, ge=1)
     stan_seconds: int = Field(default=3600, ge=1)

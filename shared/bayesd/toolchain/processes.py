@@ -1,17 +1,48 @@
-"""Child processes that cannot outlive their parent, even if it is killed."""
+"""The cores that this process may use, and children that cannot outlive it, even if it is killed."""
 
 import contextlib
+import math
 import os
 import signal
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 # A watcher in the child's process group reads a pipe that only the parent can write to, and kills the
 # group when it closes. The kernel's parent-death signal would miss grandchildren such as make's
 # compilers, and would fire when the starting thread ends.
 _WATCHED = 'exec 3<&0; (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-'
+
+
+def usable_cores(root: Path = Path("/")) -> int:
+    """The cores that this process may run on, or a container's CPU quota, rounded up, if that is less."""
+    process = psutil.Process()
+    cores = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
+    return min([cores, *map(math.ceil, _cpu_quotas(root))])
+
+
+def _cpu_quotas(root: Path) -> Iterator[float]:
+    """In cores: those of this process's control group and of the groups above it. Only Linux has any."""
+    try:
+        memberships = (root / "proc/self/cgroup").read_text().splitlines()
+    except OSError:
+        return
+    for _, controllers, group in (line.split(":", 2) for line in memberships):
+        if not controllers:  # version 2
+            mount, files = "sys/fs/cgroup", ["cpu.max"]
+        elif "cpu" in controllers.split(","):
+            mount, files = "sys/fs/cgroup/cpu", ["cpu.cfs_quota_us", "cpu.cfs_period_us"]
+        else:
+            continue
+        own = Path(group.lstrip("/"))
+        for directory in (root / mount / each for each in (own, *own.parents)):
+            with contextlib.suppress(OSError):  # a container sees its own group at the top, and no other
+                quota, period = " ".join((directory / name).read_text() for name in files).split()
+                if quota not in ("max", "-1"):
+                    yield int(quota) / int(period)
 
 
 class Child(subprocess.Popen[Any]):
