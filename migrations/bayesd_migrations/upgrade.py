@@ -23,7 +23,7 @@ def migrate(database: Database) -> None:
         else:
             connection.exec_driver_sql("BEGIN IMMEDIATE")  # Python opens no transaction for DDL
         if not _is_current(connection):
-            command.upgrade(_config(connection), "head")
+            command.upgrade(alembic_config(connection), "head")
 
 
 def require_current(database: Database) -> None:
@@ -35,7 +35,9 @@ def require_current(database: Database) -> None:
 
 
 def _is_current(connection: Connection) -> bool:
-    known = [script.revision for script in ScriptDirectory.from_config(_config(connection)).walk_revisions()]
+    known = [
+        script.revision for script in ScriptDirectory.from_config(alembic_config(connection)).walk_revisions()
+    ]
     found = MigrationContext.configure(connection).get_current_revision()
     if found is not None and found not in known:
         raise SetupError(
@@ -44,7 +46,7 @@ def _is_current(connection: Connection) -> bool:
     return found == known[0]
 
 
-def _config(connection: Connection) -> Config:
+def alembic_config(connection: Connection) -> Config:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
     return config

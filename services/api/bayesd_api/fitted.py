@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
 import anyio
 from fastapi import Depends, Response
 from fastapi.concurrency import run_in_threadpool
 
 from bayesd.data.table import Table
-from bayesd.platform import datasets, fits, jobs
+from bayesd.platform import datasets, fits, jobs, questions
 from bayesd.platform.tables import JobRow, VersionRow
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.program_fit import AnyFit
@@ -74,11 +74,8 @@ class FinishedFit:
 
         if isinstance(found := await self.compute(answer_or_cells), str):
             return json_response(found)
-        asked = fits.Question(
-            function=_importable_name(question),
-            request_type=_importable_name(type(request)),
-            request=request.model_dump_json(exclude_unset=True),
-        )
+        fields = request.model_dump_json(exclude_unset=True, exclude={"plot"})
+        asked = fits.Question(name=questions.name_of(question), request=fields)
         cost = jobs.Cost(seconds=found / CELLS_PER_SECOND)
         job = jobs.NewJob(fits.QUESTION, asked, cost, owner_id=self.job.id, reuse="")
         if dataset:
@@ -113,10 +110,6 @@ async def find_fitted(caller: Caller, wait: Waiting, fit_id: str) -> FinishedFit
 
 async def _fitted(fit_id: str, caller: Reader, wait: Wait) -> FinishedFit:
     return await find_fitted(caller, wait, fit_id)
-
-
-def _importable_name(named: Any) -> str:
-    return f"{named.__module__}:{named.__qualname__}"
 
 
 Fitted = Annotated[FinishedFit, Depends(_fitted)]

@@ -1,13 +1,13 @@
 """The jobs that fit a model, and that answer a question about a large fit."""
 
 from pathlib import Path
-from pkgutil import resolve_name
 from threading import Event
 
 from pydantic_core import from_json
 
 from bayesd.model.planning import plan_model
 from bayesd.platform import fits, netcdf, programs
+from bayesd.platform.questions import QUESTIONS
 from bayesd.posterior.comparison import ComparisonRequest, compare_fits
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.summary import summary
@@ -55,9 +55,9 @@ def _fit_program(work: Work) -> Outcome:
 def answer_question(work: Work) -> Outcome:
     asked = work.request(fits.Question)
     fit = fits.load_fit(work.services, work.find_job(work.job.owner_id or ""))
-    request = resolve_name(asked.request_type).model_validate_json(asked.request)
+    schema, answer = QUESTIONS[asked.name]
     tables = [fits.table_of(work.services, work.job)] if work.job.dataset_id else []
-    return Outcome(resolve_name(asked.function)(fit, request, *tables))
+    return Outcome(answer(fit, schema.model_validate_json(asked.request), *tables))
 
 
 def compare_large_fits(work: Work) -> Outcome:

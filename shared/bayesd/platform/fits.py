@@ -43,10 +43,9 @@ _PROCESS_MEGABYTES = 200
 
 
 class Question(Record):
-    """A question about a fit that is too large to answer in the API. Both names are `module:name`."""
+    """A question about a fit that is too large to answer in the API."""
 
-    function: str
-    request_type: str
+    name: str
     request: str
 
 
