@@ -5234,8 +5234,11 @@ components:
           title: Reason
           description: Why a number is null.
         observed:
-          type: integer
+          anyOf:
+          - type: integer
+          - type: number
           title: Observed
+          description: With weights, their sum.
       additionalProperties: false
       type: object
       required:
@@ -5247,7 +5250,7 @@ components:
       - upper
       - observed
       title: Bar
-      description: The estimate is of the number of such rows in the replicated data sets.
+      description: The estimate is of the number of such observations in the replicated data sets.
     BarsCheck:
       properties:
         converged:
@@ -7035,7 +7038,7 @@ components:
           - type: number
           - type: 'null'
           title: Bf
-          description: The Bayes factor for the best fit against this one.
+          description: 'The Bayes factor for this fit against the best: at most 1, and the smaller the worse.'
         log_bf:
           anyOf:
           - type: number
@@ -7278,7 +7281,7 @@ components:
             minimum: 2.0
           - type: 'null'
           title: Folds
-          description: The default is 10, or one for each row or level if there are fewer.
+          description: The default is 10, or one for each observation or level if there are fewer.
         group:
           anyOf:
           - type: string
@@ -7775,7 +7778,12 @@ components:
             - upper
           - type: 'null'
           title: Evid Ratio Bound
-          description: 'Set if the ratio and `post_prob` are only bounds: `upper` says that they are at most this.'
+          description: 'Set where the ratio is null and a bound is known: `upper` if it is at most `evid_ratio_limit`.'
+        evid_ratio_limit:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Evid Ratio Limit
         post_prob:
           anyOf:
           - type: number
@@ -7893,7 +7901,12 @@ components:
             - upper
           - type: 'null'
           title: Bf Point Bound
-          description: '`lower` if the true Bayes factor is only known to be at least `bf_point`.'
+          description: 'Set where `bf_point` is null and a bound is known: `lower` if it is at least `bf_point_limit`.'
+        bf_point_limit:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Bf Point Limit
         bf_rope:
           anyOf:
           - type: number
@@ -7919,6 +7932,11 @@ components:
             - upper
           - type: 'null'
           title: Bf Rope Bound
+        bf_rope_limit:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Bf Rope Limit
       additionalProperties: false
       type: object
       required:
@@ -8125,6 +8143,12 @@ components:
         rows:
           type: integer
           title: Rows
+        observations:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Observations
+          description: 'How many were predicted: the rows, or the sum of their weights where those are counts.'
         elpd:
           anyOf:
           - type: number
@@ -8292,6 +8316,11 @@ components:
           type: integer
           title: Row
           description: Counted from 1 in the data.
+        count:
+          type: integer
+          title: Count
+          description: The observations that it stands for, where weights are counts. Its scores are sums over them.
+          default: 1
         elpd:
           anyOf:
           - type: number
@@ -9142,7 +9171,7 @@ components:
         ecdf:
           type: number
           title: Ecdf
-          description: The share of rows whose value is at most `pit`.
+          description: The share of observations whose value is at most `pit`.
         lower:
           type: number
           title: Lower
@@ -10108,7 +10137,8 @@ components:
             minimum: 0.0
           - type: 'null'
           title: Threshold
-          description: Refit without each row whose Pareto k is above this. The default is that of LOO.
+          description: Refit without one observation of each row whose Pareto k is above this. The default is that
+            of LOO.
       additionalProperties: false
       type: object
       title: RefitRequest
@@ -10610,6 +10640,7 @@ components:
         pit:
           type: number
           title: Pit
+          description: Of a row that is a count, that of one of its observations.
       additionalProperties: false
       type: object
       required:
@@ -11140,7 +11171,10 @@ components:
         row:
           type: integer
           title: Row
-          description: 'Counted from 1: in the data for the rows of the fit, and otherwise among the rows given.'
+          description: 'Counted from 1: in the data for the rows of the fit, and otherwise among the rows given.
+
+
+            A row whose weight is a count comes that many times.'
         response:
           type: string
           title: Response
@@ -12049,24 +12083,30 @@ components:
           type: integer
           title: Row
           description: Counted from 1 in the data.
+        count:
+          type: integer
+          title: Count
+          description: The observations that it stands for, where weights are counts. Its scores are sums over them.
+          default: 1
+        elpd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Elpd
         refit:
           anyOf:
           - type: integer
           - type: 'null'
           title: Refit
           description: The fold or refit that held it out, from 1. Null if importance sampling served.
-        elpd:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Elpd
       additionalProperties: false
       type: object
       required:
       - row
-      - refit
       - elpd
+      - refit
       title: ValidatedRow
+      description: A row whose observations fell into several folds has an entry for each.
     Validation:
       properties:
         converged:
@@ -12082,6 +12122,12 @@ components:
         rows:
           type: integer
           title: Rows
+        observations:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Observations
+          description: 'How many were predicted: the rows, or the sum of their weights where those are counts.'
         elpd:
           anyOf:
           - type: number
@@ -12175,6 +12221,12 @@ components:
         rows:
           type: integer
           title: Rows
+        observations:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Observations
+          description: 'How many were predicted: the rows, or the sum of their weights where those are counts.'
         elpd:
           anyOf:
           - type: number
@@ -12234,6 +12286,12 @@ components:
         row:
           type: integer
           title: Row
+          description: Counted from 1 in the data.
+        count:
+          type: integer
+          title: Count
+          description: The observations that it stands for, where weights are counts. Its scores are sums over them.
+          default: 1
         elpd:
           anyOf:
           - type: number

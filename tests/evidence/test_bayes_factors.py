@@ -11,9 +11,8 @@ from bayesd.errors import InputError
 from bayesd.posterior.evidence import regions
 from bayesd.posterior.evidence.indices import IndicesRequest, indices
 from bayesd.posterior.evidence.marginal_likelihood import bayes_factors, marginal_likelihood
-from bayesd.posterior.evidence.point_null import Nulls, point_null
 from bayesd.posterior.evidence.sums import as_sum
-from bayesd.posterior.hypotheses import expression_of
+from bayesd.posterior.hypotheses import HypothesesRequest, expression_of, hypotheses
 from bayesd.stats.ordinates import density_at_zero
 from tests.evidence.examples import GROUPED, PLAIN, PRIORS, SD_PRIOR, TABLE, fitted
 from tests.fitting import sample_of
@@ -128,11 +127,11 @@ def test_fits_are_ranked_by_their_exact_marginal_likelihoods():
     for row in (best, second):
         assert_agrees(row.log_marginal_likelihood, row.log_marginal_likelihood_error, exact[row.fit], 0.02)
     assert (best.bf, best.bf_error, best.post_prob) == (1, 0, None)
-    assert_agrees(second.log_bf, second.bf_error, exact[best.fit] - exact[second.fit])
+    assert_agrees(second.log_bf, second.bf_error, exact[second.fit] - exact[best.fit])
     assert improper.bf is None
     assert "improper prior of 'b_weak'" in improper.reason
     best, second = bayes_factors(["plain", "grouped"], fits.get).results
-    assert best.post_prob / second.post_prob == pytest.approx(second.bf)
+    assert second.post_prob / best.post_prob == pytest.approx(second.bf)
 
 
 def test_fits_of_other_rows_are_refused():
@@ -160,17 +159,42 @@ def test_a_density_from_draws_has_an_honest_error(distribution, at_bound):
     assert 0.4 < np.sqrt(np.mean(scores**2)) < 1.4
 
 
-def test_a_function_of_a_coefficient_has_the_coefficients_bayes_factor():
-    fit = GROUPED.fit
-    found = point_null(fit, expression_of(fit.plan, "idle + idle^3 / 100"))
-    assert_agrees(found.log, found.error, GROUPED.log_bf_point({"idle": 1}), 0.1)
+@pytest.mark.parametrize(
+    ("text", "weights", "null"),
+    [
+        ("strong + strong^3 / 100", {"strong": 1}, 0),
+        ("exp(strong) - 1", {"strong": 1}, 0),
+        ("4 - exp(strong)", {"strong": 1}, math.log(4)),
+        ("exp(2 * weak) / exp(strong) - 1", {"weak": 2, "strong": -1}, 0),
+    ],
+)
+def test_a_monotone_function_of_a_sum_has_the_sums_bayes_factor(text, weights, null):
+    found = index_of(PLAIN.fit, text)
+    assert_agrees(found.log_bf_point, found.bf_point_error, PLAIN.log_bf_point(weights, null))
 
 
-@pytest.mark.parametrize("text", ["strong + strong^3 / 100", "strong"])
-def test_with_no_marginal_likelihoods_a_far_null_gets_a_true_bound(text):
-    found = Nulls(PLAIN.fit, expression_of(PLAIN.fit.plan, text)).against_point(0, None)
-    assert (found.bound, found.inverse().bound, found.error) == ("lower", "upper", None)
-    assert 0 < found.log < PLAIN.log_bf_point({"strong": 1})
+def test_a_rope_for_a_ratio_is_one_for_its_logarithm():
+    found = index_of(PLAIN.fit, "exp(strong)", null=1, rope=(0.9, 1.1))
+    exact = PLAIN.log_bf_rope({"strong": 1}, math.log(0.9), math.log(1.1))
+    assert_agrees(found.log_bf_rope, found.bf_rope_error, exact)
+
+
+def test_any_other_quantity_has_its_bayes_factor_from_the_draws():
+    # The second factor is all but 1, and so changes nothing.
+    found = index_of(GROUPED.fit, "idle * (1 + 0.02 * tanh(30 * (weak - 0.3)))")
+    assert_agrees(found.log_bf_point, found.bf_point_error, GROUPED.log_bf_point({"idle": 1}), 0.1)
+
+
+def test_a_bound_is_true_and_never_passes_for_a_number():
+    text = "strong * (1 + 0.02 * tanh(30 * (weak - 0.3)))"
+    index = index_of(PLAIN.fit, text, rope=(-0.1, 0.1))
+    assert index.bf_point is index.log_bf_point is index.bf_rope is index.log_bf_rope is None
+    assert index.bf_point_bound == index.bf_rope_bound == "lower"
+    assert 1 < index.bf_point_limit < math.exp(PLAIN.log_bf_point({"strong": 1}))
+    assert 1 < index.bf_rope_limit < math.exp(PLAIN.log_bf_rope({"strong": 1}, -0.1, 0.1))
+    (row,) = hypotheses(PLAIN.fit, HypothesesRequest(hypotheses=[f"{text} = 0"])).results
+    assert row.evid_ratio is row.post_prob is row.evid_ratio_error is None
+    assert (row.evid_ratio_bound, row.evid_ratio_limit) == ("upper", pytest.approx(1 / index.bf_point_limit))
 
 
 @pytest.mark.parametrize("prior", ["normal(1, 2)", "student_t(3, 1, 2)", "double_exponential(1, 2)"])
@@ -178,7 +202,7 @@ def test_with_no_marginal_likelihoods_a_far_null_gets_a_true_bound(text):
 def test_the_prior_density_of_a_sum_is_its_convolution(prior, null):
     fit = made_up_fit("y ~ weak + idle", TABLE, priors=[{"prior": prior, "class": "b"}])
     total = as_sum(fit, expression_of(fit.plan, "weak - idle / 2"))
-    found, density = total.prior_mass(total.region(null, null)), total.parameters[0].log_density
+    found, density = total.prior_mass(fit.plan, total.region(null, null)), total.parameters[0].log_density
     grid = np.linspace(-400, 400, 80_001)
     exact = math.log(integrate.trapezoid(np.exp(density(grid) + density(null + grid / 2)), grid))
     assert total.names == ["b_weak", "b_idle"]
@@ -212,7 +236,10 @@ def test_a_shrunk_coefficient_has_no_point_null():
 def test_a_bayes_factor_too_large_for_a_number_keeps_its_logarithm():
     x = np.linspace(-1, 1, 400)
     table = table_from({"x": x, "y": 4 + x + np.random.default_rng(0).normal(0, 0.01, 400)})
-    found = index_of(fitted("y ~ x", table, priors=PRIORS), "x")
+    found = index_of(fit := fitted("y ~ x", table, priors=PRIORS), "x")
+    (row,) = hypotheses(fit, HypothesesRequest(hypotheses=["x = 0"])).results
+    assert (row.evid_ratio, row.post_prob) == (None, 0)
+    assert f"about 1e-{found.log_bf_point / math.log(10):.0f}," in row.reason
     assert found.bf_point is None
     assert found.log_bf_point > 1500
     assert "too extreme" in found.reason

@@ -48,7 +48,7 @@ def test_many_bayes_factors_are_jobs(api, fits):
 
 def test_bayes_factors_between_fits(api, fits):
     _, second = answer(api, "/v1/bayes-factors", {"fits": fits})["results"]
-    assert second["log_bf"] == pytest.approx(abs(PLAIN.log_evidence - GROUPED.log_evidence), abs=0.1)
+    assert second["log_bf"] == pytest.approx(-abs(PLAIN.log_evidence - GROUPED.log_evidence), abs=0.1)
 
 
 def test_a_comparison_uses_the_folds_that_were_already_fitted(api, fits):

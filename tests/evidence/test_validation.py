@@ -8,7 +8,7 @@ from scipy import stats
 
 from bayesd.data.table import table_from
 from bayesd.errors import InputError
-from bayesd.posterior.folds import Folding, assign_folds, levels_of
+from bayesd.posterior.folds import Fold, Folding, folds_of, levels_of
 from bayesd.posterior.validation import HeldOut, RefitRequest, refit, rows_to_hold_out, validation
 from tests.evidence.examples import COLUMNS, GROUP, PRIORS, ROWS, TABLE, Y, fitted
 from tests.fitting import sample_of
@@ -26,6 +26,17 @@ def known_fit():
     return fitted("y ~ strong + (1 | g)", priors=KNOWN_VARIANCES)
 
 
+def assign_folds(fit, folding):
+    numbers = np.full(ROWS, -1)
+    for number, fold in enumerate(folds_of(fit, folding)):
+        numbers[fold.rows] = number
+    return numbers
+
+
+def whole(rows):
+    return Fold(np.array(rows), np.ones(len(rows), dtype=int))
+
+
 def exact_elpd(held_out):
     x = COLUMNS["strong"] - COLUMNS["strong"].mean()
     covariance = 9 + 4 * np.outer(x, x) + 1.5**2 * (GROUP[:, None] == GROUP) + 1.2**2 * np.eye(ROWS)
@@ -39,9 +50,9 @@ def exact_elpd(held_out):
 def test_kfold_gives_the_exact_predictions(group):
     fit = known_fit()
     folds = rows_to_hold_out(fit, Folding(folds=3, group=group))
-    found = validation(fit, [refit(fit, rows, sample_of) for rows in folds])
+    found = validation(fit, [refit(fit, fold, sample_of) for fold in folds])
     exact = np.empty(ROWS)
-    for number, rows in enumerate(folds, 1):
+    for number, (rows, _) in enumerate(folds, 1):
         exact[rows] = exact_elpd(rows)
         assert {found.pointwise[row].refit for row in rows} == {number}
     errors = np.array([row.elpd for row in found.pointwise]) - exact
@@ -53,7 +64,7 @@ def test_kfold_gives_the_exact_predictions(group):
 def test_a_refit_replaces_only_its_own_row():
     fit = known_fit()
     psis = validation(fit, [])
-    found = validation(fit, [refit(fit, np.array([7]), sample_of)])
+    found = validation(fit, [refit(fit, whole([7]), sample_of)])
     assert found.pointwise[7].elpd == pytest.approx(exact_elpd([7])[0], abs=0.05)
     assert [
         row.row for row, before in zip(found.pointwise, psis.pointwise, strict=True) if row != before
@@ -63,7 +74,7 @@ def test_a_refit_replaces_only_its_own_row():
 def test_the_rows_to_refit_are_those_with_a_high_pareto_k():
     x, y = np.r_[np.linspace(-1, 1, 30), 15], np.r_[np.random.default_rng(0).normal(size=30), 25]
     fit = fitted("y ~ x", table_from({"x": x, "y": y}))
-    assert [rows.tolist() for rows in rows_to_hold_out(fit, RefitRequest())] == [[30]]
+    assert [rows.tolist() for rows, _ in rows_to_hold_out(fit, RefitRequest())] == [[30]]
     assert "were not refitted: 31" in validation(fit, []).warnings[0]
 
 
@@ -95,4 +106,4 @@ def test_folds_that_cannot_be_made_or_fitted_name_the_cause():
     with pytest.raises(InputError, match="'g' varies within a level of 'half'"):
         assign_folds(fit, Folding(group="half", stratify="g"))
     with pytest.raises(InputError, match=r"cannot be fitted without rows 2, 3, 14.*gg1"):
-        refit(fit, np.flatnonzero(np.isin(GROUP, [1, 2])), sample_of)
+        refit(fit, whole(np.flatnonzero(np.isin(GROUP, [1, 2]))), sample_of)

@@ -4,6 +4,7 @@ import pytest
 from bayesd.data.table import table_from
 from bayesd.errors import InputError
 from bayesd.posterior.comparison import ComparisonRequest, compare_fits
+from bayesd.posterior.evidence.marginal_likelihood import bayes_factors
 from bayesd.posterior.loo import CriterionRequest, loo, pointwise
 from tests.results.examples import DATA, made_up_fit
 
@@ -43,11 +44,70 @@ def test_fits_of_different_things_are_refused(first, second, said):
     assert said in refusal.value.detail
 
 
-def test_a_rating_can_be_compared_as_a_category_a_count_and_a_number():
-    fits = {family: made_up_fit("r ~ x", family=family) for family in ("cumulative", "poisson", "gaussian")}
-    assert any("probabilities and others densities" in warning for warning in compare(**fits).warnings)
-    del fits["gaussian"]
-    assert not any("densities" in warning for warning in compare(**fits).warnings)
+ZEROS = table_from(
+    {"y": [0, 0.2, 0.5, 0, 0.7, 0.4], "x": range(6), "k": [0, 1, 1, 0, 0, 1], "r": [1, 2, 3, 3, 2, 1]}
+    | {"share": [0.1, 0.2, 1, 0, 0.7, 0.4], "amount": [3, 0.2, 0.5, 1, 0.7, 0.4]}
+)
+
+
+def rivals(*models):
+    return {
+        name: made_up_fit(formula, ZEROS, family=family)
+        for name, (formula, family) in zip("ab", models, strict=True)
+    }
+
+
+@pytest.mark.parametrize(
+    "rank", [lambda fits: compare(**fits), lambda fits: bayes_factors(list(fits), fits.get)]
+)
+@pytest.mark.parametrize(
+    ("response", "families", "rows"),
+    [
+        ("y", ("hurdle_lognormal", "gaussian"), "2 rows, first in row 1"),
+        ("y", ("zero_inflated_beta", "student"), "2 rows, first in row 1"),
+        ("share", ("zero_one_inflated_beta", "gaussian"), "2 rows, first in row 3"),
+        ("k", ("bernoulli", "gaussian"), "6 rows, first in row 1"),
+        ("k", ("hurdle_poisson", "hurdle_gamma"), "3 rows, first in row 2"),
+        ("r", ("cumulative", "gaussian"), "6 rows, first in row 1"),
+    ],
+)
+def test_a_probability_is_not_compared_with_a_density(rank, response, families, rows):
+    with pytest.raises(InputError, match=rf"In {rows}, a \({families[0]}\) gives '{response}' a probability"):
+        rank(rivals(*((f"{response} ~ x", family) for family in families)))
+
+
+@pytest.mark.parametrize(
+    "models",
+    [
+        [("r ~ x", "cumulative"), ("r ~ x", "poisson")],
+        [("y ~ x", "hurdle_lognormal"), ("y ~ x", "zero_inflated_beta")],
+        [("amount ~ x", "hurdle_lognormal"), ("amount ~ x", "gaussian")],
+        [
+            ("y | weights(as.numeric(y > 0)) ~ x", "hurdle_gamma"),
+            ("y | weights(as.numeric(y > 0)) ~ x", "gaussian"),
+        ],
+        [("y ~ x", "hurdle_lognormal"), ("y | cens(-(y == 0)) ~ x", "gaussian")],
+        [
+            ("share ~ x", "zero_one_inflated_beta"),
+            ("share | cens((share == 1) - (share == 0)) ~ x", "gaussian"),
+        ],
+        [("r ~ x", "cumulative"), ('r - 0.5 | cens("interval", r + 0.5) ~ x', "gaussian")],
+    ],
+)
+def test_likelihoods_of_the_same_events_are_compared(models):
+    best, other = compare(**rivals(*models)).results
+    assert other.elpd_diff == pytest.approx(other.elpd - best.elpd)
+
+
+def test_a_hurdle_against_a_censored_model_does_not_depend_on_the_units():
+    def difference(unit):
+        table = table_from({"y": unit * ZEROS.columns["y"].values})
+        given = {"Intercept": np.log(unit), "sigma": 1, "hu": 0.3}
+        hurdle = made_up_fit("y ~ 1", table, family="hurdle_lognormal", given=given)
+        tobit = made_up_fit("y | cens(-(y == 0)) ~ 1", table, given={"Intercept": 0.3 * unit, "sigma": unit})
+        return [(row.fit, round(row.elpd_diff, 9)) for row in compare(a=hurdle, b=tobit).results]
+
+    assert difference(1) == difference(1000)
 
 
 def test_an_outlier_is_named_by_its_row():

@@ -32,7 +32,15 @@ def hypotheses(json: Json) -> Result:
         }
         for row in json["results"]
     ]
-    return Result(json, "results", alpha=None, results=rows)
+    if not any(row["evid_ratio_bound"] for row in rows):
+        return Result(json, "results", alpha=None, results=rows)
+    shown = [
+        row
+        | {"evid_ratio": _bound(row, "evid_ratio") or cell_text(row["evid_ratio"])}
+        | dict.fromkeys(("evid_ratio_bound", "evid_ratio_limit"))
+        for row in rows
+    ]
+    return Printed(json, "results", str(Result(json, "results", alpha=None, results=shown)))
 
 
 def indices(json: Json) -> Result:
@@ -95,9 +103,13 @@ def dry_run(json: Json) -> Result:
 
 def _factor(row: Json, name: str) -> str | None:
     if (logarithm := row[f"log_{name}"]) is None:
-        return None
-    sign = {"lower": "> ", "upper": "< ", None: ""}[row[f"{name}_bound"]]
-    return sign + (f"exp({logarithm:.0f})" if row[name] is None else f"{row[name]:.3g}")
+        return _bound(row, name)
+    return f"exp({logarithm:.0f})" if row[name] is None else f"{row[name]:.3g}"
+
+
+def _bound(row: Json, name: str) -> str | None:
+    side = row[f"{name}_bound"]
+    return f"{'>' if side == 'lower' else '<'} {row[f'{name}_limit']:.3g}" if side else None
 
 
 def _held(json: Json) -> Json:

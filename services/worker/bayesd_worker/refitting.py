@@ -13,6 +13,8 @@ from bayesd.posterior.evidence.indices import IndicesRequest, indices
 from bayesd.posterior.evidence.marginal_likelihood import bayes_factors
 from bayesd.posterior.evidence.regions import posterior_mass
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.folds import Fold
+from bayesd.posterior.frequencies import counts_of
 from bayesd.posterior.validation import HeldOut, Validation, refit, validated_score, validation
 from bayesd.records import Record
 from bayesd_worker.work import Outcome, Work
@@ -42,7 +44,8 @@ def weigh_fits(work: Work) -> Outcome:
 def refit_without_rows(work: Work) -> Outcome:
     order = work.request(RefitOrder)
     sample = partial(work.sample, sampler=order.sampler)
-    return Outcome(refit(_load(work, order.fit), np.array(order.rows), sample))
+    fit, rows = _load(work, order.fit), np.array(order.rows)
+    return Outcome(refit(fit, Fold(rows, np.array(order.counts or counts_of(fit)[rows])), sample))
 
 
 def gather_refits(work: Work) -> Outcome:

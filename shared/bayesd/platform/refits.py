@@ -31,6 +31,8 @@ class Resampling(Record):
 class RefitOrder(Resampling):
     rows: tuple[int, ...]
     """To hold out, as positions among the rows used."""
+    counts: tuple[int, ...] | None = None
+    """How many observations of each. The default is all."""
 
 
 class RegionsOrder(Resampling):
@@ -43,8 +45,13 @@ class RegionMasses(Record):
 
 def new_validation(job: JobRow, fit: Fit, request: Folding | RefitRequest) -> NewJob:
     parts = []
-    for number, rows in enumerate(rows_to_hold_out(fit, request), 1):
-        order = RefitOrder(fit=job.id, sampler=_sampler(job, number), rows=tuple(rows.tolist()))
+    for number, (rows, counts) in enumerate(rows_to_hold_out(fit, request), 1):
+        order = RefitOrder(
+            fit=job.id,
+            sampler=_sampler(job, number),
+            rows=tuple(rows.tolist()),
+            counts=tuple(counts.tolist()),
+        )
         parts.append(NewJob(REFIT, order, fits.cost_of(fit.plan, fit.frame, order.sampler)))
     kind = KFOLD if isinstance(request, Folding) else RELOO
     return NewJob(kind, request, Cost(), owner_id=job.id, reuse="", parts=parts)

@@ -16,7 +16,8 @@ from bayesd.model.plan import Plan
 from bayesd.posterior.answer import Answer, caveats, check_result_size
 from bayesd.posterior.claims import Claim, Kind, read_claim
 from bayesd.posterior.evidence.bayes_factor import Bound
-from bayesd.posterior.evidence.point_null import point_null
+from bayesd.posterior.evidence.point_null import Measure, Nulls
+from bayesd.posterior.evidence.regions import posterior_mass
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.grouped import Group
 from bayesd.posterior.names import Names, ProgramNames, draws_of, names_of
@@ -71,7 +72,8 @@ class Hypothesis(Estimate, _Tested):
     evid_ratio_error: float | None = None
     """Of a point hypothesis: the standard error of the ratio's logarithm."""
     evid_ratio_bound: Bound | None = None
-    """Set if the ratio and `post_prob` are only bounds: `upper` says that they are at most this."""
+    """Set where the ratio is null and a bound is known: `upper` if it is at most `evid_ratio_limit`."""
+    evid_ratio_limit: float | None = None
     post_prob: float | None = None
     """For a point hypothesis, from even prior odds."""
     star: bool | None = None
@@ -98,14 +100,15 @@ def check_hypotheses(plan: Plan, request: HypothesesRequest) -> None:
             calculate(node, lambda _: np.ones(1))
 
 
-def hypotheses(fit: AnyFit, request: HypothesesRequest) -> Hypotheses:
+def hypotheses(fit: AnyFit, request: HypothesesRequest, measure: Measure | None = None) -> Hypotheses:
+    """`measure` is for point hypotheses. The default does without sampling, and may be rough."""
     group, names = _group_of(fit.plan if isinstance(fit, Fit) else None, request), names_of(fit)
     check_result_size(len(request.hypotheses) * (len(group.levels) if group else 1), "Ask for fewer at once.")
     claims = [read_claim(text) for text in request.hypotheses]
     lookups = [_lookups(claim, names, group, _prefix(request)) for claim in claims]
     results: list[Hypothesis] = []
     for claim, lookup in zip(claims, lookups, strict=True):
-        results += _test(fit, claim, lookup, group, request)
+        results += _test(fit, claim, lookup, group, request, measure)
     chosen = request.model_dump(include={"center", "interval", "alpha"})
     return Hypotheses(**caveats(fit), **chosen, results=tuple(results))
 
@@ -168,7 +171,12 @@ def _lookups(
 
 
 def _test(
-    fit: AnyFit, claim: Claim, lookups: dict[str, Lookup], group: Group | None, request: HypothesesRequest
+    fit: AnyFit,
+    claim: Claim,
+    lookups: dict[str, Lookup],
+    group: Group | None,
+    request: HypothesesRequest,
+    measure: Measure | None,
 ) -> Iterator[Hypothesis]:
     levels = group.levels if group else (None,)
     mass = 1 - request.alpha * (2 if claim.kind == "one_sided" else 1)
@@ -185,7 +193,7 @@ def _test(
         evidence = (
             {"reason": _NO_PRIOR_BY_LEVEL}
             if group
-            else _against_point(fit, _estimand(claim.quantity, lookups))
+            else _against_point(fit, _estimand(claim.quantity, lookups), measure)
         )
         verdicts = [evidence | {"star": _leaves_out_zero(row["lower"], row["upper"])} for row in rows]
     else:
@@ -207,15 +215,16 @@ def _by_counting(share: float, draws: int, alpha: float) -> dict[str, Any]:
     return verdict | {"evid_ratio": share / (1 - share)}
 
 
-def _against_point(fit: AnyFit, estimand: Callable[[Fit], Floats]) -> dict[str, Any]:
+def _against_point(fit: AnyFit, estimand: Callable[[Fit], Floats], measure: Measure | None) -> dict[str, Any]:
     if isinstance(fit, ProgramFit):
         return {"reason": _NO_PRIOR_IN_PROGRAM}
-    factor = point_null(fit, estimand).inverse()
+    factor = Nulls(fit, estimand).against_point(0, measure or partial(posterior_mass, fit)).inverse()
     return {
         "evid_ratio": factor.value,
         "evid_ratio_error": factor.error,
         "evid_ratio_bound": factor.bound,
-        "post_prob": None if factor.log is None else float(expit(factor.log)),
+        "evid_ratio_limit": factor.limit,
+        "post_prob": None if factor.known_log is None else float(expit(factor.known_log)),
         "reason": factor.reason,
     }
 

@@ -1,4 +1,4 @@
-"""How well a fit predicts rows that it has not seen: PSIS-LOO and WAIC."""
+"""How well a fit predicts observations that it has not seen: PSIS-LOO and WAIC."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -8,6 +8,7 @@ import numpy as np
 from bayesd.arrays import Floats, Ints
 from bayesd.errors import listed
 from bayesd.posterior.answer import Answer, caveats
+from bayesd.posterior.frequencies import counts_of, log_likelihood_of_one, whole_row_warnings
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
 from bayesd.records import Record
 from bayesd.stats.elpd import PointwiseElpd, joined, pointwise_elpd, total_and_error
@@ -34,10 +35,15 @@ class ParetoSummary(Record):
     """The rows above the threshold, counted from 1 in the data."""
 
 
-class LooRow(Record):
+class ScoredRow(Record):
     row: int
     """Counted from 1 in the data."""
+    count: int = 1
+    """The observations that it stands for, where weights are counts. Its scores are sums over them."""
     elpd: float | None
+
+
+class LooRow(ScoredRow):
     mcse: float | None
     p_loo: float | None
     pareto_k: float | None
@@ -45,14 +51,14 @@ class LooRow(Record):
     ess: float | None
 
 
-class WaicRow(Record):
-    row: int
-    elpd: float | None
+class WaicRow(ScoredRow):
     p_waic: float | None
 
 
 class Criterion(Answer):
     rows: int
+    observations: int | None = None
+    """How many were predicted: the rows, or the sum of their weights where those are counts."""
     elpd: float | None
     """The expected log predictive density. Higher is better."""
     se: float | None
@@ -81,10 +87,15 @@ class Waic(Criterion):
 
 
 def pointwise(fit: AnyFit) -> PointwiseElpd:
+    """Of one observation in each row."""
+
     def compute() -> PointwiseElpd:
         if isinstance(fit, ProgramFit):
             return joined(pointwise_elpd(block, fit.chains) for block in fit.log_likelihoods())
-        return joined(fit.map_blocks(lambda block: pointwise_elpd(block.log_likelihood(), fit.chains)))
+        counts = counts_of(fit)
+        return joined(
+            fit.map_blocks(lambda block: pointwise_elpd(log_likelihood_of_one(block, counts), fit.chains))
+        )
 
     return fit.remember(PointwiseElpd, compute)
 
@@ -95,15 +106,16 @@ def unreliable_rows(fit: AnyFit) -> Ints:
 
 
 def loo(fit: AnyFit, request: CriterionRequest) -> Loo:
-    found, flagged = pointwise(fit), unreliable_rows(fit)
+    found, flagged, counts = pointwise(fit), unreliable_rows(fit), counts_of(fit)
     with np.errstate(invalid="ignore"):
         penalty = found.lpd - found.loo
-    totals, very_bad = totals_of(fit, found.loo), int(np.count_nonzero(found.pareto_k > 1))
-    p_loo, p_loo_se = map(finite_or_none, total_and_error(penalty))
+    totals, very_bad = totals_of(fit, found.loo, counts), int(np.count_nonzero(found.pareto_k > 1))
+    p_loo, p_loo_se = map(finite_or_none, total_and_error(penalty, counts))
+    errors = counts * np.sqrt(found.monte_carlo_variance)
     columns = {
-        "elpd": found.loo,
-        "mcse": np.sqrt(found.monte_carlo_variance),
-        "p_loo": penalty,
+        "elpd": counts * found.loo,
+        "mcse": errors,
+        "p_loo": counts * penalty,
         "pareto_k": found.pareto_k,
         "ess": found.effective_draws,
     }
@@ -112,8 +124,8 @@ def loo(fit: AnyFit, request: CriterionRequest) -> Loo:
         **totals,
         p_loo=p_loo,
         p_loo_se=p_loo_se,
-        looic=finite_or_none(-2 * found.loo.sum()),
-        mcse=None if len(flagged) else finite_or_none(np.sqrt(found.monte_carlo_variance.sum())),
+        looic=finite_or_none(-2 * (counts @ found.loo)),
+        mcse=None if len(flagged) else finite_or_none(np.linalg.norm(errors)),
         pareto_k=ParetoSummary(
             threshold=reliable_below(fit.size),
             good=len(penalty) - len(flagged),
@@ -126,24 +138,24 @@ def loo(fit: AnyFit, request: CriterionRequest) -> Loo:
 
 
 def waic(fit: AnyFit, request: CriterionRequest) -> Waic:
-    found = pointwise(fit)
+    found, counts = pointwise(fit), counts_of(fit)
     with np.errstate(invalid="ignore"):
         penalty = found.lpd - found.waic
-    p_waic, p_waic_se = map(finite_or_none, total_and_error(penalty))
-    columns = {"elpd": found.waic, "p_waic": penalty}
+    p_waic, p_waic_se = map(finite_or_none, total_and_error(penalty, counts))
+    columns = {"elpd": counts * found.waic, "p_waic": counts * penalty}
     return Waic(
         **caveats(fit, waic_warnings(fit)),
-        **totals_of(fit, found.waic),
+        **totals_of(fit, found.waic, counts),
         p_waic=p_waic,
         p_waic_se=p_waic_se,
-        waic=finite_or_none(-2 * found.waic.sum()),
+        waic=finite_or_none(-2 * (counts @ found.waic)),
         pointwise=tuple(WaicRow(**row) for row in _by_row(fit, columns)) if request.pointwise else None,
     )
 
 
 def loo_warnings(fit: AnyFit) -> list[str]:
     if not len(flagged := unreliable_rows(fit)):
-        return []
+        return whole_row_warnings(fit)
     if pointwise(fit).pareto_k.max() <= reliable_below(10**9):
         advice = "More draws would settle it."
     elif isinstance(fit, ProgramFit):
@@ -154,16 +166,16 @@ def loo_warnings(fit: AnyFit) -> list[str]:
         advice = "Use K-fold cross-validation."
     where = rows_in_words(fit, flagged)
     return [
-        f"Pareto k is above {reliable_below(fit.size):.2g} in {where}, so LOO may be optimistic. {advice}"
+        f"Pareto k is above {reliable_below(fit.size):.2g} in {where}, so LOO may be optimistic. {advice}",
+        *whole_row_warnings(fit),
     ]
 
 
 def waic_warnings(fit: AnyFit) -> list[str]:
     found = pointwise(fit)
     count = np.count_nonzero(found.lpd > found.waic + _LARGEST_WAIC_PENALTY)
-    return [
-        f"p_waic is above {_LARGEST_WAIC_PENALTY} in {count:,} of the rows. LOO is more reliable."
-    ] * bool(count)
+    doubt = f"p_waic is above {_LARGEST_WAIC_PENALTY} in {count:,} of the rows. LOO is more reliable."
+    return [doubt] * bool(count) + whole_row_warnings(fit)
 
 
 def rows_in_words(fit: AnyFit, positions: Ints) -> str:
@@ -171,18 +183,25 @@ def rows_in_words(fit: AnyFit, positions: Ints) -> str:
     return f"{'rows' if len(positions) > 1 else 'row'} {listed((fit.rows[positions] + 1).tolist())}"
 
 
-def undefined_reason(fit: AnyFit, elpd: Floats) -> str | None:
-    if len(rows := fit.rows[~np.isfinite(elpd)] + 1):
-        return f"Under some draws the response is impossible in these rows: {listed(rows.tolist())}."
+def undefined_reason(rows: Ints, elpd: Floats) -> str | None:
+    """`rows` has the number in the data of each value's row."""
+    if len(impossible := np.unique(rows[~np.isfinite(elpd)])):
+        return f"Under some draws the response is impossible in these rows: {listed(impossible.tolist())}."
     return None
 
 
-def totals_of(fit: AnyFit, elpd: Floats) -> dict[str, Any]:
-    total, error = map(finite_or_none, total_and_error(elpd))
-    reason = undefined_reason(fit, elpd) or (None if error is not None else "One row has no standard error.")
-    return {"rows": len(elpd), "elpd": total, "se": error, "reason": reason}
+def totals_of(
+    fit: AnyFit, elpd: Floats, counts: Ints, positions: Ints | slice = slice(None)
+) -> dict[str, Any]:
+    """The fields of a `Criterion`. Each value is of `counts` observations in the row at its position."""
+    total, error = map(finite_or_none, total_and_error(elpd, counts))
+    reason = undefined_reason(fit.rows[positions] + 1, elpd)
+    reason = reason or (None if error is not None else "One row has no standard error.")
+    sizes = {"rows": len(fit.rows), "observations": int(counts.sum())}
+    return sizes | {"elpd": total, "se": error, "reason": reason}
 
 
 def _by_row(fit: AnyFit, columns: Mapping[str, Floats]) -> Iterator[dict[str, Any]]:
-    for row, *cells in zip((fit.rows + 1).tolist(), *map(finite_or_null, columns.values()), strict=True):
-        yield {"row": row, **dict(zip(columns, cells, strict=True))}
+    numbers, counts = (fit.rows + 1).tolist(), counts_of(fit).tolist()
+    for row, count, *cells in zip(numbers, counts, *map(finite_or_null, columns.values()), strict=True):
+        yield {"row": row, "count": count, **dict(zip(columns, cells, strict=True))}

@@ -99,6 +99,8 @@ def _explained(quantity: Quantity, frame: Frame) -> Floats:
         return (values @ np.arange(values.shape[-1]))[..., None] if response.thresholds else values
 
     observed = scored(_observed(quantity, frame))
+    weights = quantity.fit.observed(response, frame).weights
+    weights = np.ones(frame.size) if weights is None else weights
     center = observed.mean(axis=0)  # taken off first, so that a large offset costs the squares no digits
 
     @np.errstate(all="ignore")
@@ -106,12 +108,16 @@ def _explained(quantity: Quantity, frame: Frame) -> Floats:
         """Sums and sums of squares, of what is explained and what is left: (2, 2, draws, outcomes)."""
         expected = scored(quantity.of(block))
         parts = (expected - center, observed[block.rows] - expected)
+        own = weights[block.rows]
         return np.array(
-            [[each.sum(axis=1) for each in parts], [np.einsum("drk,drk->dk", each, each) for each in parts]]
+            [
+                [np.einsum("drk,r->dk", each, own) for each in parts],
+                [np.einsum("drk,drk,r->dk", each, each, own) for each in parts],
+            ]
         )
 
     sums, squares = reduce(np.add, quantity.fit.map_blocks(moments, frame, quantity.new_levels))
-    explained, left = np.maximum(squares - sums**2 / frame.size, 0).sum(axis=2)
+    explained, left = np.maximum(squares - sums**2 / weights.sum(), 0).sum(axis=2)
     return np.asarray(explained / (explained + left))
 
 

@@ -11,7 +11,11 @@ _REACH = 4  # bandwidths, beyond which a sample adds nothing that could be seen
 
 
 def kernel_density(
-    samples: Floats, grid: Floats, lower: float = -math.inf, upper: float = math.inf
+    samples: Floats,
+    grid: Floats,
+    lower: float = -math.inf,
+    upper: float = math.inf,
+    weights: Floats | None = None,
 ) -> Floats:
     """The density of each run of (..., samples) at the ascending `grid`: (..., points).
 
@@ -19,24 +23,26 @@ def kernel_density(
     reflected back. Samples that are off the grid or not finite still count in the total.
     """
     runs = samples.reshape(-1, samples.shape[-1])
-    densities = np.array([_density(run, grid, lower, upper) for run in runs])
+    shares = np.ones(runs.shape[1]) if weights is None else weights
+    densities = np.array([_density(run, shares / shares.sum(), grid, lower, upper) for run in runs])
     return densities.reshape(*samples.shape[:-1], len(grid))
 
 
-def _density(samples: Floats, grid: Floats, lower: float, upper: float) -> Floats:
-    finite = samples[np.isfinite(samples)]
+def _density(samples: Floats, shares: Floats, grid: Floats, lower: float, upper: float) -> Floats:
+    finite, shares = samples[kept := np.isfinite(samples)], shares[kept]
     step = (grid[-1] - grid[0]) / max(1, len(grid) - 1)
     if not len(finite) or not 0 < (width := max(_bandwidth(finite), step / 2)) < math.inf:
         return np.zeros(len(grid))
     bins, spacing = np.linspace(grid[0] - _REACH * width, grid[-1] + _REACH * width, _BINS, retstep=True)
     mirrored = np.concatenate([finite, *(2 * end - finite for end in (lower, upper) if math.isfinite(end))])
-    positions = (mirrored[(mirrored >= bins[0]) & (mirrored < bins[-1])] - bins[0]) / spacing
+    inside = (mirrored >= bins[0]) & (mirrored < bins[-1])
+    positions, shares = (mirrored[inside] - bins[0]) / spacing, np.resize(shares, len(mirrored))[inside]
     below = np.minimum(positions.astype(np.int64), _BINS - 2)
-    share = positions - below
-    counts = np.bincount(below, 1 - share, _BINS) + np.bincount(below + 1, share, _BINS)
+    above = shares * (positions - below)
+    counts = np.bincount(below, shares - above, _BINS) + np.bincount(below + 1, above, _BINS)
     reach = min(math.ceil(_REACH * width / spacing), _BINS // 2 - 1)
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) * spacing / width) ** 2)
-    smoothed = np.convolve(counts, kernel, "same") / (kernel.sum() * spacing * len(samples))
+    smoothed = np.convolve(counts, kernel, "same") / (kernel.sum() * spacing)
     return np.where((grid < lower) | (grid > upper), 0, np.interp(grid, bins, smoothed))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from bayesd.arrays import Floats
+from bayesd.arrays import Floats, Ints
 from bayesd.stats.convergence import effective_size, split_chains
 from bayesd.stats.psis import smooth_tails, tail_lengths
 
@@ -81,14 +81,16 @@ def joined(blocks: Iterable[PointwiseElpd]) -> PointwiseElpd:
     )
 
 
-def total_and_error(pointwise: Floats) -> tuple[float, float]:
-    """The sum over rows, and its standard error, which is NaN for a single row."""
-    rows = len(pointwise)
-    with np.errstate(invalid="ignore"):
-        return float(pointwise.sum()), float(np.sqrt(rows * pointwise.var(ddof=1))) if rows > 1 else np.nan
+def total_and_error(pointwise: Floats, counts: Ints | None = None) -> tuple[float, float]:
+    """The sum, with each value `counts` times, and its standard error, which is NaN for a single value."""
+    times = np.ones(len(pointwise)) if counts is None else counts.astype(np.float64)
+    with np.errstate(all="ignore"):
+        total, size = times @ pointwise, times.sum()
+        variance = times @ (pointwise - total / size) ** 2 / (size - 1)
+        return float(total), float(np.sqrt(size * variance))
 
 
-def stacking_weights(elpd: Floats) -> Floats:
+def stacking_weights(elpd: Floats, counts: Ints | None = None) -> Floats:
     """The mixture of models that predicts best (Yao et al. 2018), from pointwise elpd (rows, models).
 
     Over w ≥ 0, the maximum of mean log(density · w) − Σ w lies on the simplex. Newton's method follows it
@@ -96,11 +98,12 @@ def stacking_weights(elpd: Floats) -> Floats:
     """
     density = np.exp(elpd - elpd.max(axis=1, keepdims=True))
     rows, models = density.shape
+    times = np.ones(rows) if counts is None else counts / counts.mean()
     weights, barrier = np.full(models, 1 / models), 1.0
     for _ in range(_STACKING_STEPS):
         shares = density * weights / (density @ weights)[:, None]
-        gradient = shares.sum(axis=0) - rows * weights + barrier
-        step = np.linalg.solve(shares.T @ shares + barrier * np.eye(models), gradient)
+        gradient = times @ shares - rows * weights + barrier
+        step = np.linalg.solve((shares.T * times) @ shares + barrier * np.eye(models), gradient)
         weights = weights * (1 + step / (1 + np.abs(step).max()))
         if np.abs(step).max() < 0.1:
             if barrier < _STACKING_TOLERANCE * rows:

@@ -19,6 +19,7 @@ _QUANTILES = {"median": 0.5, "q5": 0.05, "q25": 0.25, "q75": 0.75, "q95": 0.95}
 class Grouped:
     values: Floats  # (data sets, rows), with the rows of each group together
     sizes: Ints  # (groups,), none of them zero
+    weights: Floats | None = None  # (rows,), above zero
 
     @np.errstate(all="ignore")
     def statistic(self, name: Statistic) -> Floats:
@@ -39,6 +40,14 @@ class Grouped:
                 return self._average((self.values == 0).astype(np.float64))
             case "dispersion":
                 return self._variances / self._means
+        if self.weights is not None:
+            parts = (np.split(each, self._starts[1:], axis=-1) for each in (self.values, self.weights))
+            return np.column_stack(
+                [
+                    np.quantile(values, _QUANTILES[name], axis=1, weights=weights, method="inverted_cdf")
+                    for values, weights in zip(*parts, strict=True)
+                ]
+            )
         position = self._starts + (self.sizes - 1) * _QUANTILES[name]
         below, above = (
             self._sorted[:, at.astype(np.int64)] for at in (np.floor(position), np.ceil(position))
@@ -46,7 +55,10 @@ class Grouped:
         return np.where(below == above, below, below + position % 1 * (above - below))
 
     def _average(self, values: Floats) -> Floats:
-        return np.asarray(np.add.reduceat(values, self._starts, axis=1) / self.sizes)
+        if self.weights is None:
+            return np.asarray(np.add.reduceat(values, self._starts, axis=1) / self.sizes)
+        sums = np.add.reduceat(values * self.weights, self._starts, axis=1)
+        return np.asarray(sums / np.add.reduceat(self.weights, self._starts))
 
     @cached_property
     def _starts(self) -> Ints:

@@ -190,6 +190,13 @@ function parameterTables(summary, indices) {
   return [table(null, columns, summary.parameters.slice(0, MOST_ROWS)), h("p.hint", legend)];
 }
 
+function odds(row) {
+  const value = row.evid_ratio ?? row.evid_ratio_limit;
+  if (value == null) return "–";
+  const sign = { lower: "> ", upper: "< " }[row.evid_ratio_bound] ?? "";
+  return sign + (value && Math.abs(Math.log10(value)) > 4 ? value.toExponential(1) : short(value));
+}
+
 function hypothesisForm(fit, summary) {
   const coefficient = summary.parameters.findLast((row) => row.class === "b")?.name.replace(/^b_/, "");
   const example = coefficient ?? summary.parameters[0].name;
@@ -199,7 +206,7 @@ function hypothesisForm(fit, summary) {
   const columns = [
     ["Hypothesis", (row) => row.hypothesis, "code"],
     ["Probability", (row) => share(row.post_prob), NUMBER],
-    ["Odds", (row) => (row.evid_ratio == null ? "–" : short(row.evid_ratio)), NUMBER],
+    ["Odds", odds, NUMBER],
     ...estimateColumns("Interval"),
   ];
   const test = async () => {

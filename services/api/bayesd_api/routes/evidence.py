@@ -6,8 +6,9 @@ from fastapi import Response
 
 from bayesd.platform import jobs, refits
 from bayesd.posterior.comparison import FitsRequest
-from bayesd.posterior.evidence.indices import Indices, IndicesRequest, indices, regions_for
+from bayesd.posterior.evidence.indices import Indices, IndicesRequest, indices
 from bayesd.posterior.evidence.marginal_likelihood import BayesFactors, bayes_factors
+from bayesd.posterior.evidence.point_null import regions_needed
 from bayesd.posterior.evidence.regions import is_precise, posterior_mass
 from bayesd.posterior.evidence.standardized import work_in_cells
 from bayesd.posterior.fit import Fit
@@ -24,7 +25,7 @@ async def compute_indices(fit: Fitted, request: IndicesRequest) -> Response:
     """Probability of direction, ROPE, and Bayes factors against a point and against the ROPE."""
 
     def answer_or_job(loaded: Fit) -> str | jobs.NewJob:
-        regions = regions_for(loaded, request)
+        regions, _ = regions_needed(loaded, partial(indices, loaded, request))
         small = len(regions) * work_in_cells(loaded) <= MOST_CELLS_IN_API
         if small and all(is_precise(posterior_mass(loaded, region)) for region in regions):
             return indices(loaded, request).model_dump_json()

@@ -10,14 +10,8 @@ from fastapi.responses import PlainTextResponse
 
 from bayesd.platform import datasets, fits, jobs
 from bayesd.platform.tables import VersionRow
-from bayesd.posterior.comparison import (
-    Comparison,
-    ComparisonRequest,
-    Predicted,
-    check_comparable,
-    compare_fits,
-    predicted_by,
-)
+from bayesd.posterior.comparability import Predicted, check_comparable, predicted_by
+from bayesd.posterior.comparison import Comparison, ComparisonRequest, compare_fits
 from bayesd.posterior.conditional import ConditionalEffects, ConditionalEffectsRequest, conditional_effects
 from bayesd.posterior.grouped import GroupEffects, GroupEffectsRequest, group_effects
 from bayesd.posterior.hypotheses import Hypotheses, HypothesesRequest, hypotheses

@@ -3,12 +3,14 @@
 import numpy as np
 from pydantic import Field
 
-from bayesd.arrays import Floats
+from bayesd.arrays import Floats, Ints
 from bayesd.model.response import EXACT, Response
 from bayesd.posterior.answer import Answer, caveats
 from bayesd.posterior.fit import Block, Fit
+from bayesd.posterior.frequencies import copies_of, copy_warnings, counts_of, log_likelihood_of_one
 from bayesd.records import Record
 from bayesd.sampling.settings import MAX_SEED
+from bayesd.stats.elpd import relative_efficiency
 from bayesd.stats.psis import reliable_below, smoothed_weights
 
 _POINTS = 100
@@ -27,7 +29,7 @@ class LooPitRequest(Record):
 class PitPoint(Record):
     pit: float
     ecdf: float
-    """The share of rows whose value is at most `pit`."""
+    """The share of observations whose value is at most `pit`."""
     lower: float
     """With `upper`, a band that holds the whole curve in 95% of samples of uniform values."""
     upper: float
@@ -37,6 +39,7 @@ class RowPit(Record):
     row: int
     """Counted from 1 in the data."""
     pit: float
+    """Of a row that is a count, that of one of its observations."""
 
 
 class LooPit(Answer):
@@ -50,14 +53,19 @@ class LooPit(Answer):
 
 def loo_pit(fit: Fit, request: LooPitRequest) -> LooPit:
     response = fit.response(request.response)
-    values, shapes = np.hstack(list(fit.map_blocks(lambda block: _block_pit(block, response, request.seed))))
+    counts, weights = counts_of(fit), fit.observed(response).weights
+    by_block = fit.map_blocks(lambda block: _block_pit(block, response, counts, fit.chains, request.seed))
+    least, most, shapes = np.hstack(list(by_block))
+    copies, rng = copies_of(weights, fit.frame.size), np.random.default_rng([request.seed, fit.frame.size])
+    values = np.clip(least[copies.rows] + rng.random(len(copies.rows)) * (most - least)[copies.rows], 0, 1)
     grid = np.arange(1, _POINTS + 1) / _POINTS
-    ecdf = np.searchsorted(np.sort(values), grid, side="right") / len(values)
-    lower, upper = _band(grid, len(values))
-    warnings = []
+    up_to = np.bincount(np.searchsorted(grid, values), copies.weights, _POINTS).cumsum()
+    ecdf, (lower, upper) = up_to / up_to[-1], _band(grid, copies.effective_size)
+    warnings = copy_warnings(weights, copies)
     if count := np.count_nonzero(shapes > reliable_below(fit.size)):
         warnings.append(f"Pareto k is too high in {count:,} of the rows, so their values may be too central.")
-    by_row = zip((fit.rows + 1).tolist(), values.tolist(), strict=True)
+    rows, first = np.unique(copies.rows, return_index=True)
+    by_row = zip((fit.rows[rows] + 1).tolist(), values[first].tolist(), strict=True)
     return LooPit(
         **caveats(fit, warnings),
         response=response.name,
@@ -71,21 +79,28 @@ def loo_pit(fit: Fit, request: LooPitRequest) -> LooPit:
     )
 
 
-def _block_pit(block: Block, response: Response, seed: int) -> Floats:
-    """Each row's value and Pareto k, (2, rows). A count, a category or a censored row covers a range of
-    values, and gets one of those at random."""
-    likelihood, rng = block.likelihood(response), block.generator(seed)
-    simulated = block.simulate(rng)[block.plan.responses.index(response)]
-    below, up_to = simulated < likelihood.y, simulated <= likelihood.y
+def _block_pit(block: Block, response: Response, counts: Ints, chains: int, seed: int) -> Floats:
+    """Each row's least and greatest value, and its Pareto k: (3, rows).
+
+    A count, a category or a censored row covers a range of values, and gets one of those at random.
+    """
+    likelihood = block.likelihood(response)
+    ends = np.nextafter(likelihood.y, -np.inf), likelihood.y
     if within := likelihood.censored_within:
-        exact = likelihood.observed.censoring == EXACT
-        below, up_to = np.where(exact, below, simulated <= within[0]), simulated <= within[1]
+        ends = np.where(likelihood.observed.censoring == EXACT, ends[0], within[0]), within[1]
+    if likelihood.observed.weights is None:
+        simulated = block.simulate(block.generator(seed))[block.plan.responses.index(response)]
+        chances = [(simulated <= end).astype(np.float64) for end in ends]
+    else:  # the noise of simulating would be shared by all of a row's observations
+        chances = [np.nan_to_num(np.exp(likelihood.log_cdf(block.channels, end))) for end in ends]
     if block.plan.prior_only:
-        weights, shapes = np.full(simulated.shape, 1 / len(simulated)), np.zeros(block.frame.size)
+        weights, shapes = np.full(chances[0].shape, 1 / len(chances[0])), np.zeros(block.frame.size)
     else:
-        weights, shapes = smoothed_weights(-np.fmax(block.log_likelihood(), -1e300))
-    least, most = (np.einsum("dr,dr->r", weights, each) for each in (below, up_to))
-    return np.array([np.clip(least + rng.random(len(least)) * (most - least), 0, 1), shapes])
+        logs = np.fmax(log_likelihood_of_one(block, counts), -1e300)
+        weights, shapes = smoothed_weights(
+            -logs, relative_efficiency(np.exp(logs - logs.max(axis=0)), chains)
+        )
+    return np.array([*(np.einsum("dr,dr->r", weights, each) for each in chances), shapes])
 
 
 def _band(grid: Floats, rows: int) -> tuple[Floats, Floats]:

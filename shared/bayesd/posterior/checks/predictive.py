@@ -9,10 +9,12 @@ from pydantic import Field
 
 from bayesd.arrays import Floats
 from bayesd.errors import InputError
+from bayesd.model.likelihood import Likelihood
 from bayesd.model.response import Response
 from bayesd.posterior.answer import SummarizedAnswer, caveats, check_result_size, heading
 from bayesd.posterior.checks.replicates import Check, CheckRequest, Replicates
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.frequencies import are_counts
 from bayesd.records import Record
 from bayesd.stats.density import kernel_density
 from bayesd.stats.estimates import Estimate, Summarizing, estimates, finite_or_null
@@ -79,9 +81,10 @@ class _OfValue(Record):
 
 
 class Bar(Estimate, _OfValue):
-    """The estimate is of the number of such rows in the replicated data sets."""
+    """The estimate is of the number of such observations in the replicated data sets."""
 
-    observed: int
+    observed: int | float
+    """With weights, their sum."""
 
 
 class BarsCheck(Check, SummarizedAnswer):
@@ -100,10 +103,16 @@ def density_check(fit: Fit, request: CheckRequest) -> DensityCheck:
     bounds = _bounds(made)
     first, last = np.clip(_extent(made), *bounds)
     grid, edges = np.linspace(first, last, points), np.cumsum(made.sizes)[:-1]
+    weights = [None] * len(made.sizes) if made.weights is None else np.split(made.weights, edges)
 
     def curves(y: Floats) -> Floats:
         parts = np.split(_as_numbers(y, made.response), edges, axis=1)
-        return np.array([kernel_density(part, grid, *bounds) for part in parts])
+        return np.array(
+            [
+                kernel_density(part, grid, *bounds, weights=own)
+                for part, own in zip(parts, weights, strict=True)
+            ]
+        )
 
     densities = np.concatenate([curves(made.observed[None]), *map(curves, made.batches())], axis=1)
     places = product(made.labels, [None, *range(1, made.source.size + 1)], grid.tolist())
@@ -123,7 +132,7 @@ def statistics_check(fit: Fit, request: StatisticsRequest) -> StatisticsCheck:
     _check_memory(len(places), made)
 
     def measure(y: Floats) -> Floats:
-        grouped = Grouped(_as_numbers(y, made.response), made.sizes)
+        grouped = Grouped(_as_numbers(y, made.response), made.sizes, made.weights)
         return np.stack([grouped.statistic(name) for name in names], axis=2).reshape(len(y), -1)
 
     observed, replicated = measure(made.observed[None])[0], np.concatenate(list(map(measure, made.batches())))
@@ -156,25 +165,49 @@ def bars_check(fit: Fit, request: BarsRequest) -> BarsCheck:
         detail = f"'{made.response.name}' is continuous, so it has no values to count."
         raise InputError("unsuited_check", detail, hint="Check its density or its statistics.")
     labels, step = _bar_labels(made)
-    _check_memory(cells := len(made.labels) * len(labels), made)
-    first_bar = np.repeat(len(labels) * np.arange(len(made.sizes)), made.sizes)
-
-    def count(y: Floats) -> Floats:
-        bars = first_bar + np.fmin(y / step, len(labels) - 1).astype(np.int64)
-        bars += cells * np.arange(len(y))[:, None]
-        return np.bincount(bars.ravel(), minlength=len(y) * cells).reshape(len(y), -1).astype(np.float64)
-
-    observed, replicated = count(made.observed[None])[0], np.concatenate(list(map(count, made.batches())))
+    _check_memory(len(made.labels) * len(labels), made)
+    weights = fit.observed(made.response).weights
+    if made.response.definition.outcome != "number" and are_counts(weights):
+        (observed, replicated), warnings = _multinomial_bars(made, weights, len(labels)), []
+    else:
+        (observed, replicated), warnings = _counted_bars(made, len(labels), step), made.warnings
     bars = [
-        Bar(group=group, value=value, **estimate, observed=int(seen))
+        Bar(group=group, value=value, **estimate, observed=seen if seen % 1 else int(seen))
         for (group, value), estimate, seen in zip(
-            product(made.labels, labels), estimates(replicated, request), observed, strict=True
+            product(made.labels, labels), estimates(replicated, request), observed.tolist(), strict=True
         )
     ]
     last = slice(len(labels) - 1, None, len(labels))
     if made.response.definition.outcome == "number" and not (observed + replicated.sum(axis=0))[last].any():
         del bars[last]
-    return BarsCheck(**heading(fit, request, made.warnings), **made.fields, results=tuple(bars))
+    return BarsCheck(**heading(fit, request, warnings), **made.fields, results=tuple(bars))
+
+
+def _counted_bars(made: Replicates, bars: int, step: int) -> tuple[Floats, Floats]:
+    """The bars of each group in turn: (cells,) of the data, and (replicates, cells)."""
+    first_bar, cells = np.repeat(bars * np.arange(len(made.sizes)), made.sizes), bars * len(made.sizes)
+
+    def count(y: Floats) -> Floats:
+        own = first_bar + np.fmin(y / step, bars - 1).astype(np.int64) + cells * np.arange(len(y))[:, None]
+        weights = None if made.weights is None else np.tile(made.weights, len(y))
+        return np.bincount(own.ravel(), weights, len(y) * cells).reshape(len(y), -1).astype(np.float64)
+
+    return count(made.observed[None])[0], np.concatenate(list(map(count, made.batches())))
+
+
+def _multinomial_bars(made: Replicates, counts: Floats, bars: int) -> tuple[Floats, Floats]:
+    """The same for counts of categories, at a cost that does not grow with the counts."""
+    (labels, codes), rng = made.grouping, np.random.default_rng(made.request.seed)
+    replicated = np.zeros((len(labels), made.source.size, bars))
+    for block in made.source.blocks():
+        likelihood = block.likelihood(made.response)
+        up_to = [np.exp(likelihood.log_cdf(block.channels, np.full(1, code))) for code in range(bars - 1)]
+        ends = np.maximum.accumulate(np.fmin(np.stack(up_to, axis=2), 1), axis=2)
+        drawn = rng.multinomial(counts[block.rows].astype(np.int64), np.diff(ends, prepend=0, append=1))
+        np.add.at(replicated, codes[block.rows], drawn.swapaxes(0, 1))
+    y = Likelihood(made.response, made.fit.observed(made.response)).y.astype(np.int64)
+    observed = np.bincount(bars * codes + y, counts, bars * len(labels)).astype(np.float64)
+    return observed, replicated.swapaxes(0, 1).reshape(made.source.size, -1)
 
 
 def _is_discrete(response: Response) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from bayesd.model.response import EXACT, Response
 from bayesd.posterior.answer import Answer
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.folds import levels_of
+from bayesd.posterior.frequencies import Copies, copies_of, copy_warnings
 from bayesd.posterior.prior_draws import Source, prior_fit
 from bayesd.records import Record
 from bayesd.sampling.settings import MAX_SEED
@@ -47,7 +49,7 @@ class Check(Answer):
 
 @dataclass(frozen=True, eq=False)
 class Replicates:
-    """Its rows are in the order of their groups. A category is given by its position."""
+    """Its rows are the observations, in the order of their groups. A category is given by its position."""
 
     fit: Fit
     request: CheckRequest
@@ -67,16 +69,29 @@ class Replicates:
 
     @property
     def labels(self) -> tuple[str | None, ...]:
-        return self._grouping[0]
+        return self.grouping[0]
+
+    @cached_property
+    def grouping(self) -> tuple[tuple[str | None, ...], Ints]:
+        """The groups that have any weight, and the group of each row of the fit."""
+        if self.request.group is None:
+            return (None,), np.zeros(self.fit.frame.size, dtype=np.int64)
+        factor = levels_of(self.fit, self.request.group)
+        filled = np.bincount(factor.codes, self.fit.observed(self.response).weights) > 0
+        return tuple(compress(factor.levels, filled)), np.maximum(np.cumsum(filled) - 1, 0)[factor.codes]
 
     @cached_property
     def sizes(self) -> Ints:
-        return np.bincount(self._grouping[1])
+        return np.bincount(self.grouping[1][self._copies.rows])
+
+    @property
+    def weights(self) -> Floats | None:
+        return self._copies.weights
 
     @cached_property
     def frame(self) -> Frame:
-        codes = self._grouping[1]
-        return self.fit.frame.take(np.argsort(codes, kind="stable")) if self.request.group else self.fit.frame
+        whole, rows = self.fit.frame, self._copies.rows
+        return whole if np.array_equal(rows, np.arange(whole.size)) else whole.take(rows)
 
     @cached_property
     def observed(self) -> Floats:
@@ -109,20 +124,17 @@ class Replicates:
     @property
     def warnings(self) -> list[str]:
         found = []
-        if count := len(self._censored):
+        if count := len(np.unique(self._copies.rows[self._censored])):
             found.append(
                 f"In the {count:,} censored rows, the observed value is drawn from the fit within its limits."
             )
-        if "weights" in self.response.additions:
-            found.append("Each row counts once here, whatever its weight.")
-        return found
+        return found + copy_warnings(self.fit.observed(self.response).weights, self._copies)
 
     @cached_property
-    def _grouping(self) -> tuple[tuple[str | None, ...], Ints]:
-        if self.request.group is None:
-            return (None,), np.zeros(self.fit.frame.size, dtype=np.int64)
-        factor = levels_of(self.fit, self.request.group)
-        return factor.levels, factor.codes
+    def _copies(self) -> Copies:
+        copies = copies_of(self.fit.observed(self.response).weights, self.fit.frame.size)
+        order = np.argsort(self.grouping[1][copies.rows], kind="stable")
+        return Copies(copies.rows[order], None if copies.weights is None else copies.weights[order])
 
     @cached_property
     def _censored(self) -> Ints:

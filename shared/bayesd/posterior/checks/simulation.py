@@ -9,12 +9,15 @@ from pydantic import Field
 from bayesd.arrays import Floats, Ints
 from bayesd.data.description import cells_of
 from bayesd.data.table import Column, Factor, Numeric, Table, table_from_rows
+from bayesd.expr.tree import Name
+from bayesd.model.formulas import read_left_sides
 from bayesd.model.framing import frame_for
 from bayesd.model.response import Response
 from bayesd.posterior.answer import Answer, caveats, check_result_size
 from bayesd.posterior.checks.replicates import MAX_REPLICATES
 from bayesd.posterior.covariates import Value, covariates_of
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.frequencies import are_counts
 from bayesd.posterior.new_levels import NewLevels
 from bayesd.posterior.predictions import ChosenRows
 from bayesd.posterior.prior_draws import Source, fresh_effects, prior_fit
@@ -40,7 +43,10 @@ class SimulatedValue(Record):
     simulation: int
     """From 1."""
     row: int
-    """Counted from 1: in the data for the rows of the fit, and otherwise among the rows given."""
+    """Counted from 1: in the data for the rows of the fit, and otherwise among the rows given.
+
+    A row whose weight is a count comes that many times.
+    """
     response: str
     value: Value | None
     """Null if it is too large for a number, as wide priors can make it."""
@@ -65,6 +71,7 @@ class _Simulated:
     table: Table
     numbers: Ints  # of its rows
     responses: dict[str, Column]  # one data set after another
+    warnings: list[str]
 
 
 def simulations(fit: Fit, request: SimulationRequest, dataset: Table | None) -> Simulations:
@@ -84,8 +91,7 @@ def simulations(fit: Fit, request: SimulationRequest, dataset: Table | None) -> 
         for number, values in enumerate(truth, 1)
         for name, value in zip(names, values, strict=True)
     ]
-    censored = any("cens" in each.additions for each in fit.plan.responses)
-    about = caveats(fit, ["The simulated responses are not censored."] * censored)
+    about = caveats(fit, made.warnings)
     asked = request.model_dump(include={"source", "seed"})
     return Simulations.model_validate(about | asked | {"results": results, "parameters": parameters})
 
@@ -107,8 +113,17 @@ def simulated_columns(fit: Fit, request: SimulationRequest, dataset: Table | Non
 def _simulate(fit: Fit, request: SimulationRequest, dataset: Table | None) -> _Simulated:
     given = dataset or (table_from_rows(request.rows) if request.rows else None)
     table, numbers = (given, np.arange(1, given.rows + 1)) if given else (fit.table, fit.rows + 1)
-    check_result_size(table.rows * request.count * len(fit.plan.responses), "Ask for fewer data sets.")
     frame = frame_for(fit.plan, given, new_levels=True) if given else fit.frame
+    column, counts = _count_column(fit, table)
+    check_result_size(int(counts.sum()) * request.count * len(fit.plan.responses), "Ask for fewer data sets.")
+    additions = {name for each in fit.plan.responses for name in each.additions}
+    warnings = ["The simulated responses are not censored."] * ("cens" in additions)
+    if column:
+        rows = np.repeat(np.arange(table.rows), counts)
+        table = table.take(rows).with_columns({column: Numeric(np.ones(len(rows)))})
+        frame, numbers = frame.take(rows), numbers[rows]
+    elif "weights" in additions:
+        warnings.append("Each row is simulated once, since its weight is not a column of counts.")
     rng = np.random.default_rng([request.seed, 1])
     truth = _truth(fit, request, rng)
     blocks = [block.simulate(rng) for block in truth.blocks(frame, NewLevels("gaussian", request.seed))]
@@ -116,7 +131,27 @@ def _simulate(fit: Fit, request: SimulationRequest, dataset: Table | None) -> _S
         response.name: _as_column(np.hstack(parts).ravel(), response)
         for response, parts in zip(fit.plan.responses, zip(*blocks, strict=True), strict=True)
     }
-    return _Simulated(truth, table, numbers, responses)
+    return _Simulated(truth, table, numbers, responses, warnings)
+
+
+def _count_column(fit: Fit, table: Table) -> tuple[str | None, Ints]:
+    """The column, if any, that does nothing but count each row's observations; and the counts."""
+    plan, covariates = fit.plan, covariates_of(fit)
+    nodes = [
+        left.additions["weights"][1]["x"] if "weights" in left.additions else None
+        for left in read_left_sides(plan.spec)
+    ]
+    name, *others = {node.name if isinstance(node, Name) else None for node in nodes}
+    taken = {*plan.spec.derived, *covariates.predictors, *covariates.additions, *covariates.outcomes}
+    if name and not others and name not in taken and all(each.weight_scale == 1 for each in plan.responses):
+        column = table.columns.get(name)
+        if (
+            isinstance(column, Numeric)
+            and are_counts(column.values)
+            and column.values.min() >= 0 < column.values.max()
+        ):
+            return name, column.values.astype(np.int64)
+    return None, np.ones(table.rows, dtype=np.int64)
 
 
 def _truth(fit: Fit, request: SimulationRequest, rng: np.random.Generator) -> Fit:

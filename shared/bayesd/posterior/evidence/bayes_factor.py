@@ -29,10 +29,7 @@ class BayesFactor:
         if not math.isfinite(estimate.log + estimate.error):
             return cls(reason="The data or the priors make the null too improbable, or too sure, to measure.")
         if abs(estimate.log) > _LARGEST_LOG:
-            reason = (
-                f"The Bayes factor is about 1e{estimate.log / math.log(10):.0f}, too extreme for a number."
-            )
-            return cls(estimate.log, estimate.error, reason=reason)
+            return cls(estimate.log, estimate.error, reason=_too_extreme(estimate.log))
         return cls(estimate.log, estimate.error, reason=None if estimate.reliable else ROUGH)
 
     @classmethod
@@ -46,10 +43,26 @@ class BayesFactor:
 
     @property
     def value(self) -> float | None:
-        return None if self.log is None or abs(self.log) > _LARGEST_LOG else math.exp(self.log)
+        """None for a bound too, which must not pass for the factor."""
+        log = self.known_log
+        return None if log is None or abs(log) > _LARGEST_LOG else math.exp(log)
+
+    @property
+    def known_log(self) -> float | None:
+        return None if self.bound else self.log
+
+    @property
+    def limit(self) -> float | None:
+        """The number that `bound` is about."""
+        return math.exp(self.log) if self.bound and self.log is not None else None
 
     def inverse(self) -> Self:
         if self.log is None:
             return self
         opposite: dict[Bound | None, Bound] = {"lower": "upper", "upper": "lower"}
-        return replace(self, log=-self.log, bound=opposite.get(self.bound))
+        reason = _too_extreme(-self.log) if abs(self.log) > _LARGEST_LOG else self.reason
+        return replace(self, log=-self.log, bound=opposite.get(self.bound), reason=reason)
+
+
+def _too_extreme(log: float) -> str:
+    return f"The Bayes factor is about 1e{log / math.log(10):.0f}, too extreme for a number."

@@ -1,6 +1,7 @@
 """Indices of an effect's existence and size: probability of direction, ROPE and Bayes factors."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -14,12 +15,11 @@ from bayesd.posterior.evidence.bayes_factor import BayesFactor, Bound
 from bayesd.posterior.evidence.point_null import Measure, Nulls
 from bayesd.posterior.evidence.regions import posterior_mass
 from bayesd.posterior.evidence.rope import Rope, default_rope
-from bayesd.posterior.evidence.sums import Estimand, Region, as_sum
+from bayesd.posterior.evidence.sums import Estimand, as_sum
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.hypotheses import expression_of
 from bayesd.records import Record
 from bayesd.stats.estimates import Estimate, Summarizing, estimates
-from bayesd.stats.integrals import LogEstimate
 
 MAX_PARAMETERS = 2_000
 
@@ -67,12 +67,14 @@ class Index(Estimate, _Named):
     bf_point_error: float | None
     """The Monte Carlo standard error of `log_bf_point`: 0.02 is about 2% of the Bayes factor."""
     bf_point_bound: Bound | None
-    """`lower` if the true Bayes factor is only known to be at least `bf_point`."""
+    """Set where `bf_point` is null and a bound is known: `lower` if it is at least `bf_point_limit`."""
+    bf_point_limit: float | None = None
     bf_rope: float | None
     """The Bayes factor against the ROPE: by how much the data raised the odds of being outside it."""
     log_bf_rope: float | None
     bf_rope_error: float | None
     bf_rope_bound: Bound | None
+    bf_rope_limit: float | None = None
 
 
 class Indices(SummarizedAnswer):
@@ -81,8 +83,8 @@ class Indices(SummarizedAnswer):
 
 
 def indices(fit: Fit, request: IndicesRequest, measure: Measure | None = None) -> Indices:
-    """`measure` gives the masses of `regions_for`. The default does without sampling, and may be rough."""
-    measure = measure or (lambda region: posterior_mass(fit, region))
+    """The default `measure` does without sampling, and may be rough."""
+    measure = measure or partial(posterior_mass, fit)
     reported = {row.name: row for row in fit.plan.parameters.reported}
     results = []
     effects = [row.name for row in reported.values() if row.class_ in _EFFECT_CLASSES]
@@ -103,27 +105,6 @@ def indices(fit: Fit, request: IndicesRequest, measure: Measure | None = None) -
     return Indices(**heading(fit, request), null=request.null, results=tuple(results))
 
 
-def regions_for(fit: Fit, request: IndicesRequest) -> list[Region]:
-    """Those whose posterior mass the answer needs, which is all of its real work.
-
-    Those furthest from the draws come first, since they are the likeliest to need a job.
-    """
-    needed: list[Region] = []
-
-    def note(region: Region) -> LogEstimate:
-        needed.append(region)
-        return LogEstimate(log=-1)
-
-    indices(fit, request, note)
-    return sorted(dict.fromkeys(needed), key=lambda region: -_distance(fit, region))
-
-
-def _distance(fit: Fit, region: Region) -> float:
-    """In posterior standard deviations."""
-    draws = fit.values[region.pivot] + region.rest(fit.values)
-    return float(abs(np.clip(draws.mean(), *region.ends) - draws.mean()) / draws.std())
-
-
 def estimands_of(plan: Plan, texts: Sequence[str]) -> dict[str, Estimand]:
     """A full name is taken as it stands, though it might not parse as an expression."""
     reported = {row.name for row in plan.parameters.reported}
@@ -135,9 +116,9 @@ def _column(name: str) -> Estimand:
 
 
 def _rope_for(fit: Fit, name: str, estimand: Estimand, null: float) -> Rope | None:
-    rope = default_rope(fit, [name])
+    rope = default_rope(fit, {name: 1})
     if rope is None and (found := as_sum(fit, estimand)):
-        rope = default_rope(fit, found.names)
+        rope = default_rope(fit, dict(zip(found.names, found.weights, strict=True)))
     return rope and rope._replace(lower=null + rope.lower, upper=null + rope.upper)
 
 
@@ -160,7 +141,8 @@ def _index(
     reasons = (estimate["reason"], None if rope else _NO_ROPE, point.reason, interval.reason)
     estimate["reason"] = " ".join(dict.fromkeys(filter(None, reasons))) or None
     for kind, factor in (("point", point), ("rope", interval)):
-        shares |= {f"bf_{kind}": factor.value, f"log_bf_{kind}": factor.log}
+        shares |= {f"bf_{kind}": factor.value, f"log_bf_{kind}": factor.known_log}
         shares |= {f"bf_{kind}_error": factor.error, f"bf_{kind}_bound": factor.bound}
+        shares[f"bf_{kind}_limit"] = factor.limit
     shares |= zip(("rope_lower", "rope_upper", "rope_basis"), rope or [None] * 3, strict=True)
     return Index(name=name, **estimate, **shares)

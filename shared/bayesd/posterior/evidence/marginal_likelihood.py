@@ -9,7 +9,7 @@ from scipy import special
 
 from bayesd.errors import quoted
 from bayesd.posterior.answer import Answer, caveats
-from bayesd.posterior.comparison import Predicted, check_comparable, mixed_scale_warnings, predicted_by
+from bayesd.posterior.comparability import Predicted, check_comparable, predicted_by
 from bayesd.posterior.evidence.bayes_factor import BayesFactor
 from bayesd.posterior.evidence.standardized import obstacle, posterior_of
 from bayesd.posterior.fit import Fit
@@ -30,7 +30,7 @@ class FitEvidence(Record):
     log_marginal_likelihood_error: float | None = None
     """Its Monte Carlo standard error."""
     bf: float | None = None
-    """The Bayes factor for the best fit against this one."""
+    """The Bayes factor for this fit against the best: at most 1, and the smaller the worse."""
     log_bf: float | None = None
     bf_error: float | None = None
     """The Monte Carlo standard error of `log_bf`: 0.02 is about 2% of the Bayes factor."""
@@ -83,7 +83,7 @@ def bayes_factors(names: Sequence[str], load: Callable[[str], Fit]) -> BayesFact
         if isinstance(each.evidence, str):
             results.append(row.model_copy(update={"reason": each.evidence}))
             continue
-        factor = BayesFactor.of(known[ranked[0]].over(each.evidence) if position else LogEstimate(log=0))
+        factor = BayesFactor.of(each.evidence.over(known[ranked[0]]) if position else LogEstimate(log=0))
         numbers = {
             "log_marginal_likelihood": each.evidence.log,
             "log_marginal_likelihood_error": each.evidence.error,
@@ -95,7 +95,6 @@ def bayes_factors(names: Sequence[str], load: Callable[[str], Fit]) -> BayesFact
         }
         results.append(row.model_copy(update=numbers))
     warnings = [f"{name}: {warning}" for name, each in weighed.items() for warning in each.answer.warnings]
-    warnings += mixed_scale_warnings(each.predicted for each in weighed.values())
     defaults = [each.defaults for each in weighed.values()]
     if unshared := sorted(
         {name for name, _ in frozenset.union(*defaults) - frozenset.intersection(*defaults)}

@@ -3,14 +3,23 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
 from bayesd.arrays import Bools, Floats
 from bayesd.posterior.evidence.bayes_factor import BayesFactor
-from bayesd.posterior.evidence.regions import GOOD_ERROR, posterior_mass
-from bayesd.posterior.evidence.standardized import obstacle, work_in_cells
-from bayesd.posterior.evidence.sums import Estimand, Region, Sum, as_sum
+from bayesd.posterior.evidence.monotone import Monotone, as_monotone
+from bayesd.posterior.evidence.regions import GOOD_ERROR
+from bayesd.posterior.evidence.standardized import obstacle
+from bayesd.posterior.evidence.sums import (
+    Estimand,
+    Region,
+    Sum,
+    are_coefficients,
+    as_sum,
+    term_of_correlation,
+)
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.prior_draws import improper_names, prior_draws
 from bayesd.stats.integrals import LogEstimate, by_counting, total
@@ -19,38 +28,45 @@ from bayesd.stats.ordinates import density_at_zero, most_density_at_zero
 Measure = Callable[[Region], LogEstimate]
 """Gives the posterior mass of a region."""
 
+Answer = TypeVar("Answer")
+
 _PRIOR_DRAWS = 4_000
-_QUICK_CELLS = 10_000_000
 _FEWEST_COUNTED = 10
 _BEYOND_DRAWS = "Too few draws come near the null, so the Bayes factor is only a bound."
 _OUTSIDE_PRIOR = "The priors rule out the null, or all else."
 _RARE_IN_PRIOR = "Too few draws from the priors come near the null to measure it."
 
 
-def point_null(fit: Fit, estimand: Estimand) -> BayesFactor:
-    """Against the quantity being zero, with no wait: from marginal likelihoods only if the model is small."""
-    return Nulls(fit, estimand).against_point(0, _quick_measure(fit))
+def regions_needed(fit: Fit, question: Callable[[Measure], Answer]) -> tuple[list[Region], Answer | None]:
+    """The regions whose mass a question needs, which is all of its real work; and if none, its answer.
 
+    Those furthest from the draws come first, since they are the likeliest to need sampling.
+    """
+    needed: dict[Region, float] = {}
 
-def _quick_measure(fit: Fit) -> Measure | None:
-    if work_in_cells(fit) > _QUICK_CELLS:
-        return None
-    return lambda region: posterior_mass(fit, region)
+    def note(region: Region) -> LogEstimate:
+        draws = fit.values[region.pivot] + region.rest(fit.values)
+        needed[region] = float(abs(np.clip(draws.mean(), *region.ends) - draws.mean()) / draws.std())
+        return LogEstimate(log=-1)
+
+    answer = question(note)
+    return sorted(needed, key=lambda region: -needed[region]), None if needed else answer
 
 
 class Nulls:
-    """The nulls about one quantity. `measure` is used where it is a sum of coefficients."""
+    """The nulls about one quantity. They are measured if it comes down to coefficients or one parameter."""
 
     def __init__(self, fit: Fit, estimand: Estimand) -> None:
         self._fit, self._estimand, self._draws = fit, estimand, estimand(fit)
         self._sum: Sum | None = None
+        self._monotone: Monotone | None = None
         self.refusal = self._examine()
 
-    def against_point(self, null: float, measure: Measure | None) -> BayesFactor:
+    def against_point(self, null: float, measure: Measure) -> BayesFactor:
         """The ratio of Savage and Dickey. Under the null, the priors are the fit's, given the null."""
         if self.refusal:
             return self.refusal
-        at_bound = False
+        (null,), at_bound = self._of_the_sum(null), False
         if self._sum is None:
             if self._is_shrunk():
                 return BayesFactor(
@@ -58,65 +74,84 @@ class Nulls:
                 )
             if (from_draws := density_at_zero(self._prior_draws() - null)) is None:
                 return BayesFactor(reason=_RARE_IN_PRIOR)
-            prior = from_draws
+            prior, region, scale = from_draws, None, LogEstimate(log=0)
         else:
             region = self._sum.region(null, null)
-            if region is None or not math.isfinite((prior := self._sum.prior_mass(region)).log):
+            if region is None or not math.isfinite(
+                (prior := self._sum.prior_mass(self._fit.plan, region)).log
+            ):
                 return BayesFactor(reason="The prior's density at the null is zero or infinite.")
-            if measure and self._is_measurable:
+            if are_coefficients(self._fit.plan, self._sum.names):
                 return BayesFactor.of(prior.over(measure(region)))
-            prior = prior.over(LogEstimate(log=math.log(abs(self._sum.weights[0]))))
+            scale = LogEstimate(log=math.log(abs(self._sum.weights[0])))  # to the pivot's units
             at_bound = not region.others and region.lower in self._sum.parameters[0].bounds
-        if posterior := density_at_zero(self._draws - null, at_bound=at_bound):
+        posterior = density_at_zero(self._draws - null, at_bound=at_bound)
+        posterior = posterior and posterior.times(scale)
+        if region and self._can_measure(region):
+            posterior = _better(posterior, lambda: measure(region))
+        if posterior:
             return BayesFactor.of(prior.over(posterior))
-        reason = _BEYOND_DRAWS + " The fit's indices give its value." * self._is_measurable
-        return BayesFactor.bounded(prior.over(most_density_at_zero(self._draws - null)), "lower", reason)
+        most = most_density_at_zero(self._draws - null).times(scale)
+        return BayesFactor.bounded(prior.over(most), "lower", _BEYOND_DRAWS)
 
     def against_interval(self, lower: float, upper: float, measure: Measure) -> BayesFactor:
         if self.refusal:
             return self.refusal
+        lower, upper = self._of_the_sum(lower, upper)
         if self._sum is None:
             within = _within(self._prior_draws(), lower, upper)
             if _rarer_count(within) < _FEWEST_COUNTED:
                 return BayesFactor(reason=_RARE_IN_PRIOR)
-            prior = by_counting(within).odds()
+            prior, region = by_counting(within).odds(), None
         else:
             region = self._sum.region(lower, upper)
-            if region is None or not math.isfinite((prior := self._sum.prior_mass(region).odds()).log):
+            if region is None or not math.isfinite(
+                (prior := self._sum.prior_mass(self._fit.plan, region).odds()).log
+            ):
                 return BayesFactor(reason=_OUTSIDE_PRIOR)
         within = _within(self._draws, lower, upper)
-        counted, mostly_within = by_counting(within).odds(), within.mean() > 0.5
-        enough = _rarer_count(within) >= _FEWEST_COUNTED
-        if enough and (counted.error <= GOOD_ERROR or not self._is_measurable):
-            return BayesFactor.of(prior.over(counted))
-        if self._sum is None or not self._is_measurable:
-            rarer = LogEstimate(log=math.log(2 * _FEWEST_COUNTED / len(within))).odds()
-            if mostly_within:
-                return BayesFactor.bounded(prior.times(rarer), "upper", _BEYOND_DRAWS)
-            return BayesFactor.bounded(prior.over(rarer), "lower", _BEYOND_DRAWS)
-        spans = [(-math.inf, lower), (upper, math.inf)] if mostly_within else [(lower, upper)]
-        rarer = total([measure(region) for span in spans if (region := self._sum.region(*span))]).odds()
-        return BayesFactor.of(prior.times(rarer) if mostly_within else prior.over(rarer))
+        mostly_within = within.mean() > 0.5
+        # The odds of the rarer side, which are the hard part.
+        rarer = (
+            by_counting(within ^ mostly_within).odds() if _rarer_count(within) >= _FEWEST_COUNTED else None
+        )
+        if self._sum and region and self._can_measure(region):
+            spans = [(-math.inf, lower), (upper, math.inf)] if mostly_within else [(lower, upper)]
+            parts = [part for span in spans if (part := self._sum.region(*span))]
+            rarer = _better(rarer, lambda: total([measure(part) for part in parts]).odds())
+        odds = rarer or LogEstimate(log=math.log(2 * _FEWEST_COUNTED / len(within))).odds()
+        factor = prior.times(odds) if mostly_within else prior.over(odds)
+        if rarer:
+            return BayesFactor.of(factor)
+        return BayesFactor.bounded(factor, "upper" if mostly_within else "lower", _BEYOND_DRAWS)
 
-    @property
-    def _is_measurable(self) -> bool:
-        return self._sum is not None and self._sum.of_coefficients(self._fit.plan)
+    def _of_the_sum(self, *values: float) -> list[float]:
+        return sorted(map(self._monotone.inverse, values) if self._monotone else values)
+
+    def _can_measure(self, region: Region) -> bool:
+        plan = self._fit.plan
+        if term_of_correlation(plan, region.pivot):
+            return region.is_point and abs(region.ends[0]) < 1
+        return not region.others or are_coefficients(plan, [region.pivot, *dict(region.others)])
 
     def _examine(self) -> BayesFactor | None:
         """Finds out whether the quantity is a sum, and gives the answer to all nulls if there is just one."""
-        if reason := self._fit.remember(obstacle, lambda: obstacle(self._fit)):
+        fit = self._fit
+        if reason := fit.remember(obstacle, lambda: obstacle(fit)):
             return BayesFactor(reason=reason)
         if not np.isfinite(self._draws).all() or not np.ptp(self._draws):
             return BayesFactor(
                 reason="A quantity that is constant, or not always finite, has no Bayes factor."
             )
-        self._sum = as_sum(self._fit, self._estimand)
+        self._sum = as_sum(fit, self._estimand)
+        if self._sum is None and (found := as_monotone(fit, self._estimand)):
+            self._monotone, self._sum, self._draws = found, as_sum(fit, found.inner), found.inner(fit)
         if self._sum is not None:
             improper = [each.name for each in self._sum.parameters if not each.proper]
             return BayesFactor.improper(improper) if improper else None
         if not np.isnan(self._prior_draws()).any():
             return None
-        if improper := improper_names(self._fit.plan):
+        if improper := improper_names(fit.plan):
             return BayesFactor.improper(improper)
         return BayesFactor(reason="The quantity is undefined for some values that the priors allow.")
 
@@ -132,6 +167,14 @@ class Nulls:
         fit = self._fit
         prior = fit.remember(prior_draws, lambda: fit.with_draws(prior_draws(fit.plan, _PRIOR_DRAWS, 0)))
         return self._estimand(prior)
+
+
+def _better(from_draws: LogEstimate | None, measured: Callable[[], LogEstimate]) -> LogEstimate | None:
+    """Measuring may cost a fit, so it is left undone where the draws are enough."""
+    if from_draws and from_draws.error <= GOOD_ERROR:
+        return from_draws
+    known = (each for each in (measured(), from_draws) if each and math.isfinite(each.log + each.error))
+    return min(known, key=lambda each: (not each.reliable, each.error), default=None)
 
 
 def _within(draws: Floats, lower: float, upper: float) -> Bools:

@@ -3,35 +3,38 @@
 It is the ratio of two marginal likelihoods: of the model confined to the region, and of the model itself.
 Each is standardised on its own, which leaves them so alike that the fit's draws can weigh the one against the
 other. Where they cannot, the confined model is sampled too, and the two are bridged.
+That is for sums of coefficients. Other parameters are left to `restriction` and `correlation`.
 """
 
 import math
-from collections.abc import Callable
 from itertools import accumulate
 
 import numpy as np
 
 from bayesd.arrays import Floats, Ints
 from bayesd.errors import SamplingError
-from bayesd.model.frame import Frame
 from bayesd.model.parameters import log_prior
-from bayesd.model.plan import Plan
 from bayesd.posterior.evidence.confinement import confine
-from bayesd.posterior.evidence.standardized import MOST_DRAWS, LogPrior, posterior_of, standardized
-from bayesd.posterior.evidence.sums import Region
+from bayesd.posterior.evidence.correlation import correlation_density
+from bayesd.posterior.evidence.restriction import Restriction
+from bayesd.posterior.evidence.standardized import (
+    FIRST_DRAWS,
+    MOST_DRAWS,
+    LogPrior,
+    Sampling,
+    posterior_of,
+    standardized,
+    wants_more_draws,
+)
+from bayesd.posterior.evidence.sums import Region, are_coefficients, term_of_correlation
 from bayesd.posterior.fit import Fit
 from bayesd.priors.prior import Prior
 from bayesd.sampling.coordinates.transport import Transport
-from bayesd.sampling.sample import Sample
 from bayesd.stats.integrals import Drawn, LogEstimate, by_bridging, by_weighting
 
-Sampling = Callable[[Plan, Frame], Sample]
-
 GOOD_ERROR = 0.04
-FIRST_DRAWS = 1_000
 
-_FINE_ERROR = 0.015  # more draws would add nothing that matters
-_HOPELESS_ERROR = 0.15  # more draws would not be enough
+_UNKNOWN = LogEstimate(log=math.nan, error=math.inf, reliable=False)
 _SLIVER = 1e-4  # posterior standard deviations
 _REACH = 1.96  # where the middle 95% of the draws end
 _IDLE = Prior(kind="beta", arguments=(2, 2))
@@ -42,18 +45,25 @@ def is_precise(estimate: LogEstimate) -> bool:
 
 
 def posterior_mass(fit: Fit, region: Region, sample: Sampling | None = None) -> LogEstimate:
-    """In the pivot's units. The region's parameters must all be coefficients."""
+    """In the pivot's units. The region is of coefficients, or of one other parameter."""
+    term = term_of_correlation(fit.plan, region.pivot)
+    if term and (len(term.columns) > 2 or region.ends != (0, 0)):
+        return fit.remember(region, lambda: correlation_density(fit, region.pivot, region.ends[0]))
     if region.is_point and standardized(fit).transport.size == 1:
         # Nothing would be left to integrate over, so the point is widened towards the draws.
         point, draws = region.ends[0], fit.values[region.pivot]
         ends = sorted([point, point + math.copysign(_SLIVER * draws.std(), draws.mean() - point)])
         sliver = region.model_copy(update={"lower": ends[0], "upper": ends[1]})
         return posterior_mass(fit, sliver, sample).over(LogEstimate(log=math.log(ends[1] - ends[0])))
-    weighed = fit.remember(region, lambda: _Pairing(fit, region).weigh())
+    method = _Pairing if are_coefficients(fit.plan, [region.pivot]) else Restriction
+    try:
+        weighed = fit.remember(region, lambda: method(fit, region).weigh())
+    except SamplingError:  # the null rules out the data, as a sigma of zero does
+        return _UNKNOWN
     if sample is None or is_precise(weighed):
         return weighed
     try:
-        return _Pairing(fit, region).bridge(sample)
+        return method(fit, region).bridge(sample)
     except SamplingError:
         return weighed.model_copy(update={"reliable": False})
 
@@ -91,7 +101,7 @@ class _Pairing:
         for count in (FIRST_DRAWS, MOST_DRAWS):
             whole = posterior_of(self.fit, count)
             found = by_weighting(self._log_density(whole.draws, self.confined.true_prior) - whole.at_draws)
-            if count >= self.fit.size or not _FINE_ERROR < found.error < _HOPELESS_ERROR:
+            if count >= self.fit.size or not wants_more_draws(found):
                 break
         return found
 

@@ -1,18 +1,25 @@
-"""The default region of practical equivalence: a tenth of a standard deviation, on the link's scale."""
+"""The default region of practical equivalence: a tenth of a standard deviation, on the link's scale.
+
+For a slope it is that much for each standard deviation of the predictor, so that units do not matter.
+"""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from bayesd.arrays import Floats
+from bayesd.design.layout import Design, Term, Variable
+from bayesd.design.matrix import model_matrix
 from bayesd.families.links import LINKS
 from bayesd.model.parameters import has_intercept, intercept_name, threshold_names
-from bayesd.model.plan import Plan
 from bayesd.model.predictors import Target
 from bayesd.model.response import Observed, Response
+from bayesd.model.selection import new_rows
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.frequencies import are_counts
 
 _SHARE = 0.1  # Kruschke (2018): half of what Cohen calls a small effect
 _LATENT_SPREADS = {
@@ -21,6 +28,8 @@ _LATENT_SPREADS = {
     "probit_approx": 1.0,
     "cloglog": math.pi / math.sqrt(6),
 }
+_STANDARD_SPREADS = (1, 0.5)  # the second is Gelman's (2008), which matches a binary predictor
+_NEAR_SPREAD, _NEAR_CENTER = 0.1, 0.25  # rows may be left out after a column was standardised
 
 
 class Rope(NamedTuple):
@@ -29,39 +38,101 @@ class Rope(NamedTuple):
     basis: str
 
 
-def default_rope(fit: Fit, names: Iterable[str]) -> Rope | None:
-    """For a quantity made of these parameters. None unless they share a scale that suggests one."""
-    ropes = fit.remember(Rope, lambda: _ropes_by_name(fit))
-    found = {ropes.get(name) for name in names}
-    return found.pop() if len(found) == 1 else None
+class _Unit(NamedTuple):
+    """The change in a coefficient's column that the ROPE is for."""
+
+    size: float = 1
+    words: tuple[str, ...] = ()
 
 
-def _ropes_by_name(fit: Fit) -> dict[str, Rope | None]:
-    ropes: dict[str, Rope | None] = {}
+def default_rope(fit: Fit, weights: Mapping[str, float]) -> Rope | None:
+    """For a weighted sum of these parameters. None unless they share a scale that suggests one."""
+    scales = fit.remember(Rope, lambda: _scales_by_name(fit))
+    found = {scales.get(name, (None, _Unit())) for name in weights}
+    rope, unit = found.pop()
+    if found or rope is None or not unit.words:
+        return None if found else rope
+    # A multiple of a slope is that slope in other units.
+    half = rope.upper * max(map(abs, weights.values())) / unit.size
+    return Rope(-half, half, f"{rope.basis} per {' × '.join(unit.words)}")
+
+
+def _scales_by_name(fit: Fit) -> dict[str, tuple[Rope | None, _Unit]]:
+    scales: dict[str, tuple[Rope | None, _Unit]] = {}
     for response, observed in zip(fit.plan.responses, fit.frame.observed, strict=True):
         of_mean = _of_mean(response, observed)
-        ropes |= dict.fromkeys([*response.threshold_channels, *threshold_names(response)], of_mean)
-        for target, name in _linear_parameters(fit.plan):
+        scales |= dict.fromkeys(
+            [*response.threshold_channels, *threshold_names(response)], (of_mean, _Unit())
+        )
+        for target, name, unit in _linear_parameters(fit, _Units(fit, observed.weights)):
             if target.channel in (*response.mean_channels, *response.cs_channels):
-                ropes[name] = of_mean
+                scales[name] = of_mean, unit
             elif target.channel in response.channels:
-                ropes[name] = _of_link(response.link_of(target.channel).name)
-    return ropes
+                scales[name] = _of_link(response.link_of(target.channel).name), unit
+    return scales
 
 
-def _linear_parameters(plan: Plan) -> Iterable[tuple[Target, str]]:
+class _Units:
+    def __init__(self, fit: Fit, weights: Floats | None) -> None:
+        self._rows = new_rows(fit.plan, fit.table)
+        self._weights = weights
+
+    def of_design(self, design: Design) -> list[_Unit]:
+        """For each column. That of an interaction is the product of its variables' units."""
+        units = [_Unit()] * design.intercept
+        for term in design.terms:
+            factors = map(self._of_variable, (design.variables[at] for at in term.variables), term.all_levels)
+            for chosen in product(*reversed(list(factors))):
+                words = tuple(sorted(word for each in chosen for word in each.words))
+                units.append(_Unit(math.prod(sorted(each.size for each in chosen)), words))
+        return units
+
+    def of_column(self, values: Floats, label: str) -> _Unit:
+        low, high = float(values.min()), float(values.max())
+        center, spread = _mean_and_sd(values, self._weights)
+        standard = any(abs(spread / each - 1) < _NEAR_SPREAD for each in _STANDARD_SPREADS)
+        if not spread or (standard and abs(center) < _NEAR_CENTER * spread):
+            return _Unit()
+        if not np.isin(values, (low, high)).all():
+            return _Unit(spread, (f"sd({label})",))
+        coded = math.isclose(high - low, 1) or (low, high) == (-1, 1)
+        return _Unit() if coded else _Unit(high - low, (f"range({label})",))
+
+    def _of_variable(self, variable: Variable, all_levels: bool) -> list[_Unit]:
+        if variable.levels or variable.ones:
+            return [_Unit()] * len(variable.levels if all_levels else variable.suffixes)
+        alone = Design(
+            intercept=False, variables=(variable,), terms=(Term(variables=(0,), all_levels=(False,)),)
+        )
+        columns = zip(model_matrix(alone, self._rows).T, variable.suffixes, strict=True)
+        return [self.of_column(values, variable.text + suffix) for values, suffix in columns]
+
+
+def _linear_parameters(fit: Fit, units: _Units) -> Iterator[tuple[Target, str, _Unit]]:
     """Those that are on the scale of a linear predictor, each with that predictor."""
-    for predictor in plan.predictors:
-        names = [*predictor.coefficients, *[intercept_name(predictor)] * has_intercept(predictor)]
-        names += [
-            row.name
-            for row in plan.parameters.reported
-            if row.class_ == "bsp"
-            and (row.dpar or "", row.resp or "", row.nlpar or "")
-            == (predictor.dpar, predictor.resp, predictor.nlpar)
-        ]
-        yield from ((predictor, name) for name in names)
-    yield from ((column, column.sd) for term in plan.group_terms for column in term.columns)
+    for predictor in fit.plan.predictors:
+        own = units.of_design(predictor.design)
+        for at in range(len(own), predictor.without_steps):
+            own.append(units.of_column(fit.frame.matrices[predictor.channel][:, at], predictor.columns[at]))
+        named = list(zip(predictor.coefficients, own, strict=False))
+        named += [(intercept_name(predictor), _Unit())] * has_intercept(predictor)
+        if predictor.monotonic:
+            design = predictor.monotonic.design
+            names = (f"bsp_{predictor.qualified(column.name)}" for column in design.columns)
+            named += zip(names, units.of_design(design), strict=True)
+        yield from ((predictor, name, unit) for name, unit in named)
+    for term in fit.plan.group_terms:
+        own = [unit for design in term.designs for unit in units.of_design(design)]
+        yield from ((column, column.sd, unit) for column, unit in zip(term.columns, own, strict=True))
+
+
+def _mean_and_sd(values: Floats, weights: Floats | None) -> tuple[float, float]:
+    """Counts give what the rows would if they were written out. The scale of other weights has no effect."""
+    if not len(values) or not np.ptp(values) or (weights is not None and not weights.any()):
+        return 0, 0
+    size = float(weights.sum()) if are_counts(weights) else len(values)
+    center = float(np.average(values, weights=weights))
+    return center, math.sqrt(np.average((values - center) ** 2, weights=weights) * size / max(size - 1, 1))
 
 
 def _of_mean(response: Response, observed: Observed) -> Rope | None:
@@ -75,8 +146,9 @@ def _of_mean(response: Response, observed: Observed) -> Rope | None:
     with np.errstate(all="ignore"):
         for name in transforms:
             y, label = LINKS[name].forward(y), f"{name}({label})"
-    y = y[np.isfinite(y)]
-    return _around_zero(float(y.std(ddof=1)), f"0.1 sd({label})") if len(y) > 1 and np.ptp(y) else None
+    finite = np.isfinite(y)
+    _, spread = _mean_and_sd(y[finite], None if observed.weights is None else observed.weights[finite])
+    return _around_zero(spread, f"0.1 sd({label})") if spread else None
 
 
 def _of_link(link: str) -> Rope | None:

@@ -14,13 +14,17 @@ from bayesd.model.plan import Plan
 from bayesd.posterior.fit import Fit
 from bayesd.sampling.approximation.standardizing import standardize
 from bayesd.sampling.coordinates.transport import Transport
-from bayesd.stats.integrals import Drawn
+from bayesd.sampling.sample import Sample
+from bayesd.stats.integrals import Drawn, LogEstimate
 
-MOST_DRAWS = 4_000
+FIRST_DRAWS, MOST_DRAWS = 1_000, 4_000
 FEWEST_DRAWS = 200
 
 LogPrior = Callable[[Mapping[str, Floats]], Floats]
+Sampling = Callable[[Plan, Frame], Sample]
 
+_FINE_ERROR = 0.015  # more draws would add nothing that matters
+_HOPELESS_ERROR = 0.15  # more draws would not be enough
 _POINTS_AT_ONCE = 1_000
 _NUMBERS_AT_ONCE = 2**21
 _CELLS_PER_COORDINATE, _FIXED_ROWS = 4, 200
@@ -73,6 +77,10 @@ def posterior_of(fit: Fit, draws: int = MOST_DRAWS) -> Drawn:
     """At most so many of the fit's draws, in its own standardised coordinates."""
     count = min(draws, fit.size)
     return fit.remember((Drawn, count), lambda: standardized(fit).drawn(fit.thinned(count).draws))
+
+
+def wants_more_draws(estimate: LogEstimate) -> bool:
+    return _FINE_ERROR < estimate.error < _HOPELESS_ERROR
 
 
 def obstacle(fit: Fit) -> str | None:

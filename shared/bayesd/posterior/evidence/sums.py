@@ -1,17 +1,18 @@
 """Quantities that are weighted sums of sampled parameters: recognising one, and its prior."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy import special
+from scipy import special, stats
 
 from bayesd.arrays import Floats
 from bayesd.model.draws import Draws
-from bayesd.model.parameters import derive
+from bayesd.model.parameters import correlation_names, derive
 from bayesd.model.plan import Plan
+from bayesd.model.predictors import GroupTerm
 from bayesd.posterior.evidence.standardized import free_names
 from bayesd.posterior.fit import Fit
 from bayesd.priors.prior import Prior
@@ -52,7 +53,7 @@ class Region(Record):
 class Sum:
     """offset + Σ weight × parameter. The first parameter has the widest prior, and is the pivot."""
 
-    parameters: tuple[Sampled, ...]
+    parameters: tuple[Sampled, ...]  # of a correlation, only the name and the bounds count
     weights: tuple[float, ...]
     offset: float
 
@@ -60,17 +61,19 @@ class Sum:
     def names(self) -> list[str]:
         return [each.name for each in self.parameters]
 
-    def of_coefficients(self, plan: Plan) -> bool:
-        return {name for each in plan.predictors for name in each.coefficients}.issuperset(self.names)
+    @property
+    def reach(self) -> tuple[float, float]:
+        """The least and the greatest value that the parameters' bounds allow."""
+        least, most = np.sum([sorted(w * end for end in each.bounds) for each, w in self._terms], axis=0)
+        return self.offset + least, self.offset + most
 
     def region(self, lower: float, upper: float) -> Region | None:
         """None if the parameters' bounds leave no room there."""
         scale = self.weights[0]
         low, high = sorted((end - self.offset) / scale + 0.0 for end in (lower, upper))
-        reach = [sorted(w / scale * end for end in each.bounds) for each, w in self._terms]
-        least, most = (sum(ends) for ends in zip(*reach, strict=True))
+        least, most = sorted((end - self.offset) / scale + 0.0 for end in self.reach)
         low, high = max(low, least), min(high, most)
-        if low > high or (low == high and lower < upper):
+        if low > high or (low == high and (lower < upper or math.isinf(low))):
             return None
         return Region(
             pivot=self.names[0],
@@ -79,23 +82,43 @@ class Sum:
             upper=high if math.isfinite(high) else None,
         )
 
-    def prior_mass(self, region: Region) -> LogEstimate:
+    def prior_mass(self, plan: Plan, region: Region) -> LogEstimate:
         """The prior probability of a finite region, or the density of a point, in the pivot's units."""
-        (low, high), pivot = region.ends, self.parameters[0]
         if region.others:
-            return _convolved(self.parameters, np.divide(self.weights, self.weights[0]), low, high)
-        with np.errstate(divide="ignore"):
-            if region.is_point:
-                return LogEstimate(log=float(pivot.log_density(np.array(low))))
-            return LogEstimate(log=np.log(pivot.prior.mass(low, high) / pivot.prior.mass(*pivot.bounds)))
+            return _convolved(self.parameters, np.divide(self.weights, self.weights[0]), *region.ends)
+        return prior_mass_of_one(plan, region)
 
     @property
     def _terms(self) -> list[tuple[Sampled, float]]:
         return list(zip(self.parameters, self.weights, strict=True))
 
 
+def are_coefficients(plan: Plan, names: Iterable[str]) -> bool:
+    return {name for each in plan.predictors for name in each.coefficients}.issuperset(names)
+
+
+def term_of_correlation(plan: Plan, name: str) -> GroupTerm | None:
+    return next((term for term in plan.groups if name in correlation_names(term)), None)
+
+
+@np.errstate(divide="ignore")
+def prior_mass_of_one(plan: Plan, region: Region) -> LogEstimate:
+    """Of a region that has only its pivot."""
+    low, high = region.ends
+    if term := term_of_correlation(plan, region.pivot):
+        shape = plan.parameters.lkj[plan.groups.index(term)] - 1 + len(term.columns) / 2
+        beta = stats.beta(shape, shape, loc=-1, scale=2)  # of any one correlation under an LKJ prior
+        return LogEstimate(
+            log=beta.logpdf(low) if region.is_point else np.log(beta.cdf(high) - beta.cdf(low))
+        )
+    pivot = next(each for each in plan.parameters.sampled if each.name == region.pivot)
+    if region.is_point:
+        return LogEstimate(log=float(pivot.log_density(np.array(low))))
+    return LogEstimate(log=np.log(pivot.prior.mass(low, high) / pivot.prior.mass(*pivot.bounds)))
+
+
 def as_sum(fit: Fit, estimand: Estimand) -> Sum | None:
-    """The quantity as a sum of parameters whose priors are independent, if it is one."""
+    """The quantity as a sum of parameters whose priors are independent, or as one correlation, or None."""
     names, steps, probes = fit.remember(Sum, lambda: _probes(fit))
     draws, probed = estimand(fit), estimand(probes)
     tolerance = _NEGLIGIBLE * draws.std()
@@ -112,23 +135,31 @@ def as_sum(fit: Fit, estimand: Estimand) -> Sum | None:
         return None
     involved = [each for each in fit.plan.parameters.sampled if each.name in weights]
     involved.sort(key=lambda each: -abs(weights[each.name]) * _spread(each))
+    if len(involved) < len(weights):
+        if len(weights) > 1:
+            return None
+        involved = [Sampled(name=next(iter(weights)), prior=Prior(), lower=-1, upper=1)]
     offset = 0.0 if abs(rest.mean()) < 100 * tolerance else _rounded(rest.mean())
     return Sum(tuple(involved), tuple(weights[each.name] for each in involved), offset)
 
 
 def _probes(fit: Fit) -> tuple[list[str], Floats, Fit]:
     """The first draw, and then that draw with each free parameter in turn moved by a step."""
-    names = free_names(fit.plan)
+    names = [*free_names(fit.plan), *(name for term in fit.plan.groups for name in correlation_names(term))]
     steps = np.array([fit.values[name].std() for name in names])
-    values = {name: np.full((1, 1 + len(names)), draws[0]) for name, draws in fit.values.items()}
-    for at, (name, step) in enumerate(zip(names, steps, strict=True), 1):
-        values[name][0, at] += step
+    moves = np.pad(np.diag(steps), ((0, 0), (1, 0)))
+    return names, steps, first_draw_moved(fit, dict(zip(names, moves, strict=True)))
+
+
+@np.errstate(all="ignore")
+def first_draw_moved(fit: Fit, moves: Mapping[str, Floats]) -> Fit:
+    """Copies of the first draw, with `moves`, each (copies,), added to some of the parameters."""
+    still = np.zeros((1, len(next(iter(moves.values())))))
+    values = {name: still + draws[0] + moves.get(name, 0.0) for name, draws in fit.values.items()}
     effects = tuple(
-        np.broadcast_to(each[:1, :1], (1, 1 + len(names), *each.shape[2:]))
-        for each in fit.draws.group_effects
+        np.broadcast_to(each[:1, :1], (*still.shape, *each.shape[2:])) for each in fit.draws.group_effects
     )
-    with np.errstate(all="ignore"):
-        return names, steps, fit.with_draws(Draws(derive(fit.plan, values), effects, {}))
+    return fit.with_draws(Draws(derive(fit.plan, values), effects, {}))
 
 
 def _rounded(number: float) -> float:

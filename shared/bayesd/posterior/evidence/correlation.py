@@ -1,0 +1,99 @@
+"""The posterior density of a group-level correlation at a point, where no model without it can be sampled.
+
+It is the importance-weighted estimate of Chen (1994, JASA 89): every draw is moved to the point, and weighed
+by the joint density there over that where it was. The move is made in standardised coordinates, so the group
+effects follow their covariance, and the other scalars follow their mode.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from scipy import linalg, optimize
+
+from bayesd.arrays import Floats
+from bayesd.model.parameters import correlation_names, correlation_pairs
+from bayesd.posterior.evidence.restriction import with_columns
+from bayesd.posterior.evidence.standardized import MOST_DRAWS, Standardized
+from bayesd.posterior.fit import Fit
+from bayesd.sampling.approximation.standardizing import standardize
+from bayesd.sampling.coordinates.warps import unwarp, warp_slope
+from bayesd.stats.integrals import Drawn, LogEstimate, by_weighting
+
+_STEP = 0.05  # of the differences, in posterior standard deviations
+_SLOPE_AT_MODE = 0.02
+_CURVATURES = (0.1, 100)
+
+
+@np.errstate(all="ignore")
+def correlation_density(fit: Fit, name: str, point: float) -> LogEstimate:
+    model, whole, at = _leading(fit, name)
+    transport, size = model.transport, model.transport.scalars.size
+    warps = transport.warps[:, [at]]
+    wanted = unwarp(warps, np.array([math.atanh(point) - transport.center[at]]))
+    along = np.pad(transport.hyper_root[at], (0, size - len(transport.hyper_root)))
+    length = float(np.linalg.norm(along))
+    along, across = along / length, linalg.null_space(along[None]).T
+
+    def mode_at(position: float) -> tuple[Floats, Floats]:
+        def log_density(rest: Floats) -> Floats:
+            return model.log_density(
+                np.pad(position * along + rest @ across, ((0, 0), (0, transport.size - size)))
+            )
+
+        return _mode_and_curvature(log_density, len(across))
+
+    positions, rest = whole.draws[:, :size] @ along, whole.draws[:, :size] @ across.T
+    low, high = np.quantile(positions, [0.025, 0.975]).tolist()
+    (start, before), (end, after) = mode_at((low + high) / 2), mode_at(wanted[0] / length)
+    scales, moved = np.sqrt(before / after), whole.draws.copy()
+    moved[:, :size] = wanted / length * along + (end + (rest - start) * scales) @ across
+    # Any density of the position will do. One that ends within the draws leaves the weights no long tail.
+    share = np.clip((positions - low) / (high - low), 0, 1)
+    weighting = np.log(6 * share * (1 - share) / (high - low))
+    slope = length * warp_slope(warps, wanted)[0] * (1 - point**2)  # of the correlation, by the position
+    return by_weighting(
+        model.log_density(moved) - whole.at_draws + weighting + np.log(scales).sum() - np.log(slope)
+    )
+
+
+def _leading(fit: Fit, name: str) -> tuple[Standardized, Drawn, int]:
+    """The model and its draws with the correlation's columns first, and the coordinate that it is."""
+    plan, draws = fit.plan, fit.thinned(MOST_DRAWS).draws
+    position, term = next(
+        (at, each) for at, each in enumerate(plan.groups) if name in correlation_names(each)
+    )
+    pair = correlation_pairs(term)[correlation_names(term).index(name)]
+    orders = [list(range(len(each.columns))) for each in plan.groups]
+    orders[position] = order = [*pair, *(at for at in orders[position] if at not in pair)]
+    plan, frame = with_columns(plan, fit.frame, orders)
+    names = dict(zip(map(frozenset, correlation_pairs(term)), correlation_names(term), strict=True))
+    renamed = {
+        new: draws.parameters[names[frozenset((order[i], order[j]))]]
+        for (i, j), new in zip(correlation_pairs(term), correlation_names(plan.groups[position]), strict=True)
+    }
+    effects = tuple(each[..., own] for each, own in zip(draws.group_effects, orders, strict=True))
+    model = Standardized(fit, plan, *standardize(plan, frame))
+    drawn = model.drawn(replace(draws, parameters={**draws.parameters, **renamed}, group_effects=effects))
+    return model, drawn, model.transport.scalars.coordinate_of[name]
+
+
+def _mode_and_curvature(log_density: Callable[[Floats], Floats], size: int) -> tuple[Floats, Floats]:
+    """Of a density that is near the standard normal. The curvature is along each axis."""
+    steps = _STEP * np.r_[np.zeros((1, size)), np.eye(size), -np.eye(size)]
+
+    def around(point: Floats) -> list[Floats]:
+        return np.split(log_density(point + steps), [1, 1 + size])
+
+    def depth_and_slope(point: Floats) -> tuple[float, Floats]:
+        here, up, down = around(point)
+        return -float(here[0]), (down - up) / (2 * _STEP)
+
+    if not size:
+        return np.zeros(0), np.zeros(0)
+    found = optimize.minimize(
+        depth_and_slope, np.zeros(size), jac=True, method="BFGS", options={"gtol": _SLOPE_AT_MODE}
+    )
+    here, up, down = around(found.x)
+    return found.x, np.clip(np.nan_to_num((2 * here - up - down) / _STEP**2, nan=1), *_CURVATURES)

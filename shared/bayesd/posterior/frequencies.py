@@ -1,0 +1,86 @@
+"""Weights as frequencies: a row of weight n has the likelihood of n rows alike, and so is n observations."""
+
+from dataclasses import dataclass
+from typing import TypeGuard
+
+import numpy as np
+
+from bayesd.arrays import Floats, Ints
+from bayesd.posterior.fit import Block
+from bayesd.posterior.program_fit import AnyFit, ProgramFit
+
+MAX_COPIES = 100_000
+"""The observations that a check simulates one by one, beyond one for each row."""
+
+_MOST_COUNTED = 2**53  # above it, every float is a whole number
+
+
+def are_counts(weights: Floats | None) -> TypeGuard[Floats]:
+    return weights is not None and not (weights % 1).any() and bool(weights.sum() < _MOST_COUNTED)
+
+
+def frequencies(fit: AnyFit) -> Ints | None:
+    """Each row's weight, if those are whole numbers and the same for all responses."""
+    if isinstance(fit, ProgramFit):
+        return None
+    first, *others = (each.weights for each in fit.frame.observed)
+    if are_counts(first) and all(each is not None and np.array_equal(each, first) for each in others):
+        return first.astype(np.int64)
+    return None
+
+
+def counts_of(fit: AnyFit) -> Ints:
+    """How many observations each row is, where observations are left out: its frequency, or else 1."""
+    found = frequencies(fit)
+    return np.ones(len(fit.rows), dtype=np.int64) if found is None else found
+
+
+def log_likelihood_of_one(block: Block, counts: Ints) -> Floats:
+    """Of one observation in each of the block's rows, (draws, rows). `counts` is of the whole frame."""
+    own, whole = counts[block.rows], block.log_likelihood()
+    return whole / np.maximum(own, 1) if own.max() > 1 else whole
+
+
+def whole_row_warnings(fit: AnyFit) -> list[str]:
+    if isinstance(fit, ProgramFit) or frequencies(fit) is not None:
+        return []
+    return [
+        "The weights are not counts of observations, so rows are left out whole, and a row's score is that "
+        "of its likelihood raised to its weight. Heavy rows then seem harder to predict."
+    ] * any(each.weights is not None for each in fit.frame.observed)
+
+
+@dataclass(frozen=True, eq=False)
+class Copies:
+    """Rows, repeated for as many observations as a check simulates."""
+
+    rows: Ints
+    weights: Floats | None  # None if each copy is one observation
+
+    @property
+    def effective_size(self) -> int:
+        """Kish's."""
+        weights = self.weights
+        return len(self.rows) if weights is None else round(weights.sum() ** 2 / np.vecdot(weights, weights))
+
+
+def copies_of(weights: Floats | None, size: int) -> Copies:
+    """A row whose weight is no count has one copy. Counts above the limit are shared among fewer copies."""
+    if weights is None:
+        return Copies(np.arange(size), None)
+    times = (weights > 0).astype(np.int64)
+    if are_counts(weights):
+        further = weights - times
+        times += (further * min(1, MAX_COPIES / max(further.sum(), 1))).astype(np.int64)
+    rows = np.repeat(np.arange(size), times)
+    shares = weights[rows] / times[rows]
+    return Copies(rows, None if (shares == 1).all() else shares)
+
+
+def copy_warnings(weights: Floats | None, copies: Copies) -> list[str]:
+    if copies.weights is None or not are_counts(weights):
+        return []
+    return [
+        f"The weights count {weights.sum():,.0f} observations, and {len(copies.rows):,} were simulated to "
+        "stand for them. So the check allows for more chance than there is."
+    ]
