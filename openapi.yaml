@@ -6692,6 +6692,13 @@ components:
           - type: number
           - type: 'null'
           title: Min Ebfmi
+        modes:
+          items:
+            $ref: '#/components/schemas/ModeShare'
+          type: array
+          title: Modes
+          description: If there are several, heaviest first. The draws of a converged fit hold them in these shares.
+          default: []
       additionalProperties: false
       type: object
       required:
@@ -8702,6 +8709,25 @@ components:
       additionalProperties: false
       type: object
       title: MarginalMeansRequest
+    ModeShare:
+      properties:
+        share:
+          type: number
+          title: Share
+          description: Of the posterior's mass.
+        parameters:
+          additionalProperties:
+            type: number
+          type: object
+          title: Parameters
+          description: The values there of those parameters in which the modes differ most.
+      additionalProperties: false
+      type: object
+      required:
+      - share
+      - parameters
+      title: ModeShare
+      description: One of several separate peaks of a posterior.
     ModelPage:
       properties:
         items:
@@ -10845,6 +10871,7 @@ components:
           - divergences
           - tree_depth
           - ebfmi
+          - modes
           title: Code
         message:
           type: string

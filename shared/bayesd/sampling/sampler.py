@@ -15,9 +15,9 @@ from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame
 from bayesd.model.parameters import derive
 from bayesd.model.plan import Plan
-from bayesd.sampling.approximation.standardizing import standardize
 from bayesd.sampling.chains import STATISTICS, Chains, Run, sample_stats
 from bayesd.sampling.coordinates.transport import Transport, Transported
+from bayesd.sampling.multimodal import sample_modes
 from bayesd.sampling.program.data import stan_json
 from bayesd.sampling.program.sources import program_for
 from bayesd.sampling.progress import ChainProgress, Progress
@@ -37,12 +37,26 @@ def sample(
     on_progress: Callable[[Progress], None],
     stop: threading.Event,
 ) -> Sample:
-    """Run the chains, and run them again with safer settings for as long as that may mend the verdict."""
     if sampler.seed is None:
         raise ValueError("the seed must be chosen before sampling, so that it can be recorded")
     executable = compile_program(program_for(plan), lambda _: on_progress(Progress(stage="compiling")))
     on_progress(Progress(stage="preparing"))
-    transport, rows = standardize(plan, frame)
+    run = partial(_sample_mode, executable, cores, scratch, on_progress, stop)
+    return sample_modes(plan, frame, sampler, run)
+
+
+def _sample_mode(
+    executable: Path,
+    cores: int,
+    scratch: Path,
+    on_progress: Callable[[Progress], None],
+    stop: threading.Event,
+    transport: Transport,
+    rows: Frame,
+    sampler: Sampler,
+) -> Sample:
+    """Run the chains, and run them again with safer settings for as long as that may mend the verdict."""
+    plan = transport.scalars.plan
     data = scratch / "data.json"
     data.write_bytes(stan_json(transport, rows))
 

@@ -8,7 +8,7 @@ from pydantic import Field
 from bayesd.records import Record
 
 MAX_SEED = 2**32 - 1
-SAMPLER_VERSION = 2
+SAMPLER_VERSION = 3
 """Part of a fit's cache key. Raise it with any change to the draws that a seed gives."""
 
 

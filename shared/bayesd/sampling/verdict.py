@@ -1,6 +1,6 @@
 """Whether a fit's draws can be trusted and, if not, what to do about it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
@@ -31,9 +31,18 @@ class Mixing(Record):
 
 
 class SamplingProblem(Record):
-    code: Literal["rhat", "ess", "divergences", "tree_depth", "ebfmi"]
+    code: Literal["rhat", "ess", "divergences", "tree_depth", "ebfmi", "modes"]
     message: str
     advice: str
+
+
+class ModeShare(Record):
+    """One of several separate peaks of a posterior."""
+
+    share: float
+    """Of the posterior's mass."""
+    parameters: dict[str, float]
+    """The values there of those parameters in which the modes differ most."""
 
 
 class Diagnostics(Record):
@@ -47,6 +56,8 @@ class Diagnostics(Record):
     min_ess_bulk: float | None
     min_ess_tail: float | None
     min_ebfmi: float | None
+    modes: tuple[ModeShare, ...] = ()
+    """If there are several, heaviest first. The draws of a converged fit hold them in these shares."""
 
     def nearly_ok(self) -> bool:
         """Whether a few divergences are all that is wrong, so that shorter steps alone may do."""
@@ -86,6 +97,28 @@ def judge(draws: Draws, mixing: Mapping[str, Mixing], tuning: Tuning) -> Diagnos
         min_ess_tail=min((each.ess_tail for each in mixing.values() if each.ess_tail), default=None),
         min_ebfmi=ebfmi,
     )
+
+
+def with_modes(diagnostics: Diagnostics, modes: Sequence[ModeShare], *, mixed: bool) -> Diagnostics:
+    """`mixed` is whether the draws hold the modes in their shares."""
+    problems = diagnostics.problems
+    if not mixed:
+        problem = SamplingProblem(
+            code="modes",
+            message=f"{modes_text(modes)} The draws do not hold them in their shares.",
+            advice="Give these parameters priors or bounds that leave one mode. "
+            "With few draws, more may be enough to weigh the modes.",
+        )
+        problems = (problem, *problems)
+    return diagnostics.model_copy(update={"ok": not problems, "problems": problems, "modes": tuple(modes)})
+
+
+def modes_text(modes: Sequence[ModeShare]) -> str:
+    def place(mode: ModeShare) -> str:
+        return ", ".join(f"{name} = {at:.4g}" for name, at in mode.parameters.items())
+
+    places = [f"{100 * mode.share:.3g}% at ({place(mode)})" for mode in modes]
+    return f"The posterior has separate modes, with about {listed(places, 5)}."
 
 
 def _mixing_problems(draws: Draws, mixing: Mapping[str, Mixing]) -> Iterator[SamplingProblem]:

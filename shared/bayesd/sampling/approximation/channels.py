@@ -33,6 +33,9 @@ class Channels:
     def __init__(self, plan: Plan, frame: Frame, scalars: Scalars) -> None:
         self.plan, self.frame, self.scalars = plan, frame, scalars
         self.likelihoods = likelihoods_of(plan, frame)
+        given = [each.weights for each in frame.observed if each.weights is not None]
+        weights = np.max(given, axis=0) if given else np.ones(frame.size)
+        self.weights = np.maximum(weights, np.finfo(float).tiny)  # a row's score is divided by its weight
         self.predicted = list(dict.fromkeys(predictor.channel for predictor in plan.predictors))
         by_row = {*self.predicted, *(each.channel for each in plan.nonlinear)}
         others = [name for each in self.likelihoods for name in each.channels if name not in by_row]
@@ -139,10 +142,14 @@ class Channels:
         return self.transposed @ (weights.tocsr() @ self.stacked)
 
     def score_squares(self, slopes: Slopes) -> sparse.csr_array:
-        """The sum over rows of the outer products of their scores, (vector, vector)."""
+        """The sum over rows of the outer products of their scores, (vector, vector).
+
+        A row of weight w counts as w rows, each with a w-th of its score.
+        """
         count, rows = slopes.scores.shape
         columns = np.arange(rows)[:, None] + rows * np.arange(count)
-        sums = sparse.csr_array((slopes.scores.T.ravel(), columns.ravel(), count * np.arange(rows + 1)))
+        scores = slopes.scores / np.sqrt(self.weights)
+        sums = sparse.csr_array((scores.T.ravel(), columns.ravel(), count * np.arange(rows + 1)))
         by_row = sums @ self.stacked
         return sparse.csr_array(by_row.T @ by_row)
 

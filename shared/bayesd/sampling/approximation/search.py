@@ -1,10 +1,10 @@
 """A rough normal approximation of the posterior, from the NumPy likelihood of any family.
 
 Newton steps on the coefficients, the family's parameters and the group effects alternate with scoring steps
-on the SDs and correlations. Nothing here affects what is sampled, only how fast.
+on the SDs and correlations. It ends at one mode, near its start.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -45,14 +45,21 @@ class Approximation:
     evidence: list[Evidence]
 
 
-def approximate(channels: Channels, start: Floats, units: Floats) -> Approximation:
-    """`units` is the scale of each predicted channel. Raises LinAlgError if there is no approximation."""
+def approximate(
+    channels: Channels, start: Floats, units: Floats, held: Sequence[int] = (), effects: Sequence[Floats] = ()
+) -> Approximation:
+    """`units` is the scale of each predicted channel. Raises LinAlgError if there is no approximation.
+
+    The coordinates `held` move only once the others have settled.
+    """
     search = _Search(channels, start, units)
-    for _ in range(_MOST_ROUNDS):
-        approximation, moved = search.round()
-        if moved < _SETTLED:
-            break
-    return approximation
+    if effects:
+        search.effects = np.concatenate([effects[term].ravel() for term in channels.scalars.term_order])
+    if held:
+        search.held[list(held)] = True
+        search.settle()
+        search.held[:] = False
+    return search.settle()
 
 
 class _Search:
@@ -69,6 +76,14 @@ class _Search:
         noise = [self.scalars.coordinate_of[name] for name in self.scalars.centring.names("noise")]
         self.noise = np.array(noise, dtype=np.int64) - self.scalars.n_covariance  # among the located
         self.shrunk_evidence: tuple[Floats, Floats] | None = None
+        self.held = np.zeros(self.scalars.size, dtype=np.bool_)
+
+    def settle(self) -> Approximation:
+        for _ in range(_MOST_ROUNDS):
+            approximation, moved = self.round()
+            if moved < _SETTLED:
+                break
+        return approximation
 
     def round(self) -> tuple[Approximation, float]:
         """One step on everything, and about how many standard deviations that moved."""
@@ -97,7 +112,10 @@ class _Search:
         ]
         found = Approximation(self.coordinates, effects, elimination, prior_precisions, precisions, evidence)
         for each in evidence:
-            if each.term.coordinates.stop > each.term.coordinates.start:
+            if (
+                each.term.coordinates.stop > each.term.coordinates.start
+                and not self.held[each.term.coordinates].any()
+            ):
                 self.coordinates, term_moved = each.improve(self.coordinates)
                 moved = max(moved, term_moved)
         self.spreads = self.channels.spreads([inverse(precision) for precision in precisions])
@@ -160,6 +178,8 @@ class _Search:
             bounded = np.r_[self.scalars.one_sided, self.scalars.two_sided]
             scales = bounded[bounded >= self.scalars.n_hyper] - self.scalars.n_covariance
             bend[scales] = _SCALES_BEND * np.maximum(bend[scales], _SCALES_BEND)
+        held = np.flatnonzero(self.held[self.located])
+        gradient[held], jacobian[:, held], bend[held] = 0, 0, 1
         for information in self._informations(slopes):
             try:
                 return (

@@ -13,8 +13,9 @@ from bayesd.model.frame import Frame
 from bayesd.model.plan import Plan
 from bayesd.sampling.approximation.channels import Channels
 from bayesd.sampling.approximation.covariances import at_least_zero, class_means, classify
+from bayesd.sampling.approximation.modes import Mode, search_modes
 from bayesd.sampling.approximation.search import Approximation, approximate
-from bayesd.sampling.approximation.starting import starting_point
+from bayesd.sampling.approximation.starting import Start, starting_point
 from bayesd.sampling.compression import compress
 from bayesd.sampling.coordinates.gauge import gauge_of
 from bayesd.sampling.coordinates.matrices import Matrix, block_diagonal, inverse_roots
@@ -36,23 +37,38 @@ _MOST_SHARE = 0.999  # so that no variance is taken to vanish along with an SD
 
 
 def standardize(plan: Plan, frame: Frame) -> tuple[Transport, Frame]:
-    """The change of variables, and as few rows as have the same likelihood."""
-    gauge = gauge_of(plan, frame)
+    """The change of variables at the heaviest mode, and as few rows as have the same likelihood."""
+    modes, rows = standardize_modes(plan, frame)
+    return modes[0].transport, rows
+
+
+@np.errstate(all="ignore")
+def standardize_modes(plan: Plan, frame: Frame) -> tuple[list[Mode], Frame]:
+    """The same at every mode that may hold mass, heaviest first."""
+    gauge, whole = gauge_of(plan, frame), frame
     frame = gauge.without_intercept(frame) if gauge else frame
-    scalars = Scalars(plan, sorted(range(len(plan.groups)), key=lambda t: len(plan.groups[t].levels)), gauge)
+    term_order = sorted(range(len(plan.groups)), key=lambda t: len(plan.groups[t].levels))
+    scalars = Scalars(plan, term_order, gauge)
     if not scalars.size and not plan.groups:
         raise SamplingError("nothing_to_sample", "Every parameter of the model is held constant.")
-    with np.errstate(all="ignore"):
-        start, units = starting_point(scalars, frame)
-        rows = compress(plan, frame)
-        shears = shears_of(plan, rows)
-        channels = Channels(plan, sheared(rows, shears), scalars)
-        try:
-            transport = _Standardizer(channels, approximate(channels, start, units)).transport()
-        except np.linalg.LinAlgError as error:
-            logger.info("No normal approximation (%s), so the model is sampled non-centred", error)
-            transport = non_centered(channels, start, units)
-    return replace(transport, shears=shears), rows
+    rows = compress(plan, frame)
+    shears = shears_of(plan, rows)
+    searched = sheared(rows, shears)
+
+    def mode_of(transport: Transport) -> Mode:
+        return Mode(replace(transport, shears=shears), whole if gauge else rows)
+
+    def search(start: Start) -> Mode:
+        # The search changes the constants of shrinkage priors, so each has scalars of its own.
+        channels = Channels(plan, searched, Scalars(plan, term_order, gauge))
+        held = [scalars.coordinate_of[name] for name in start.held if name in scalars.coordinate_of]
+        found = approximate(channels, *starting_point(scalars, frame, start.values), held, start.effects)
+        return mode_of(_Standardizer(channels, found).transport())
+
+    if modes := search_modes(search, scalars, frame):
+        return modes, rows
+    logger.info("No normal approximation, so the model is sampled non-centred")
+    return [mode_of(non_centered(Channels(plan, searched, scalars), *starting_point(scalars, frame)))], rows
 
 
 def non_centered(channels: Channels, start: Floats, units: Floats) -> Transport:

@@ -1,5 +1,8 @@
 """Where the search for an approximation starts: no effects, and each channel at a rough constant."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+
 import numpy as np
 
 from bayesd.arrays import Floats
@@ -14,7 +17,19 @@ _SAMPLED_ROWS = 200
 _TRIED_UNITS = 4.0 ** np.arange(-25, 26)
 
 
-def starting_point(scalars: Scalars, frame: Frame) -> tuple[Floats, Floats]:
+@dataclass(frozen=True)
+class Start:
+    values: dict[str, float]
+    """In place of the usual ones."""
+    held: tuple[str, ...] = ()
+    """Parameters that stay where they are until the others have adjusted to them."""
+    effects: tuple[Floats, ...] = ()
+    """For each of the plan's group terms, (levels, columns). They are zero if none are given."""
+
+
+def starting_point(
+    scalars: Scalars, frame: Frame, given: Mapping[str, float] | None = None
+) -> tuple[Floats, Floats]:
     """Coordinates, and for each predicted channel a move that changes a row's likelihood markedly."""
     plan = scalars.plan
     constants: dict[str, float] = {}
@@ -30,10 +45,9 @@ def starting_point(scalars: Scalars, frame: Frame) -> tuple[Floats, Floats]:
             named |= zip(spacing_names(response), (first, step), strict=True)
     for predictor in (each for each in plan.predictors if not each.nlpar):
         wanted = np.full(frame.size, constants[predictor.channel]) - frame.offsets.get(predictor.channel, 0)
-        named |= zip(
-            predictor.coefficients, _reaching(frame.matrices[predictor.channel], wanted), strict=True
-        )
+        named |= zip(predictor.coefficients, reaching(frame.matrices[predictor.channel], wanted), strict=True)
     named |= {name: each.constant for name, each in sampled.items() if each.constant is not None}
+    named |= given or {}
 
     channels = Channels(plan, few, scalars)
     units = _units(channels, scalars.unconstrain({name: np.array(value) for name, value in named.items()}))
@@ -41,6 +55,7 @@ def starting_point(scalars: Scalars, frame: Frame) -> tuple[Floats, Floats]:
         sizes = np.sqrt(np.mean(group.values**2, axis=0))
         for column, size in zip(term.columns, sizes, strict=True):
             named[column.sd] = units[channels.predicted.index(column.channel)] / (2 * size or 1)
+    named |= given or {}
     if plan.prior_only:
         in_order = {name for run in plan.parameters.ordered for name in run}
         free = sampled.keys() - in_order
@@ -58,7 +73,7 @@ def _from_priors(plan: Plan) -> dict[str, float]:
     return ones | {each.name: float(each.quantile(np.array(0.51))) for each in others}
 
 
-def _reaching(matrix: Floats, wanted: Floats) -> list[float]:
+def reaching(matrix: Floats, wanted: Floats) -> list[float]:
     """Coefficients that give about the wanted predictor."""
     if matrix.shape[1] and (matrix[:, 0] == 1).all():
         return [float(wanted.mean()), *[0.0] * (matrix.shape[1] - 1)]
@@ -74,7 +89,7 @@ def _units(channels: Channels, coordinates: Floats) -> Floats:
     for position in range(len(units)):
         moves = np.outer(np.r_[_TRIED_UNITS, -_TRIED_UNITS], np.eye(len(channels.names))[position])
         changes = np.abs(channels.log_likelihood(at, moves) - here).reshape(2, len(_TRIED_UNITS), -1)
-        marked = ~(changes.mean(axis=(0, 2)) < 0.5)
+        marked = ~(changes.mean(axis=(0, 2)) < 0.5 * channels.weights.mean())
         if marked.any() and not marked[0]:
             units[position] = _TRIED_UNITS[marked.argmax()] / 2
     return units

@@ -1,0 +1,59 @@
+"""The posterior's density over the standard normal z of a change of variables, in NumPy."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from bayesd.arrays import Floats
+from bayesd.model.draws import Draws
+from bayesd.model.frame import Frame
+from bayesd.model.joint import log_likelihood, with_nonlinear
+from bayesd.model.parameters import derive, log_prior
+from bayesd.model.plan import Plan
+from bayesd.sampling.coordinates.transport import Transport, Transported
+
+_CELLS_AT_ONCE = 2**20
+
+
+def in_parts(z: Floats, rows: Frame) -> Iterator[Floats]:
+    step = max(1, _CELLS_AT_ONCE // max(rows.size, z.shape[1]))
+    return (z[at : at + step] for at in range(0, len(z), step))
+
+
+def log_density(transport: Transport, rows: Frame, z: Floats) -> Floats:
+    """Likelihood times prior, (points,), at (points, coordinates). It is -inf where it is undefined."""
+    return np.concatenate([_log_density(transport, rows, part) for part in in_parts(z, rows)])
+
+
+def as_draws(moved: Transported) -> Draws:
+    """As one chain."""
+    parameters = {name: each[None] for name, each in moved.parameters.items()}
+    return Draws(parameters, tuple(each[None] for each in moved.group_effects), {})
+
+
+def channels_at(
+    plan: Plan, rows: Frame, parameters: Mapping[str, Floats], effects: Sequence[Floats]
+) -> dict[str, Floats]:
+    """Each is (points, rows) or (points, 1). The effects are (points, levels, columns)."""
+    values = derive(plan, parameters)
+    channels = {name: value[:, None] for name, value in values.items()}
+    count = max(map(len, (*values.values(), *effects)))
+    for predictor in plan.predictors:
+        coefficients = np.reshape([values[name] for name in predictor.coefficients], (-1, count))
+        linear = coefficients.T @ rows.matrices[predictor.channel].T
+        channels[predictor.channel] = linear + rows.offsets.get(predictor.channel, 0)
+    for term, group, own in zip(plan.groups, rows.groups, effects, strict=True):
+        for position, column in enumerate(term.columns):
+            for member in group.members:
+                channels[column.channel] += own[:, member.index, position] * member.values[:, position]
+    return channels
+
+
+@np.errstate(all="ignore")
+def _log_density(transport: Transport, rows: Frame, z: Floats) -> Floats:
+    plan, moved = transport.scalars.plan, transport.forward(z)
+    total = moved.log_jacobian + log_prior(plan, moved.parameters)
+    if not plan.prior_only:
+        channels = channels_at(plan, rows, moved.parameters, moved.group_effects)
+        total = total + log_likelihood(plan, rows, with_nonlinear(plan, rows, channels)).sum(axis=1)
+    return np.asarray(np.fmax(total, -np.inf))

@@ -1,0 +1,146 @@
+"""Sampling a posterior that has several modes: chains at each, and their draws mixed by the modes' masses.
+
+Every point belongs to its nearest mode, so no mass is counted twice where chains cross from one to another.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from bayesd.arrays import Floats, Ints
+from bayesd.model.draws import Draws
+from bayesd.model.frame import Frame
+from bayesd.model.plan import Plan
+from bayesd.sampling.approximation.density import log_density
+from bayesd.sampling.approximation.modes import Mode, confined_density, nearest_mode, rough_shares
+from bayesd.sampling.approximation.standardizing import standardize_modes
+from bayesd.sampling.coordinates.transport import Transport
+from bayesd.sampling.sample import Sample
+from bayesd.sampling.settings import MAX_SEED, Sampler
+from bayesd.sampling.verdict import MIN_ESS, ModeShare, judge, mixing_of, with_modes
+from bayesd.stats.integrals import Drawn, LogEstimate, by_bridging, standard_normal
+
+MOST_MODES = 8
+_SLIGHT_SHARE = 0.005
+_FEWEST_DRAWS, _MOST_DRAWS = 100, 4_000  # to bridge from
+_GREATEST_ERROR = 0.5 / MIN_ESS**0.5  # of a share: that of as many independent draws as the verdict asks for
+_NAMED_PARAMETERS = 3
+
+Run = Callable[[Transport, Frame, Sampler], Sample]
+
+
+def sample_modes(plan: Plan, frame: Frame, sampler: Sampler, run: Run) -> Sample:
+    """`run` samples under one change of variables, and may try several settings."""
+    modes, rows = standardize_modes(plan, frame)
+    first = run(modes[0].transport, rows, sampler)
+    if len(modes) == 1:
+        return first
+    samples, nearest = [first], [nearest_mode(modes, first.draws)]
+    shares = rough_shares(modes)
+    visits = np.bincount(nearest[0], minlength=len(modes)) / len(nearest[0])
+    if first.diagnostics.ok and (visits > shares / 4).all():  # the chains move freely among them
+        return first
+    if shares[MOST_MODES:].sum() > _SLIGHT_SHARE:
+        return _reported(first, modes, shares, mixed=False)
+    assert sampler.seed is not None
+    for position, mode in enumerate(modes[1:MOST_MODES], 1):
+        seed = int(np.random.default_rng([sampler.seed, position]).integers(MAX_SEED))
+        samples.append(run(mode.transport, rows, sampler.model_copy(update={"seed": seed})))
+        nearest.append(nearest_mode(modes, samples[-1].draws))
+    own = [np.flatnonzero(each == position) for position, each in enumerate(nearest)]
+    kept = [position for position, each in enumerate(own) if len(each) >= _FEWEST_DRAWS]
+    if np.delete(shares, kept).sum() > _SLIGHT_SHARE:
+        return _reported(first, modes, shares, mixed=False)
+    rng = np.random.default_rng(sampler.seed)
+    masses = [_mass(modes, position, samples[position].draws, own[position], rng) for position in kept]
+    bridged = special.softmax([each.log for each in masses])
+    errors = np.abs(np.diag(bridged) - np.outer(bridged, bridged)) * [each.error for each in masses]
+    if not (np.linalg.norm(errors, axis=1) < _GREATEST_ERROR).all():
+        return _reported(first, modes, shares, mixed=False)
+    mixed = _mixed([samples[at] for at in kept], [own[at] for at in kept], bridged, rng)
+    return _reported(mixed, [modes[at] for at in kept], bridged, mixed=True)
+
+
+def _mass(
+    modes: Sequence[Mode], position: int, draws: Draws, own: Ints, rng: np.random.Generator
+) -> LogEstimate:
+    transport = modes[position].transport
+    z = transport.backward(_gathered([draws], [_evenly(own, min(len(own), _MOST_DRAWS))]))
+    drawn = Drawn(
+        partial(confined_density, modes, position), z, log_density(transport, modes[position].rows, z)
+    )
+    try:
+        return by_bridging(drawn, standard_normal(len(z), transport.size, rng))
+    except np.linalg.LinAlgError:  # the chains hardly moved
+        return LogEstimate(log=np.nan, error=np.inf)
+
+
+def _mixed(samples: list[Sample], own: list[Ints], shares: Floats, rng: np.random.Generator) -> Sample:
+    """Each mode's draws keep their order, in places chosen at random."""
+    first = samples[0]
+    total = int(np.prod(first.draws.shape))
+    counts = np.diff(np.round(np.r_[0, np.cumsum(shares)] * total)).astype(np.int64)
+    sources = rng.permutation(np.repeat(np.arange(len(counts)), counts))
+    gathered = _gathered([each.draws for each in samples], list(map(_evenly, own, counts)))
+    order = np.argsort(np.argsort(sources, kind="stable")).reshape(first.draws.shape)
+    draws = _combined([gathered], lambda arrays: arrays[0][0, order])
+    mixing = mixing_of(draws)
+    varying = {name: each for name, each in mixing.items() if np.ptp(draws.parameters[name])}
+    verdict = judge(draws, varying, first.attempts[-1].tuning)
+    # Mixing would hide a mode's own problems, unless they came of its chains' leaving it.
+    problems = {
+        problem.code: problem
+        for sample, kept, share in zip(samples, own, shares, strict=True)
+        if share > _SLIGHT_SHARE and len(kept) == total
+        for problem in sample.diagnostics.problems
+    } | {problem.code: problem for problem in verdict.problems}
+    verdict = verdict.model_copy(update={"ok": not problems, "problems": tuple(problems.values())})
+    seconds = first.attempts[-1].seconds + sum(
+        each.seconds for other in samples[1:] for each in other.attempts
+    )
+    last = first.attempts[-1].model_copy(update={"diagnostics": verdict, "seconds": seconds})
+    return replace(first, draws=draws, mixing=mixing, attempts=(*first.attempts[:-1], last))
+
+
+def _reported(sample: Sample, modes: Sequence[Mode], shares: Floats, *, mixed: bool) -> Sample:
+    """With the modes in its verdict, each named by the parameters in which they differ most."""
+    scalars = modes[0].transport.scalars
+    apart = np.max([modes[0].distances(mode.values) for mode in modes], axis=0)
+    names = [scalars.coordinates[at] for at in np.argsort(-apart, kind="stable")]
+    names = [name for name in names if name in modes[0].values][:_NAMED_PARAMETERS]
+    found = [
+        ModeShare(share=float(share), parameters={name: mode.values[name] for name in names})
+        for mode, share in zip(modes, np.nan_to_num(shares), strict=True)
+    ]
+    found.sort(key=lambda each: -each.share)
+    last = sample.attempts[-1].model_copy(
+        update={"diagnostics": with_modes(sample.diagnostics, found, mixed=mixed)}
+    )
+    return replace(sample, attempts=(*sample.attempts[:-1], last))
+
+
+def _evenly(positions: Ints, count: int) -> Ints:
+    return positions[np.arange(count) * len(positions) // max(count, 1)]
+
+
+def _gathered(parts: Sequence[Draws], positions: Sequence[Ints]) -> Draws:
+    """Some draws of each part, counted through its chains, as one chain."""
+
+    def gather(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
+        pairs = zip(arrays, positions, strict=True)
+        return np.concatenate([each[np.divmod(at, each.shape[1])] for each, at in pairs])[None]
+
+    return _combined(parts, gather)
+
+
+def _combined(parts: Sequence[Draws], combine: Callable[[Sequence[NDArray[Any]]], NDArray[Any]]) -> Draws:
+    return Draws(
+        {name: combine([each.parameters[name] for each in parts]) for name in parts[0].parameters},
+        tuple(map(combine, zip(*(each.group_effects for each in parts), strict=True))),
+        {name: combine([each.sample_stats[name] for each in parts]) for name in parts[0].sample_stats},
+    )
