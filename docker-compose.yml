@@ -13,7 +13,7 @@ x-bayesd: &bayesd
   environment:
     BAYESD_DATABASE_URL: postgresql://bayesd:${POSTGRES_PASSWORD:?}@postgres:5432/bayesd
     BAYESD_REDIS_URL: redis://:${REDIS_PASSWORD:?}@redis:6379/0
-    BAYESD_S3_ENDPOINT: http://storage:8333
+    BAYESD_S3_ENDPOINT: http://s3:8333
     BAYESD_S3_BUCKET: bayesd
     BAYESD_S3_ACCESS_KEY: ${S3_ACCESS_KEY:?}
     BAYESD_S3_SECRET_KEY: ${S3_SECRET_KEY:?}
@@ -38,10 +38,9 @@ x-bayesd: &bayesd
     redis: {condition: service_healthy}
 
 x-checks: &checks
-  interval: 10s
+  interval: 5s
   timeout: 5s
   start_period: 60s
-  start_interval: 1s
 
 services:
   postgres:
@@ -67,10 +66,12 @@ services:
       <<: *checks
       test: [CMD, redis-cli, -e, ping]
 
-  # Only its S3 port asks for credentials, so the others stay on the container's loopback.
+  # Only its S3 port asks for credentials, and it cannot open that without a gRPC port that hands out
+  # more. So it has no network, and `s3` relays to its S3 socket.
   storage:
     image: chrislusf/seaweedfs:4.18
     restart: unless-stopped
+    network_mode: none
     command:
       - server
       - -dir=/data
@@ -83,12 +84,23 @@ services:
       - -volume.minFreeSpace=1GiB
       - -volume.preStopSeconds=0
       - -s3
-      - -s3.ip.bind=0.0.0.0
+      - -s3.localSocket=/tmp/s3.sock
       - -s3.port.iceberg=0
     environment:
       AWS_ACCESS_KEY_ID: ${S3_ACCESS_KEY:?}
       AWS_SECRET_ACCESS_KEY: ${S3_SECRET_KEY:?}
-    volumes: ["storage:/data"]
+    volumes: ["storage:/data", "sockets:/tmp"]
+    healthcheck:
+      <<: *checks
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8333/healthz"]
+
+  s3:
+    image: alpine/socat:1.8.1.3
+    restart: unless-stopped
+    command: [-b131072, "TCP-LISTEN:8333,fork,reuseaddr,nodelay,backlog=256", "UNIX-CONNECT:/tmp/s3.sock"]
+    volumes: ["sockets:/tmp"]
+    depends_on:
+      storage: {condition: service_healthy}
     healthcheck:
       <<: *checks
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8333/healthz"]
@@ -99,7 +111,7 @@ services:
     restart: "no"
     depends_on:
       postgres: {condition: service_healthy}
-      storage: {condition: service_healthy}
+      s3: {condition: service_healthy}
 
   api:
     <<: *bayesd
@@ -119,4 +131,5 @@ services:
 
 volumes:
   postgres:
+  sockets:
   storage:

@@ -1,10 +1,12 @@
 """docker-compose.yml's services, with its commands and settings, as plain processes on loopback."""
 
 import contextlib
+import functools
 import json
 import os
 import re
 import secrets
+import shutil
 import signal
 import socket
 import subprocess
@@ -19,6 +21,7 @@ from sqlalchemy import text
 
 from bayesd.platform.database import Database
 from bayesd.platform.settings import Settings
+from bayesd.toolchain.cache import cache_directory, make_once
 from bayesd.toolchain.conda import conda_environment
 from bayesd.toolchain.processes import Child, start_child, stop_child
 from bayesd_cli.embedded import redis_program
@@ -29,6 +32,7 @@ SECRETS = ("POSTGRES_PASSWORD", "REDIS_PASSWORD", "S3_ACCESS_KEY", "S3_SECRET_KE
 _WEED_PORTS = [f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")]
 # PostgreSQL refuses to run as root.
 _AS_POSTGRES: dict[str, Any] = {"user": 65534, "group": 65534, "extra_groups": []} if os.getuid() == 0 else {}
+_MOST_DATABASES = 64
 _COPY_JOB = """
 INSERT INTO jobs SELECT (jsonb_populate_record(jobs, jsonb_build_object(
     'id', 'fit_' || left(md5(copy::text), 20), 'cache_key', null, 'created_at', created_at - copy
@@ -95,9 +99,10 @@ class Deployment:
         config = compose_config(self.secrets)
         assert config.returncode == 0, config.stderr
         self._compose = json.loads(config.stdout)["services"]
-        self._ports = {name: _free_port() for name in ("postgres", "redis", *_WEED_PORTS)}
+        self._ports = {name: _free_port() for name in ("postgres", "redis", "s3", *_WEED_PORTS)}
         self.settings = own_settings(data_dir=directory / "data", **self._bayesd_settings() | chosen)
         self.storage = self._start_storage()
+        self._start_relay()
         self.redis = self._start_redis()
         self.postgres = self._start_postgres()
         eventually(self.storage_answers)
@@ -129,13 +134,61 @@ class Deployment:
         own["redis_url"] = own["redis_url"].removesuffix("0") + str(1 + self._databases)
         return own_settings(**dict(self.settings) | own | chosen)
 
+    @functools.cached_property
+    def certificate(self) -> tuple[Path, Path]:
+        """A self-signed one for 127.0.0.1 alone, and its key."""
+        paths = certificate, key = self.directory / "certificate.pem", self.directory / "key.pem"
+        request = "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=bayesd-test"
+        extensions = "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE"
+        command = [redis_program(print).with_name("openssl"), *request.split(), *extensions.split()]
+        subprocess.run([*command, "-out", certificate, "-keyout", key], check=True, capture_output=True)
+        key.chmod(0o644)  # PgBouncer may run as another user
+        return paths
+
+    def start_tls_redis(self) -> int:
+        """Its port. It has the other's password."""
+        port, (certificate, key) = _free_port(), self.certificate
+        own = ["--port", "0", "--tls-port", str(port), "--tls-auth-clients", "no"]
+        self._start_redis(*own, "--tls-cert-file", certificate, "--tls-key-file", key)
+        eventually(lambda: _accepts(port))
+        return port
+
+    def start_pgbouncer(self) -> int:
+        """Its port. It pools by transaction, over few connections, and offers TLS."""
+        port, (certificate, key), (program, environment) = _free_port(), self.certificate, _pgbouncer()
+        place = f"host=127.0.0.1 port={self._ports['postgres']}"
+        databases = "".join(f"bayesd{number or ''} = {place}\n" for number in range(_MOST_DATABASES))
+        (users := self.directory / "users.txt").write_text(f'"bayesd" "{self.secrets["POSTGRES_PASSWORD"]}"')
+        (config := self.directory / "pgbouncer.ini").write_text(
+            f"[databases]\n{databases}"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            f"auth_type = scram-sha-256\nauth_file = {users}\n"
+            "pool_mode = transaction\ndefault_pool_size = 3\nserver_round_robin = 1\n"
+            f"client_tls_sslmode = allow\nclient_tls_cert_file = {certificate}\nclient_tls_key_file = {key}\n"
+        )
+        self._own(
+            Part(self._log("pgbouncer"), [program, config], environment, **_AS_POSTGRES), signal.SIGQUIT
+        )
+        eventually(lambda: _accepts(port))
+        return port
+
+    def refusal(self, *arguments: str, settings: Settings) -> str:
+        """What a command says as it refuses to start."""
+        done = subprocess.run(
+            [BAYESD, *arguments], env=settings.environment(), capture_output=True, text=True, timeout=120
+        )
+        assert done.returncode == 1
+        assert "Traceback" not in done.stderr
+        assert not any(secret in done.stderr for secret in self.secrets.values())
+        return done.stderr
+
     def postgres_tool(self, name: str, *arguments: str | Path) -> None:
         login = ["--host", "127.0.0.1", "--port", str(self._ports["postgres"]), "--username", "bayesd"]
         environment = {"PGPASSWORD": self.secrets["POSTGRES_PASSWORD"]}
         subprocess.run([_postgres_programs() / name, *login, *arguments], env=environment, check=True)
 
     def storage_answers(self) -> bool:
-        return answers(f"http://127.0.0.1:{self._ports['s3.port']}/healthz")
+        return answers(f"http://127.0.0.1:{self._ports['s3']}/healthz")
 
     def postgres_answers(self) -> bool:
         with contextlib.suppress(subprocess.CalledProcessError):
@@ -144,7 +197,7 @@ class Deployment:
         return False
 
     def _bayesd_settings(self) -> dict[str, Any]:
-        places = {"postgres:5432": "postgres", "redis:6379": "redis", "storage:8333": "s3.port"}
+        places = {"postgres:5432": "postgres", "redis:6379": "redis", "s3:8333": "s3"}
         settings = {}
         for name, value in self._compose["api"]["environment"].items():
             for place, port in places.items():
@@ -157,8 +210,9 @@ class Deployment:
         command = [BAYESD, *self._compose[name]["command"][1:], *options]
         return self._own(Part(self._log(name), command, settings.environment()))
 
-    def _start_redis(self) -> Part:
+    def _start_redis(self, *options: str | Path) -> Part:
         own = ["--bind", "127.0.0.1", "--port", str(self._ports["redis"]), "--dir", str(self.directory)]
+        own += ["--databases", str(_MOST_DATABASES), *map(str, options)]
         return self._own(
             Part(self._log("redis"), [redis_program(print), *self._compose["redis"]["command"][1:], *own], {})
         )
@@ -171,7 +225,6 @@ class Deployment:
         )
         own = [
             f"-dir={data}",
-            "-s3.ip.bind=127.0.0.1",
             *(f"-{name}={self._ports[name]}" for name in _WEED_PORTS),
         ]
         own += [f"-{part}.localSocket={self.directory / part}.sock" for part in ("filer", "s3")]
@@ -180,6 +233,14 @@ class Deployment:
             left = Path(f"/tmp/seaweedfs-{name.partition('.')[0]}-grpc-{self._ports[name]}.sock")
             self._stack.callback(left.unlink, missing_ok=True)
         return self._own(Part(self._log("storage"), command, service["environment"]), signal.SIGKILL)
+
+    def _start_relay(self) -> None:
+        socat = conda_environment("socat", ["socat"], print) / "bin/socat"
+        arguments = [
+            each.replace(":8333", f":{self._ports['s3']},bind=127.0.0.1").replace("/tmp", str(self.directory))
+            for each in self._compose["s3"]["command"]
+        ]
+        self._own(Part(self._log("s3"), [socat, *arguments], {}))
 
     def _start_postgres(self) -> Part:
         (home := self.directory / "postgres").mkdir()
@@ -242,9 +303,41 @@ def _show_tracebacks(directory: Path) -> None:
 
 
 def _postgres_programs() -> Path:
-    """Root's own cache is out of any other user's reach."""
-    with mock.patch.dict(os.environ, {"BAYESD_CACHE_DIR": "/var/cache/bayesd-tests"} if _AS_POSTGRES else {}):
+    with _cache_of_postgres():
         return conda_environment("postgres", ["postgresql=17"], print) / "bin"
+
+
+def _pgbouncer() -> tuple[Path, dict[str, str]]:
+    """With its environment. conda-forge has none, so it is the one on PATH, or else Debian's, unpacked."""
+    if found := shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin"):
+        return Path(found), {}
+
+    def unpack() -> None:
+        if os.getuid() == 0:
+            subprocess.run(["apt-get", "update", "-qq"], check=True)
+        needs = subprocess.check_output(["apt-cache", "depends", "pgbouncer"], text=True)
+        libraries = re.findall(r"Depends: (lib(?:c-?ares|event)\S*)", needs)
+        with tempfile.TemporaryDirectory(dir=home.parent) as scratch:
+            subprocess.run(["apt-get", "download", "-qq", "pgbouncer", *libraries], cwd=scratch, check=True)
+            for package in Path(scratch).glob("*.deb"):
+                subprocess.run(["dpkg-deb", "--extract", package, Path(scratch, "all")], check=True)
+            Path(scratch, "all").rename(home)
+
+    with _cache_of_postgres():
+        make_once(home := cache_directory() / "pgbouncer", unpack, "PgBouncer", print)
+    return home / "usr/sbin/pgbouncer", {"LD_LIBRARY_PATH": str(next(home.rglob("libevent*.so*")).parent)}
+
+
+def _cache_of_postgres() -> contextlib.AbstractContextManager[Any]:
+    """Root's own cache is out of any other user's reach."""
+    return mock.patch.dict(
+        os.environ, {"BAYESD_CACHE_DIR": "/var/cache/bayesd-tests"} if _AS_POSTGRES else {}
+    )
+
+
+def _accepts(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 _handed_out: set[int] = set()

@@ -28,6 +28,17 @@ def test_compose_opens_only_the_api_and_only_on_loopback():
     assert [name for name, service in services.items() if "healthcheck" not in service] == ["migrate"]
 
 
+def test_compose_gives_storage_no_network_and_suits_older_engines():
+    services = json.loads(compose_config(dict.fromkeys(SECRETS, "set")).stdout)["services"]
+    assert services["storage"]["network_mode"] == "none"
+    assert not any("start_interval" in service.get("healthcheck", ()) for service in services.values())
+
+
+def test_storage_listens_only_on_its_own_loopback(deployment):
+    listening = [each for each in deployment.storage.family()[0].net_connections() if each.status == "LISTEN"]
+    assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
+
+
 def test_compose_passes_on_every_setting():
     settings = {f"BAYESD_{name.upper()}" for name in Settings.model_fields}
     variables = dict.fromkeys(SECRETS, "set") | dict.fromkeys(settings, "chosen")
