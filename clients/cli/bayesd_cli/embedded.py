@@ -110,8 +110,9 @@ def _api(
     with listen(host, port) as listener:
         services = Services(settings)
         migrate(services.database)
+        services.check_settings()
         key = settings.api_key.get_secret_value() if settings.api_key else _kept_key(settings.data_dir)
-        if (row := keys.add_key(services.database, keys.DEFAULT_PROJECT, key, name="serve")).revoked_at:
+        if (row := keys.set_own_key(services.database, key)).revoked_at:
             hint = f"Change BAYESD_API_KEY, or delete {settings.data_dir / 'key'} to have a new one made."
             raise SetupError("key_revoked", "The service's own key has been revoked.", hint=hint)
         if settings.database_url is None:  # nobody else uses this directory, so its leases are all dead

@@ -15,6 +15,7 @@ from bayesd_client.local import announced
 
 if TYPE_CHECKING:
     from bayesd.platform.database import Database
+    from bayesd.platform.services import Services
     from bayesd.platform.settings import Settings
 
 PANEL = "Running the service"
@@ -33,9 +34,9 @@ Cores = Annotated[int | None, typer.Option(min=1, help="Cores to sample on. The 
 @commands.command(rich_help_panel=PANEL)
 def serve(host: Host = "127.0.0.1", port: Port = 8000, data_dir: DataDir = None, cores: Cores = None) -> None:
     """Run the whole service on this machine. It needs no other server."""
+    settings = _settings(data_dir=data_dir, cores=cores)
     from bayesd_cli.embedded import running_service
 
-    settings = _settings(data_dir=data_dir, cores=cores)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with (
@@ -58,28 +59,23 @@ def serve(host: Host = "127.0.0.1", port: Port = 8000, data_dir: DataDir = None,
 @commands.command(rich_help_panel=PANEL)
 def api(host: Host = "127.0.0.1", port: Port = 8000, data_dir: DataDir = None) -> None:
     """Run one API process of a deployment."""
-    from bayesd.platform.keys import DEFAULT_PROJECT, add_key
-    from bayesd.platform.services import Services
+    settings = _settings(data_dir=data_dir)
+    from bayesd.platform.keys import set_own_key
     from bayesd_api.server import ApiServer, listen, url_of
 
-    settings = _settings(data_dir=data_dir)
-    listener, services = listen(host, port), Services(settings)
-    services.broker.require_url()
-    _prepared(services.database, settings)
-    if settings.api_key:
-        add_key(services.database, DEFAULT_PROJECT, settings.api_key.get_secret_value())
-    logging.getLogger(__name__).info("Listening on %s", url_of(listener))
+    listener, services, log = listen(host, port), _checked(settings), logging.getLogger(__name__)
+    if settings.api_key and set_own_key(services.database, settings.api_key.get_secret_value()).revoked_at:
+        log.warning("BAYESD_API_KEY has been revoked, and opens nothing.")
+    log.info("Listening on %s", url_of(listener))
     ApiServer(services).run([listener])
 
 
 @commands.command(rich_help_panel=PANEL)
 def worker(cores: Cores = None, data_dir: DataDir = None) -> None:
     """Run one worker of a deployment."""
-    from bayesd.platform.services import Services
+    services = _checked(_settings(data_dir=data_dir, cores=cores))
     from bayesd_worker.worker import run_worker
 
-    services = Services(_settings(data_dir=data_dir, cores=cores))
-    _prepared(services.database, services.settings)
     log = logging.getLogger(__name__)
     run_worker(services, log.info, lambda: log.info("Ready for jobs."))
 
@@ -168,6 +164,15 @@ def _settings(**chosen: object) -> "Settings":
     settings = load_settings(**chosen)
     configure_logs(settings.log_level)
     return settings
+
+
+def _checked(settings: "Settings") -> "Services":
+    from bayesd.platform.services import Services
+
+    services = Services(settings)
+    _prepared(services.database, settings)
+    services.check_settings()
+    return services
 
 
 def _database(data_dir: Path | None) -> "Database":

@@ -3,17 +3,24 @@
 import contextlib
 import functools
 import logging
+import re
+import ssl
 from collections.abc import Iterator
 from typing import Any, Literal, cast
+from urllib.parse import quote
 
 import redis
 import redis.asyncio
 from celery import Celery
 from kombu.exceptions import OperationalError
+from kombu.utils.url import as_url
 from redis.backoff import NoBackoff
+from redis.connection import parse_url
 from redis.retry import Retry
 
-from bayesd.platform.settings import Settings, required
+from bayesd.errors import SetupError
+from bayesd.platform.refusals import UnavailableError
+from bayesd.platform.settings import Settings, drop_variables, required
 
 WORK_TASK = "bayesd.work"
 """The one Celery task. It means: there may be a job for you in the database."""
@@ -24,6 +31,13 @@ _QUEUE = "bayesd"
 _TALLIES = "bayesd:tallies"
 _MOST_WAKE_UPS = 64  # a woken worker goes on until the queue is empty
 _TIMEOUTS: dict[str, Any] = {"socket_timeout": 1, "socket_connect_timeout": 1}
+_CERTIFICATE_CHECKS = {"required": ssl.CERT_REQUIRED, "optional": ssl.CERT_REQUIRED, "none": ssl.CERT_NONE}
+_REFUSALS = {
+    r"password|Authentication required|authenticated": "Redis does not accept bayesd's user or password.",
+    r"no permissions": "bayesd's user lacks a right in Redis.",
+    r"(?i)certificate": "A certificate for Redis could not be verified.",
+    r"DB index": "Redis has no database of that number.",
+}
 
 log = logging.getLogger(__name__)
 
@@ -36,22 +50,33 @@ class Broker:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
 
-    def require_url(self) -> str:
-        return required(self._settings.redis_url, "REDIS_URL", "`bayesd serve` needs no Redis of yours.")
+    @functools.cached_property
+    def _address(self) -> dict[str, Any]:
+        """redis-py and Celery each read a URL in a way of their own, so both are given this one reading."""
+        return _parsed(
+            required(self._settings.redis_url, "REDIS_URL", "`bayesd serve` needs no Redis of yours.")
+        )
 
     @functools.cached_property
     def client(self) -> redis.Redis:
-        return redis.Redis.from_url(
-            self.require_url(), decode_responses=True, retry=Retry(NoBackoff(), 0), **_TIMEOUTS
-        )
+        return redis.Redis(decode_responses=True, retry=Retry(NoBackoff(), 0), **_TIMEOUTS | self._address)
 
     def async_client(self) -> redis.asyncio.Redis:
-        return redis.asyncio.Redis.from_url(self.require_url(), decode_responses=True, **_TIMEOUTS)
+        return redis.asyncio.Redis(decode_responses=True, retry=None, **_TIMEOUTS | self._address)
+
+    def check(self) -> None:
+        """Raise unless Redis answers."""
+        try:
+            self.client.llen(_QUEUE)
+        except redis.RedisError as error:
+            raise _named(error) from error
 
     def celery(self, **transport_options: Any) -> Celery:
+        drop_variables("CELERY_")  # they come before any configuration
         app = Celery("bayesd", set_as_current=False, fixups=[])
         app.conf.update(
-            broker_url=self.require_url().replace("unix://", "redis+socket://", 1),
+            broker_url=_celery_url(self._address),
+            broker_use_ssl={name: value for name, value in self._address.items() if name.startswith("ssl_")},
             broker_transport_options={**_TIMEOUTS, "socket_keepalive": True, **transport_options},
             broker_connection_max_retries=None,
             broker_connection_retry_on_startup=True,
@@ -102,4 +127,49 @@ def best_effort() -> Iterator[None]:
     try:
         yield
     except (redis.RedisError, OperationalError, OSError) as error:
-        log.warning("Redis does not answer: %s", error)
+        _named(error)
+
+
+def _named(error: Exception) -> UnavailableError:
+    """Also logs the cause, which names hosts and so is not for clients."""
+    refusal = next((detail for sign, detail in _REFUSALS.items() if re.search(sign, str(error))), None)
+    log.warning("%s %s", detail := refusal or "Redis does not answer.", error)
+    if refusal:
+        return UnavailableError(
+            "broker_refused", detail, hint="Check BAYESD_REDIS_URL. The log has the cause."
+        )
+    return UnavailableError("broker_unavailable", detail)
+
+
+def _parsed(url: str) -> dict[str, Any]:
+    """As arguments of `redis.Redis`."""
+    try:
+        address: dict[str, Any] = parse_url(url)  # type: ignore[no-untyped-call]
+        if (kind := address.pop("connection_class", redis.Connection)) is redis.SSLConnection:
+            check = _CERTIFICATE_CHECKS[
+                address.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
+            ]
+            by_name = check == ssl.CERT_REQUIRED and address.get("ssl_check_hostname", True)
+            address |= {"ssl_cert_reqs": check, "ssl_check_hostname": by_name}
+        kind(**address)  # refuses an option that it does not know
+    except (ValueError, TypeError, KeyError):
+        raise SetupError(
+            "bad_setting",
+            "BAYESD_REDIS_URL is not a redis://, rediss:// or unix:// URL with options that redis-py knows.",
+            hint="Sentinel and Cluster are not supported. Give one server: redis://:password@host:6379/0.",
+        ) from None
+    if kind is redis.UnixDomainSocketConnection:
+        address["unix_socket_path"] = address.pop("path", "")
+    return address | {"ssl": kind is redis.SSLConnection}
+
+
+def _celery_url(address: dict[str, Any]) -> str:
+    login, number = (
+        {"user": address.get("username"), "password": address.get("password")},
+        address.get("db", 0),
+    )
+    if path := address.get("unix_socket_path"):
+        return f"{as_url('redis+socket', path=quote(path.lstrip('/')), **login)}?virtual_host={number}"
+    return str(
+        as_url("redis", address.get("host", "localhost"), address.get("port"), path=str(number), **login)
+    )

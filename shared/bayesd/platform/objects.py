@@ -2,35 +2,39 @@
 
 import contextlib
 import hashlib
+import logging
 import os
 import secrets
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
 from pathlib import Path, PurePosixPath
 
 from obstore.exceptions import BaseError
-from obstore.store import LocalStore, S3Store
+from obstore.store import LocalStore
 
+from bayesd.platform import s3
 from bayesd.platform.refusals import StorageError, UnavailableError, disk_full
-from bayesd.platform.settings import Settings, required
+from bayesd.platform.settings import Settings
 
 _NO_ROOM = ("No space left on device", "Disk quota exceeded", "507 Insufficient Storage")
+
+log = logging.getLogger(__name__)
 
 
 class ObjectStore:
     def __init__(self, settings: Settings) -> None:
-        self._directory = None if settings.s3_bucket else settings.data_dir.absolute() / "objects"
-        self._store = LocalStore(self._directory, mkdir=True) if self._directory else _bucket(settings)
+        self._directory = settings.data_dir.absolute() / "objects"
+        self._bucket = s3.Bucket(settings) if settings.s3_bucket else None
+        self._store = self._bucket.store if self._bucket else LocalStore(self._directory, mkdir=True)
 
     def put(self, project_id: str, content: bytes, suffix: str) -> str:
         """Store a new object, and give its key to keep in an `ObjectKey` column."""
         # The random part gives each row, and each attempt at a job, an object that no other can delete.
         key = f"{project_id}/{secrets.token_hex(8)}-{hashlib.sha256(content).hexdigest()}{suffix}"
         with _failures_named():
-            if self._directory:
-                _write_durably(self._directory / key, content)
+            if self._bucket:
+                self._bucket.put(key, content)
             else:
-                self._store.put(key, content)
+                _write_durably(self._directory / key, content)
         return key
 
     def get(self, key: str) -> bytes:
@@ -56,8 +60,10 @@ class ObjectStore:
                 yield from ((found["path"], found["last_modified"].timestamp()) for found in page)
 
     def try_writing(self) -> None:
-        """Raise unless the store takes writes. SeaweedFS makes the bucket at the first."""
-        self.delete([self.put("none", b"bayesd", "")])
+        """Raise unless the store allows all that bayesd does. SeaweedFS makes the bucket at a write."""
+        self.get(key := self.put("none", b"bayesd", ""))
+        self.delete([key])
+        self.check()
 
     def check(self) -> None:
         """Raise unless the store answers."""
@@ -66,24 +72,6 @@ class ObjectStore:
 
 def checksum_of(key: str) -> str:
     return PurePosixPath(key).name.partition("-")[2][:64]
-
-
-def _bucket(settings: Settings) -> S3Store:
-    why = "S3 needs explicit keys: bayesd never asks a cloud's metadata service for them."
-    return S3Store(
-        settings.s3_bucket,
-        endpoint=settings.s3_endpoint or f"https://s3.{settings.s3_region}.amazonaws.com",
-        region=settings.s3_region,
-        access_key_id=required(settings.s3_access_key, "S3_ACCESS_KEY", why),
-        secret_access_key=required(settings.s3_secret_key, "S3_SECRET_KEY", why),
-        client_options={
-            "allow_http": True,
-            "connect_timeout": "5s",
-            "timeout": "300s",
-            "read_timeout": "15s",
-        },
-        retry_config={"max_retries": 2, "retry_timeout": timedelta(seconds=5)},
-    )
 
 
 def _write_durably(path: Path, content: bytes) -> None:
@@ -103,13 +91,15 @@ def _write_durably(path: Path, content: bytes) -> None:
 def _failures_named() -> Iterator[None]:
     try:
         yield
-    except FileNotFoundError as error:
+    except FileNotFoundError:
         raise StorageError(
             "object_missing",
             "An object, or its bucket, is missing from the store.",
             hint="Check the storage settings, or restore it from a backup.",
-        ) from error
+        ) from None
     except (BaseError, OSError) as error:
         if any(sign in str(error) for sign in _NO_ROOM):
             raise disk_full("stored objects") from error
-        raise UnavailableError("storage_unavailable", "The object store does not answer.") from error
+        log.warning("The object store failed: %s", s3.reason_in(str(error)))
+        outage = UnavailableError("storage_unavailable", "The object store does not answer.")
+        raise s3.refusal_in(str(error)) or outage from None

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from bayesd.platform.cache import Cache
 from bayesd.platform.database import Database, Row, find_owned, not_found
 from bayesd.platform.objects import ObjectStore
-from bayesd.platform.refusals import UnavailableError
+from bayesd.platform.refusals import StorageError, UnavailableError
 from bayesd.platform.settings import Settings
 from bayesd.platform.tables import Owned, ProjectRow
 
@@ -37,6 +37,15 @@ class Services:
         )
 
         return Broker(self.settings)
+
+    def check_settings(self) -> None:
+        """For start-up: raise if Redis or the object store refuses. An outage is only logged."""
+        for check in (self.broker.check, self.objects.try_writing):
+            try:
+                check()
+            except (UnavailableError, StorageError) as error:
+                if error.code not in ("broker_unavailable", "storage_unavailable", "disk_full"):
+                    raise
 
     @contextlib.contextmanager
     def transaction(self, project_id: str) -> Iterator["Transaction"]:
@@ -79,7 +88,7 @@ class Transaction:
         def delete_objects() -> None:
             try:
                 self.services.objects.delete(object_keys)
-            except UnavailableError:
+            except (UnavailableError, StorageError):
                 log.warning("The objects of %s are left for the collector.", row.id)
 
         self.session.delete(row)

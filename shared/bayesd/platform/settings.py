@@ -1,6 +1,9 @@
 """Settings, from `BAYESD_*` environment variables."""
 
+import logging
 import os
+import re
+import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,6 +19,8 @@ _COMMA_SEPARATED = BeforeValidator(
     lambda value: value.replace(",", " ").split() if isinstance(value, str) else value
 )
 
+log = logging.getLogger(__name__)
+
 
 class Settings(BaseSettings):
     """Each one is described in docs/deployment.md."""
@@ -28,8 +33,8 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     redis_url: SecretStr | None = None
     s3_bucket: str | None = None
-    s3_endpoint: str | None = None
-    s3_region: str = "us-east-1"
+    s3_endpoint: str | None = Field(default=None, pattern=r"^https?://[^\s/@]+(/\S*)?$")
+    s3_region: str = Field(default="us-east-1", pattern=r"^[\w-]+$")
     s3_access_key: SecretStr | None = None
     s3_secret_key: SecretStr | None = None
 
@@ -58,6 +63,12 @@ class Settings(BaseSettings):
 
 def load_settings(**chosen: Any) -> Settings:
     """The environment's settings, but for those `chosen` that are not None."""
+    if sys.platform == "win32":  # jobs rest on process groups, signals and Unix sockets
+        raise SetupError(
+            "unsupported_system",
+            "The bayesd service does not run on Windows itself.",
+            hint="Run it in WSL or in Docker. Set BAYESD_URL to use it from here.",
+        )
     try:
         return Settings(**{name: value for name, value in chosen.items() if value is not None})
     except ValidationError as error:
@@ -69,6 +80,14 @@ def required(value: SecretStr | None, name: str, why: str) -> str:
     if value is None:
         raise SetupError("missing_setting", f"{_PREFIX}{name} is not set.", hint=why)
     return value.get_secret_value()
+
+
+def drop_variables(pattern: str) -> None:
+    """Take variables out of this process's environment, for a library that would put them before settings."""
+    if names := sorted(filter(re.compile(pattern).match, os.environ)):
+        log.info("bayesd has settings of its own, and ignores %s.", ", ".join(names))
+    for name in names:
+        os.environ.pop(name, None)
 
 
 def _as_text(value: object) -> str:

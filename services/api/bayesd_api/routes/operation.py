@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Literal
 
-import redis
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
@@ -42,10 +41,7 @@ def get_readiness(request: Request) -> Health:
     with services.database.read() as session:
         session.scalar(select(ProjectRow.id).limit(1))
     services.objects.check()
-    try:
-        services.broker.client.ping()
-    except redis.RedisError as error:
-        raise UnavailableError("broker_unavailable", "Redis does not answer.") from error
+    services.broker.check()
     return Health(status="ok")
 
 
