@@ -17,23 +17,26 @@ def data_directory() -> Path:
 @contextlib.contextmanager
 def announced(data_dir: Path, url: str) -> Iterator[None]:
     """Leave the address in the data directory, under a lock that ends with this process."""
-    import fcntl
+    from filelock import FileLock
 
-    with (data_dir / "url").open("w") as file:
-        print(url, file=file, flush=True)
-        fcntl.flock(file, fcntl.LOCK_EX)
+    (data_dir / "url").write_text(f"{url}\n")
+    with FileLock(data_dir / "url.lock"):
         yield
 
 
 def announced_url() -> str | None:
     """An address with no lock is stale. Its port may be another program's by now, and must get no key."""
-    with contextlib.suppress(OSError), (data_directory() / "url").open() as file:
-        import fcntl  # not on Windows, where only the client runs
+    if not (path := data_directory() / "url").exists():
+        return None
+    from filelock import FileLock, Timeout
 
+    # Clients look one at a time, or one would take another's hold on the lock for the service's.
+    with contextlib.suppress(OSError), FileLock(f"{path}.clients.lock", timeout=10):
         try:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return file.read().strip()
+            with FileLock(f"{path}.lock", blocking=False):
+                return None
+        except Timeout:
+            return path.read_text().strip()
     return None
 
 

@@ -74,7 +74,7 @@ def stop_child(child: Child, grace: float = 0) -> None:
         child.terminate()
         with contextlib.suppress(subprocess.TimeoutExpired):
             child.wait(grace)
-    with contextlib.suppress(ProcessLookupError):
+    with contextlib.suppress(ProcessLookupError, PermissionError):  # the second is macOS's, for zombies
         os.killpg(child.pid, signal.SIGKILL)
     child.wait()
     child.lifeline.close()
