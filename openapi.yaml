@@ -8508,6 +8508,16 @@ components:
             - type: number
           type: object
           title: Held
+        nesting:
+          additionalProperties:
+            items:
+              type: string
+            type: array
+          type: object
+          title: Nesting
+          description: For each nested factor, those that it is nested in. Only the combinations that exist are
+            used.
+          default: {}
         means:
           items:
             $ref: '#/components/schemas/MarginalEstimate'
@@ -8655,9 +8665,9 @@ components:
           - expected
           title: Scale
           description: '`link` averages the linear predictor, and `response` turns that average into a mean of the
-            response.
+            response,
 
-            `expected` averages the response''s means themselves.'
+            undoing a transform such as `log(y)`. `expected` averages the model''s means themselves.'
           default: link
         weights:
           type: string
@@ -8666,8 +8676,10 @@ components:
           - proportional
           - cells
           title: Weights
-          description: 'Of the levels that are averaged over: alike, by their frequency in all the data, or in each
-            cell.'
+          description: 'Of the levels that are averaged over: alike, by their frequency in the data, or in each
+            cell.
+
+            A row counts as often as the model''s `weights()` say.'
           default: equal
         contrasts:
           anyOf:

@@ -112,7 +112,8 @@ def test_means_of_a_group_use_its_terms():
 
 def test_an_empty_cell_is_flagged_and_spoils_only_its_own_contrasts():
     table = table_from({"y": COLUMNS["y"], "a": list("ppq") * 12, "b": list("uvu") * 12})
-    fit = made_up_fit("y ~ a * b", table, priors=[{"prior": "normal(0, 1)", "class": "b"}])
+    table = table.with_columns(table_from({"c": list("st") * 18}).columns)
+    fit = made_up_fit("y ~ a * b + c", table, priors=[{"prior": "normal(0, 1)", "class": "b"}])
     assert "lacks some combinations of" in means(fit, "a").warnings[0]
     found = means(fit, "a", by=["b"], weights="cells", contrasts="pairwise")
     assert [row.estimate is None for row in found.contrasts] == [False, True]

@@ -29,14 +29,21 @@ class Cumulative(Ordinal):
 
     def log_probabilities(self) -> Floats:
         edges = [np.full(1, -np.inf), *self.thresholds, np.full(1, np.inf)]
-        return stacked([self._log_between(low, high) for low, high in pairwise(edges)])
+        found = stacked([self._log_between(low, high) for low, high in pairwise(edges)])
+        return normalized(found) if self._crossed() else found
 
     def log_density(self, y: Floats) -> Floats:
         edges = stacked([-np.inf, *self.thresholds, np.inf])
         return self._log_between(pick(edges, y), pick(edges, y + 1))
 
     def mean(self) -> Floats:
+        if self._crossed():
+            return super().mean()
         return np.moveaxis(np.diff(self.chances(1).value, axis=0, prepend=0, append=1), 0, -1)
+
+    def _crossed(self) -> bool:
+        """Category-specific effects can take thresholds out of order. Nothing then falls between them."""
+        return any((high < low).any() for low, high in pairwise(self.thresholds))
 
     def _log_between(self, low: Floats, high: Floats) -> Floats:
         low, high = self.disc * (low - self.mu), self.disc * (high - self.mu)

@@ -57,13 +57,12 @@ def effects_plot(fit: Fit, request: EffectsPlot) -> Chart:
     request, cut = _with_effects(fit, request)
     drawn = prior_fit(fit, _PRIOR_DRAWS, request.seed) if request.source == "prior" else fit
     answer = conditional_effects(drawn, request)
-    covariates = covariates_of(
-        fit, [*request.at, *(name for each in answer.effects for name in each.columns)]
-    )
-    every = [each for effect in answer.effects for each in panels_of(fit, covariates, effect)]
-    found, left_out = first_panels([each for each in every if not _is_idle(fit, covariates, each)] or every)
+    covariates = {each.effect: covariates_of(fit, [*each.columns, *request.at]) for each in answer.effects}
+    every = [each for effect in answer.effects for each in panels_of(fit, covariates[effect.effect], effect)]
+    active = [each for each in every if not _is_idle(fit, covariates[each.effect.effect], each)]
+    found, left_out = first_panels(active or every)
     on_scale = request.data and not request.dpar and request.kind != "linear"
-    data = [_data_of(fit, covariates, each) if on_scale else None for each in found]
+    data = [_data_of(fit, covariates[each.effect.effect], each) if on_scale else None for each in found]
     lines = lines_to_draw(found)
     columns, width, height = panel_size(len(found))
     one_scale, panels = len({each.response.name for each in found}) == 1, []
@@ -94,7 +93,7 @@ def _with_effects(fit: Fit, request: EffectsPlot) -> tuple[EffectsPlot, str]:
 def _is_idle(fit: Fit, covariates: Covariates, shown: Panel) -> bool:
     """Whether the effect's columns belong to other responses, so that this one's line is flat."""
     own = {name for term in covariates.terms([shown.response]) for name in term}
-    own.update(name for term in fit.plan.group_terms for name in term.inputs)
+    own.update(name for term in fit.plan.group_terms for name in covariates.behind_group(term))
     return all(name in covariates.fixed and name not in own for name in shown.effect.columns)
 
 

@@ -11,8 +11,9 @@ from bayesd.expr.parser import parse
 from bayesd.expr.tree import Name, backticked, operands
 from bayesd.model.response import Response
 from bayesd.posterior.answer import SummarizedAnswer, check_result_size, heading
-from bayesd.posterior.covariates import MAX_GRID_ROWS, Covariates, Grid, Value, Values, covariates_of
+from bayesd.posterior.covariates import MAX_GRID_ROWS, Axes, Covariates, Grid, Value, Values, covariates_of
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.nesting import possible_grid
 from bayesd.posterior.predictions import tidy_rows
 from bayesd.posterior.quantities import GroupChoice, Predicting, PredictionKind, quantity_of
 from bayesd.records import Record
@@ -67,28 +68,31 @@ class ConditionalEffects(SummarizedAnswer):
 def conditional_effects(fit: Fit, request: ConditionalEffectsRequest) -> ConditionalEffects:
     known = {*fit.table.columns, *fit.plan.spec.derived}
     asked = [_columns_of(text, known) for text in request.effects or ()]
-    covariates = covariates_of(fit, [*request.at, *(name for names in asked for name in names)])
     quantity = quantity_of(fit, request, request.kind, request.dpar)
     how, warnings = quantity.summarizing(request), []
-    effects = asked or default_effects(covariates, fit.plan.responses)
+    effects = asked or default_effects(covariates_of(fit, request.at), fit.plan.responses)
     if not effects:
         warnings.append("The model has no population-level predictors, so it has no effects to show.")
     if len(effects) > MAX_EFFECTS:
         warnings.append(f"These are the first {MAX_EFFECTS} of {len(effects):,} effects. Name any others.")
-    grids = {names: _grid(covariates, names, request) for names in effects[:MAX_EFFECTS]}
+    covariates = {names: covariates_of(fit, [*names, *request.at]) for names in effects[:MAX_EFFECTS]}
+    grids = {}
+    for names, own in covariates.items():
+        grids[names], about_nesting = possible_grid(own, _axes(own, names, request))
+        warnings += about_nesting
     lines = min(request.lines, quantity.fit.size)
     check_grids(grids.values(), len(quantity.outcomes), lines)
     results = []
     for names, grid in grids.items():
         labels: list[dict[str, Any]] = [{"values": values} for values in grid.rows()]
-        rows = tidy_rows(quantity, covariates.frame(grid, request), labels, how, lines)
+        rows = tidy_rows(quantity, covariates[names].frame(grid, request), labels, how, lines)
         points = map(EffectPoint.model_validate, rows)
         effect = ":".join(map(backticked, names))
         results.append(
             ConditionalEffect(effect=effect, columns=names, held=dict(grid.held), points=tuple(points))
         )
     return ConditionalEffects(
-        **heading(fit, how, warnings),
+        **heading(fit, how, dict.fromkeys([*warnings, *quantity.warnings])),
         **request.model_dump(include={"kind", "dpar", "seed"}),
         effects=tuple(results),
     )
@@ -128,7 +132,7 @@ def _columns_of(effect: str, known: set[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
-def _grid(covariates: Covariates, names: Sequence[str], request: ConditionalEffectsRequest) -> Grid:
+def _axes(covariates: Covariates, names: Sequence[str], request: ConditionalEffectsRequest) -> Axes:
     covariates.check(names)
     usual = {name: covariates.span(name, request.points if name == names[0] else None) for name in names}
-    return covariates.grid(usual | covariates.axes(request.at))
+    return usual | covariates.axes(request.at)

@@ -1,29 +1,32 @@
 """The columns that a model's predictions depend on, and grids of rows made from their values."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Annotated
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from itertools import chain
+from typing import Annotated, Any, TypeVar, cast
 
 import numpy as np
 from pydantic import Field
 
 from bayesd.arrays import Floats, Ints
 from bayesd.data.labels import label_of
-from bayesd.data.table import Column, Factor, Logical, Numeric, Table, as_factor, table_from
+from bayesd.data.table import Factor, Numeric, Table, as_factor, table_from
 from bayesd.design.layout import Variable
 from bayesd.errors import InputError, LimitError, quoted, suggest
 from bayesd.expr.parser import parse
 from bayesd.expr.scope import Scope
-from bayesd.expr.tree import Name, backticked
 from bayesd.model.formulas import read_left_sides
 from bayesd.model.frame import Frame
 from bayesd.model.framing import frame_for
 from bayesd.model.group_rows import chosen_effects
 from bayesd.model.plan import Input, Plan
+from bayesd.model.predictors import GroupTerm, Predictor
 from bayesd.model.response import Response
 from bayesd.model.selection import new_rows
+from bayesd.posterior.combinations import Combinations
+from bayesd.posterior.derived_columns import free_columns, made_beforehand
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.quantities import GroupChoice, Predicting
 
@@ -32,6 +35,7 @@ MAX_GRID_ROWS = 100_000
 Value = str | bool | Annotated[int, Field(ge=-(2**63), lt=2**63)] | float
 Values = Value | Annotated[tuple[Value, ...], Field(min_length=1, max_length=MAX_GRID_ROWS)]
 Axes = Mapping[str, Sequence[Value]]
+Known = TypeVar("Known")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +44,20 @@ class Grid:
 
     axes: Axes
     held: Mapping[str, Value]
+    chosen: Combinations | None = None  # the rows, if they are only some of the combinations
+    by_row: Mapping[str, Sequence[Value] | Floats] = field(
+        default_factory=dict
+    )  # in place of any other values
 
     @property
     def size(self) -> int:
-        return math.prod(map(len, self.axes.values()))
+        return self.chosen.size if self.chosen else math.prod(map(len, self.axes.values()))
 
     @cached_property
     def positions(self) -> dict[str, Ints]:
         """By column, where each row's value is on its axis: (rows,)."""
+        if self.chosen:
+            return {name: self.chosen.positions[name] for name in self.axes}
         rest, found = np.arange(self.size), {}
         for name, values in self.axes.items():
             rest, found[name] = np.divmod(rest, len(values))
@@ -61,7 +71,7 @@ class Grid:
             name: table_from({name: values}).columns[name].take(self.positions.get(name, everywhere))
             for name, values in axes.items()
         }
-        return Table(columns, self.size)
+        return Table(columns | dict(table_from(self.by_row).columns), self.size)
 
     def rows(self) -> list[dict[str, Value]]:
         positions = {name: each.tolist() for name, each in self.positions.items()}
@@ -74,6 +84,12 @@ class Grid:
 class Covariates:
     plan: Plan
     table: Table  # the rows of the fit
+    _remembered: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def remember(self, key: object, compute: Callable[[], Known]) -> Known:
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        return cast(Known, self._remembered[key])
 
     @cached_property
     def fixed(self) -> tuple[str, ...]:
@@ -81,8 +97,13 @@ class Covariates:
         return tuple(dict.fromkeys(name for term in self.terms(self.plan.responses) for name in term))
 
     @cached_property
+    def variables(self) -> tuple[Variable, ...]:
+        """The expressions behind any coefficient or offset."""
+        return tuple({each.text: each for each in _variables(self.plan) if not each.ones}.values())
+
+    @cached_property
     def predictors(self) -> tuple[str, ...]:
-        """The columns behind any coefficient or offset."""
+        """The columns behind those."""
         return self.behind(_variables(self.plan))
 
     @cached_property
@@ -105,13 +126,15 @@ class Covariates:
             for left in read_left_sides(self.plan.spec)
             for node in (left.y, *(left.additions["cens"][1].values() if "cens" in left.additions else ()))
         ]
-        grouping = (name for term in self.plan.groups for name in term.inputs)
+        grouping = (name for term in self.plan.groups for name in self.behind_group(term))
         inputs = {name for node in nodes for name in self._scope.inputs(node)}
         return inputs - {*self.predictors, *self.additions, *grouping}
 
     def terms(self, responses: Sequence[Response]) -> list[tuple[str, ...]]:
         """The columns behind each population-level term of these responses."""
-        return list(dict.fromkeys(filter(None, map(self.behind, _population_terms(self.plan, responses)))))
+        variables = _population_terms(self.plan, responses)
+        key = tuple(each.name for each in responses)
+        return self.remember(key, lambda: list(dict.fromkeys(filter(None, map(self.behind, variables)))))
 
     def behind(self, variables: Iterable[Variable]) -> tuple[str, ...]:
         """The columns that these are made from."""
@@ -119,8 +142,30 @@ class Covariates:
             dict.fromkeys(name for each in variables for name in self._scope.inputs(parse(each.text)))
         )
 
+    def behind_group(self, term: GroupTerm) -> tuple[str, ...]:
+        """The columns that a group term needs."""
+        variables = [*term.factors, *(term.membership.weights if term.membership else ())]
+        variables += [term.stratum.by] if term.stratum else []
+        return self.behind([*variables, *(each for design in term.designs for each in design.variables)])
+
+    def behind_channels(self, channels: Collection[str]) -> tuple[str, ...]:
+        """The columns behind the population-level terms of these channels."""
+        nonlinear = [each for each in self.plan.nonlinear if each.channel in channels]
+        channels = {*channels, *(name for each in nonlinear for name in each.parameters.values())}
+        terms = (
+            term for each in self.plan.predictors if each.channel in channels for term in _terms_of(each)
+        )
+        return self.behind(chain(*terms, *(each.covariates.values() for each in nonlinear)))
+
+    @cached_property
+    def summands(self) -> list[tuple[str, ...]]:
+        """The columns behind each part of a linear predictor, and those behind the additions."""
+        offsets = (self.behind([each]) for design in self.plan.designs for each in design.offsets)
+        groups = map(self.behind_group, self.plan.group_terms)
+        return [*self.terms(self.plan.responses), *offsets, *groups, tuple(self.additions)]
+
     def check(self, names: Iterable[str]) -> None:
-        grouping = (name for term in self.plan.group_terms for name in term.inputs)
+        grouping = (name for term in self.plan.group_terms for name in self.behind_group(term))
         known = (*self.predictors, *grouping, *self.additions)
         for name in names:
             if name not in known:
@@ -174,10 +219,13 @@ class Covariates:
         listed = {name: values if isinstance(values, tuple) else (values,) for name, values in given.items()}
         return {name: tuple(dict.fromkeys(self._conformed(name, values))) for name, values in listed.items()}
 
+    def held_beside(self, axes: Axes) -> dict[str, Value]:
+        """The typical values of the other columns. Those that only make groups are left out."""
+        others = (name for name in (*self.predictors, *self.additions) if name not in axes)
+        return {name: self.remember(name, partial(self.typical, name)) for name in others}
+
     def grid(self, axes: Axes) -> Grid:
-        """The other columns are held at typical values. Those that only make groups are left out."""
-        needed = (*self.predictors, *self.additions)
-        grid = Grid(axes, {name: self.typical(name) for name in needed if name not in axes})
+        grid = Grid(axes, self.held_beside(axes))
         if grid.size > MAX_GRID_ROWS:
             raise LimitError(
                 "grid_too_large",
@@ -209,7 +257,11 @@ class Covariates:
         """Predictions would not change along a column that only the group terms left out depend on."""
         terms, chosen = self.plan.group_terms, chosen_effects(self.plan.group_terms, groups)
         used = (term for term in terms if chosen is None or any(group == term.group for group, _ in chosen))
-        needed = {*self.predictors, *self.additions, *(name for term in used for name in term.inputs)}
+        needed = {
+            *self.predictors,
+            *self.additions,
+            *(name for term in used for name in self.behind_group(term)),
+        }
         if idle := [name for name in names if name not in needed]:
             raise InputError(
                 "bad_request",
@@ -230,30 +282,14 @@ class Covariates:
                 yield float(value)
 
 
-def covariates_of(fit: Fit, named: Collection[str] = ()) -> Covariates:
-    """Derived factors, and derived numbers that are `named`, count as columns of their own.
-
-    Any other derived number follows the columns that it is made from.
-    """
-    plan, scope = fit.plan, new_rows(fit.plan, fit.table).scope
-    variables = {each.text: each for each in _variables(plan)}
-    sources = (node for text in variables for node, _ in scope.sources(parse(text)))
-    used = {node.name for node in sources if isinstance(node, Name)}
-    own: dict[str, Column] = {}
-    for name in (name for name in plan.spec.derived if name in used):
-        column = scope.column(parse(backticked(name)))
-        if isinstance(column, Factor) and (variable := variables.get(backticked(name))) and variable.levels:
-            column = column.with_levels(variable.levels)
-        if not isinstance(column, Numeric) or (name in named and name not in fit.table.columns):
-            own[name] = column
-    if not own:
-        return fit.remember(Covariates, lambda: Covariates(plan, fit.table))
-    derived = {name: text for name, text in plan.spec.derived.items() if name not in own}
-    inputs = (*(each for each in plan.inputs if each.name not in own), *map(_as_input, own, own.values()))
-    plan = plan.model_copy(
-        update={"spec": plan.spec.model_copy(update={"derived": derived}), "inputs": inputs}
+def covariates_of(fit: Fit, named: Collection[str] | None = None) -> Covariates:
+    """For a request that names these columns. Without one, all is in the data's own columns."""
+    own = fit.remember(Covariates, lambda: Covariates(fit.plan, fit.table))
+    if named is None or not (free := free_columns(fit.plan, fit.table, own.variables, named)):
+        return own
+    return own.remember(
+        frozenset(free), lambda: Covariates(*made_beforehand(fit.plan, fit.table, own.variables, free))
     )
-    return Covariates(plan, fit.table.with_columns(own))
 
 
 def _population_terms(plan: Plan, responses: Sequence[Response]) -> Iterator[list[Variable]]:
@@ -261,10 +297,14 @@ def _population_terms(plan: Plan, responses: Sequence[Response]) -> Iterator[lis
     owners = {each.resp for each in responses}
     channels = {name for each in responses for name in each.channels}
     for predictor in (each for each in plan.predictors if each.resp in owners):
-        for design in [predictor.design, *([predictor.monotonic.design] if predictor.monotonic else [])]:
-            yield from ([design.variables[at] for at in term.variables] for term in design.terms)
-        yield from (list(smooth.arguments) for smooth in predictor.smooths)
+        yield from _terms_of(predictor)
     yield from (list(each.covariates.values()) for each in plan.nonlinear if each.channel in channels)
+
+
+def _terms_of(predictor: Predictor) -> Iterator[list[Variable]]:
+    for design in [predictor.design, *([predictor.monotonic.design] if predictor.monotonic else [])]:
+        yield from ([design.variables[at] for at in term.variables] for term in design.terms)
+    yield from (list(smooth.arguments) for smooth in predictor.smooths)
 
 
 def _ladders(plan: Plan) -> list[Variable]:
@@ -276,9 +316,3 @@ def _variables(plan: Plan) -> Iterator[Variable]:
     yield from (variable for design in plan.designs for variable in (*design.variables, *design.offsets))
     yield from _ladders(plan)
     yield from (weight for term in plan.group_terms if term.membership for weight in term.membership.weights)
-
-
-def _as_input(name: str, column: Column) -> Input:
-    if isinstance(column, Factor):
-        return Input(name=name, kind="factor", levels=column.drop_unused().levels, ordered=column.ordered)
-    return Input(name=name, kind="logical" if isinstance(column, Logical) else "numeric")

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from itertools import combinations, pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from bayesd.arrays import Floats
+from bayesd.arrays import Floats, Ints
+from bayesd.data.labels import label_of
 from bayesd.errors import InputError, LimitError, quoted, suggest
+from bayesd.posterior.covariates import Grid, Value
 
 MAX_CONTRASTS = 50_000
 _MOST_WEIGHTS = 20_000_000
@@ -23,6 +25,62 @@ class LevelContrasts:
     labels: Sequence[str]
     weights: Floats  # (contrasts, levels)
 
+    def among(self, present: Ints) -> "LevelContrasts":
+        """Those that need only these levels, with weights for just those."""
+        if len(present) == self.weights.shape[1]:
+            return self
+        whole = np.flatnonzero(~np.delete(self.weights, present, axis=1).any(axis=1))
+        return LevelContrasts([self.labels[at] for at in whole], self.weights[whole][:, present])
+
+
+class Condition(NamedTuple):
+    values: dict[str, Value]  # of `by`
+    cells: Ints
+    contrasts: LevelContrasts
+
+
+def conditions_of(
+    cells: Grid, by: Sequence[str], choice: ContrastMethod | CustomContrasts, sign: str, interaction: bool
+) -> list[Condition]:
+    """Where factors are nested, each condition has only some levels, and the contrasts among those."""
+    assert cells.chosen
+    axes = {name: values for name, values in cells.axes.items() if name not in by}
+    if interaction and axes and not isinstance(choice, str):
+        raise InputError("bad_contrast", "`interaction` needs a method such as 'pairwise', and not weights.")
+    levels = cells.chosen.summed(axes)
+    labels = [" ".join(map(label_of, values.values())) for values in Grid(axes, {}, levels).rows()]
+
+    @cache
+    def among(present: tuple[int, ...]) -> LevelContrasts:
+        if not isinstance(choice, str):
+            return contrasts_among(labels, choice, sign).among(np.array(present))
+        if not interaction or not axes:
+            return contrasts_among([labels[at] for at in present], choice, sign)
+        own = {name: np.unique(levels.positions[name][[*present]], return_inverse=True) for name in axes}
+        parts = [
+            contrasts_among([label_of(axes[name][at]) for at in used], choice, sign)
+            for name, (used, _) in own.items()
+        ]
+        shape = [len(used) for used, _ in own.values()]
+        return crossed(parts).among(np.ravel_multi_index([at for _, at in own.values()], shape, order="F"))
+
+    level, condition = cells.chosen.ranks(axes), cells.chosen.ranks(by)
+    values = Grid({name: cells.axes[name] for name in by}, {}, cells.chosen.summed(by)).rows()
+    groups = np.split(np.arange(cells.size), np.flatnonzero(np.diff(condition)) + 1)
+    found = [
+        Condition(each, own, among(tuple(level[own].tolist())))
+        for each, own in zip(values, groups, strict=True)
+    ]
+    if not any(each.contrasts.labels for each in found):
+        if len(labels) > 1:
+            detail = "The factors are nested, so the means that these contrasts need do not exist."
+            raise InputError(
+                "bad_contrast", detail, hint="Put the inner one in `variables`, the outer in `by`."
+            )
+        hint = "Name a factor in `variables`, or give a number several values in `at`."
+        raise InputError("bad_contrast", "A contrast needs at least two means.", hint=hint)
+    return found
+
 
 def contrasts_among(
     levels: Sequence[str], choice: ContrastMethod | CustomContrasts, sign: str
@@ -34,8 +92,7 @@ def contrasts_among(
         return LevelContrasts(list(choice), np.reshape(rows, (-1, len(levels))))
     count = len(levels)
     if count < 2:
-        hint = "Name a factor in `variables`, or give a number several values in `at`."
-        raise InputError("bad_contrast", "A contrast needs at least two means.", hint=hint)
+        return LevelContrasts([], np.zeros((0, count)))
     _check_count(count * (count - 1) // 2 if choice.endswith("pairwise") else count, count)
     levels = [f"({level})" if set(level) & set("+-*/") else level for level in levels]
     match choice:

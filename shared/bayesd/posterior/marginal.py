@@ -1,6 +1,8 @@
 """Marginal means and slopes, and contrasts between them, as emmeans makes them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import Literal
 
@@ -12,22 +14,26 @@ from bayesd.data.labels import label_of
 from bayesd.errors import InputError, LimitError
 from bayesd.model.response import Response
 from bayesd.posterior.answer import SummarizedAnswer, check_result_size, heading
-from bayesd.posterior.averaging import (
-    ReferenceGrid,
-    Weighting,
-    average_predictions,
-    predict_from_averages,
-    reference_grid,
-)
+from bayesd.posterior.averaging import average_predictions, predict_from_averages
+from bayesd.posterior.back_transform import BackTransform, back_transform
 from bayesd.posterior.covariates import Covariates, Grid, Value, Values, covariates_of
 from bayesd.posterior.fit import CELLS_AT_ONCE, Fit
-from bayesd.posterior.level_contrasts import ContrastMethod, LevelContrasts, contrasts_among, crossed
-from bayesd.posterior.quantities import GroupChoice, Outcome, Predicting, Quantity, quantity_of
+from bayesd.posterior.level_contrasts import Condition, ContrastMethod, conditions_of
+from bayesd.posterior.quantities import (
+    GroupChoice,
+    Outcome,
+    Predicting,
+    PredictionKind,
+    Quantity,
+    quantity_of,
+)
+from bayesd.posterior.reference_grid import Averaging, ReferenceGrid, Weighting
+from bayesd.posterior.slopes import slope_ends
 from bayesd.records import Record
 from bayesd.stats.estimates import Center, Estimate, Interval, estimates, finite_or_null
 
 MAX_DRAWS_OF_MEANS = 10_000_000
-_SLOPE_STEP = 1e-5  # of the column's range
+_MEAN_IS_MU = ("gaussian", "student", "skew_normal", "exgaussian")
 
 Scale = Literal["link", "response", "expected"]
 
@@ -42,10 +48,11 @@ class MarginalMeansRequest(Predicting):
     slope: str | None = None
     """A numeric column. Its slope then takes the place of the mean."""
     scale: Scale = "link"
-    """`link` averages the linear predictor, and `response` turns that average into a mean of the response.
-    `expected` averages the response's means themselves."""
+    """`link` averages the linear predictor, and `response` turns that average into a mean of the response,
+    undoing a transform such as `log(y)`. `expected` averages the model's means themselves."""
     weights: Weighting = "equal"
-    """Of the levels that are averaged over: alike, by their frequency in all the data, or in each cell."""
+    """Of the levels that are averaged over: alike, by their frequency in the data, or in each cell.
+    A row counts as often as the model's `weights()` say."""
     contrasts: ContrastMethod | dict[str, tuple[float, ...] | dict[str, float]] | None = None
     """A method, or by name a list of weights for the means, or weights by level."""
     interaction: bool = False
@@ -80,6 +87,8 @@ class MarginalMeans(SummarizedAnswer):
     ratios: bool
     averaged_over: dict[str, tuple[Value, ...]]
     held: dict[str, Value]
+    nesting: dict[str, tuple[str, ...]] = Field({})
+    """For each nested factor, those that it is nested in. Only the combinations that exist are used."""
     means: tuple[MarginalEstimate, ...]
     contrasts: tuple[MarginalEstimate, ...]
 
@@ -88,93 +97,179 @@ def marginal_means(fit: Fit, request: MarginalMeansRequest) -> MarginalMeans:
     kept = [*request.variables, *request.by]
     if len(set(kept)) < len(kept):
         raise InputError("bad_request", "A column may stand only once in `variables` and `by`.")
+    if not request.contrasts and (request.interaction or request.ratios):
+        raise InputError("bad_contrast", "`interaction` and `ratios` need `contrasts`.")
     named = [*kept, *request.at, *filter(None, [request.slope])]
     covariates = covariates_of(fit, named)
     covariates.check(named)
-    quantity = quantity_of(fit, request, "linear" if request.scale == "link" else "expected", request.dpar)
-    reference = reference_grid(covariates, kept, covariates.axes(request.at), request.weights)
-    _check_size(reference, quantity)
-    contrasts = _contrasts(reference, quantity, request)
-    means = _means(covariates, reference, quantity, request)
+    means = compared = _Means(fit, covariates, request, request.scale)
+    reference, ratios = means.reference, request.ratios
+    contrasts: Iterable[MarginalEstimate] = ()
+    if request.contrasts:
+        sign = "/" if ratios else "-"
+        conditions = conditions_of(reference.cells, request.by, request.contrasts, sign, request.interaction)
+        contrasts = _compared(compared, conditions, ratios)
     cells = [(_label(values) or "overall", values) for values in reference.cells.rows()]
+    rows = tuple(_rows(means.draws, cells, means.outcomes, request, null=0))
     return MarginalMeans(
-        **heading(fit, request, reference.warnings),
-        **request.model_dump(include={"scale", "dpar", "slope", "ratios"}),
+        **heading(fit, request, [*reference.warnings, *means.quantity.warnings]),
+        **request.model_dump(include={"scale", "dpar", "slope"}),
+        ratios=ratios,
         averaged_over=reference.averaged,
         held=reference.held,
-        means=tuple(_rows(means, cells, quantity.outcomes, request, null=0)),
-        contrasts=tuple(_compared(means, contrasts, reference, quantity, request)) if contrasts else (),
+        nesting=dict(reference.nesting),
+        means=rows,
+        contrasts=tuple(contrasts),
     )
 
 
-def _means(
-    covariates: Covariates, reference: ReferenceGrid, quantity: Quantity, request: MarginalMeansRequest
-) -> Floats:
-    """(draws, cells, outcomes)."""
-    average = predict_from_averages if request.scale == "response" else average_predictions
+@dataclass(frozen=True, eq=False)
+class _Means:
+    """The means or slopes that a request asks for, on one scale."""
 
-    def on(grid: Grid) -> Floats:
-        return average(quantity, covariates.frame(grid, request), reference.weights)
+    fit: Fit
+    covariates: Covariates
+    request: MarginalMeansRequest
+    scale: Scale
 
-    if not (name := request.slope):
-        return on(reference.grid)
-    if covariates.levels(name):
-        hint = "Put it in `variables`, and ask for contrasts."
-        raise InputError("bad_request", f"'{name}' has levels, so it has no slope.", hint=hint)
-    step = _SLOPE_STEP * (float(np.ptp(covariates.numbers(name))) or 1.0)
-    with np.errstate(invalid="ignore"):
-        return (on(reference.shifted(name, step)) - on(reference.shifted(name, -step))) / (2 * step)
+    @cached_property
+    def quantity(self) -> Quantity:
+        kind: PredictionKind = "linear" if self.scale == "link" else "expected"
+        return quantity_of(self.fit, self.request, kind, self.request.dpar)
 
+    @cached_property
+    def reference(self) -> ReferenceGrid:
+        request, covariates = self.request, self.covariates
+        kept, at = [*request.variables, *request.by], covariates.axes(request.at)
+        averaging = Averaging(covariates, kept, at, request.weights, self._row_weights(), self._predictors())
+        reference = averaging.reference_grid(self._is_additive())
+        _check_size(reference, self.quantity)
+        return reference
 
-def _contrasts(
-    reference: ReferenceGrid, quantity: Quantity, request: MarginalMeansRequest
-) -> LevelContrasts | None:
-    if not request.contrasts:
-        if request.interaction or request.ratios:
-            raise InputError("bad_contrast", "`interaction` and `ratios` need `contrasts`.")
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        return [
+            each._replace(response=undo.name) if (undo := self._undone.get(each.response)) else each
+            for each in self.quantity.outcomes
+        ]
+
+    @cached_property
+    def draws(self) -> Floats:
+        """(draws, cells, outcomes)."""
+        if not self.request.slope:
+            return self._on(self.reference.grid)
+        down, up, distances = slope_ends(self.covariates, self.reference, self.request.slope)
+        with np.errstate(invalid="ignore"):
+            return (self._on(up) - self._on(down)) / distances[:, None]
+
+    @cached_property
+    def log_bases(self) -> Floats | None:
+        """If all the means are logarithms, the natural logarithms of their bases: (outcomes,)."""
+        bases = {each.name: self._log_base(each) for each in self.quantity.responses}
+        return (
+            None
+            if None in bases.values()
+            else np.array([bases[each.response] for each in self.quantity.outcomes])
+        )
+
+    def logarithms(self) -> Floats:
+        """The draws on the scale whose differences are the logarithms of ratios."""
+        found = []
+        for position, outcome in enumerate(self.quantity.outcomes):
+            response, draws = self.fit.response(outcome.response), self.draws[:, :, position]
+            if base := self._log_base(response):
+                found.append(base * draws)
+            elif self.scale == "link" or self._transform_left(response):
+                detail = f"On the scale '{self.scale}', only means under a log or logit have ratios."
+                raise InputError("bad_contrast", detail, hint="Choose the scale 'response'.")
+            else:
+                with np.errstate(all="ignore"):
+                    found.append(np.log(draws))
+        return np.stack(found, axis=2)
+
+    def _on(self, grid: Grid) -> Floats:
+        average = predict_from_averages if self.scale == "response" else average_predictions
+        draws = average(self.quantity, self.covariates.frame(grid, self.request), self.reference)
+        if not self._undone:
+            return draws
+        undos = (self._undone.get(each.response, np.asarray) for each in self.quantity.outcomes)
+        return np.stack([undo(draws[:, :, position]) for position, undo in enumerate(undos)], axis=2)
+
+    @cached_property
+    def _undone(self) -> dict[str, BackTransform]:
+        responses = self.quantity.responses if self.scale == "response" and not self.request.dpar else ()
+        return {each.name: undo for each in responses if (undo := back_transform(self.fit, each))}
+
+    def _is_mean(self, response: Response) -> bool:
+        return self.request.dpar in (None, "", *response.mean_parameters)
+
+    def _transform_left(self, response: Response) -> BackTransform | None:
+        """That of the left side, if the means are still under it."""
+        left = self._is_mean(response) and response.name not in self._undone
+        return back_transform(self.fit, response) if left else None
+
+    def _log_base(self, response: Response) -> float | None:
+        if self.request.slope:
+            return None
+        link = response.link if self._is_mean(response) else response.links.get(self.request.dpar or "")
+        layers: list[float | None] = []  # what the means are under, from the outside in
+        if self.scale == "link" and link != "identity":
+            layers.append(1.0 if link in ("log", "logit") else None)
+        if (
+            response.definition.log_scale
+            and self._is_mean(response)
+            and (self.scale == "link" or self.request.dpar)
+        ):
+            layers.append(1.0)
+        if transform := self._transform_left(response):
+            layers.append(transform.log_base)
+        return layers[0] if len(layers) == 1 else None
+
+    def _is_additive(self) -> bool:
+        linear = not self.request.dpar and all(
+            each.family in _MEAN_IS_MU and each.link == "identity" and "trunc" not in each.additions
+            for each in self.quantity.responses
+        )
+        return not self.fit.plan.nonlinear and (self.scale != "expected" or linear)
+
+    def _predictors(self) -> set[str]:
+        """The columns in the formulas of the parameter that is asked about."""
+        dpar, channels = self.request.dpar, set[str]()
+        for response in self.quantity.responses:
+            channels.update(
+                [response.channel(dpar)] if dpar else response.mean_channels + response.cs_channels
+            )
+        return {*self.request.at, *self.covariates.behind_channels(channels)}
+
+    def _row_weights(self) -> Floats | None:
+        first, *others = (
+            self.fit.observed(each).weights if "weights" in each.additions else None
+            for each in self.quantity.responses
+        )
+        if all(np.array_equal(np.asarray(first), np.asarray(each)) for each in others):
+            return first
+        if self.request.weights != "equal":
+            detail = "The responses have different weights, and so different frequencies."
+            raise InputError("bad_request", detail, hint="Choose one with `response`.")
         return None
-    logarithmic = not request.slope and all(
-        _is_logarithmic(each, request.dpar) for each in quantity.responses
-    )
-    if request.ratios and request.scale == "link" and not logarithmic:
-        detail = "On the link scale, only means under a log or logit link have ratios."
-        raise InputError("bad_contrast", detail, hint="Choose the scale 'response'.")
-    axes, sign = (
-        {name: reference.cells.axes[name] for name in request.variables},
-        "/" if request.ratios else "-",
-    )
-    if not request.interaction or not axes:
-        levels = [" ".join(map(label_of, values.values())) for values in Grid(axes, {}).rows()]
-        return contrasts_among(levels, request.contrasts, sign)
-    if not isinstance(request.contrasts, str):
-        raise InputError("bad_contrast", "`interaction` needs a method such as 'pairwise', and not weights.")
-    return crossed(
-        [contrasts_among([*map(label_of, values)], request.contrasts, sign) for values in axes.values()]
-    )
 
 
-def _compared(
-    means: Floats,
-    contrasts: LevelContrasts,
-    reference: ReferenceGrid,
-    quantity: Quantity,
-    request: MarginalMeansRequest,
-) -> Iterator[MarginalEstimate]:
-    conditions = Grid({name: reference.cells.axes[name] for name in request.by}, {})
-    check_result_size(conditions.size * len(contrasts.labels) * means.shape[2], "Ask for fewer contrasts.")
-    step = max(1, CELLS_AT_ONCE // means[:, 0].size)
-    for values, own in zip(conditions.rows(), np.split(means.T, conditions.size, axis=1), strict=True):
-        with np.errstate(all="ignore"):
-            own = np.log(own) if request.ratios and request.scale != "link" else own
+def _compared(means: _Means, conditions: Sequence[Condition], ratios: bool) -> Iterator[MarginalEstimate]:
+    count = sum(len(each.contrasts.labels) for each in conditions)
+    check_result_size(count * len(means.outcomes), "Ask for fewer contrasts.")
+    draws = means.logarithms() if ratios else means.draws
+    step = max(1, CELLS_AT_ONCE // draws[:, 0].size)
+    for values, cells, contrasts in conditions:
+        own = draws.T[:, cells]
         known = np.isfinite(own).all(axis=2, keepdims=True)  # an undefined mean spoils only its own contrasts
         own, within = np.where(known, own, 0), f" | {_label(values)}" if values else ""
         for start in range(0, len(contrasts.labels), step):
             weights = contrasts.weights[start : start + step]
             with np.errstate(all="ignore"):
                 found = np.where((weights != 0) @ ~known, np.nan, weights @ own).T
-                found = np.exp(found) if request.ratios else found
+                found = np.exp(found) if ratios else found
             labels = [(label + within, values) for label in contrasts.labels[start : start + step]]
-            yield from _rows(found, labels, quantity.outcomes, request, null=int(request.ratios))
+            yield from _rows(found, labels, means.outcomes, means.request, null=int(ratios))
 
 
 def _rows(
@@ -194,14 +289,6 @@ def _rows(
 
 def _label(values: dict[str, Value]) -> str:
     return ", ".join(f"{name} = {label_of(value)}" for name, value in values.items())
-
-
-def _is_logarithmic(response: Response, dpar: str | None) -> bool:
-    if dpar and dpar not in response.mean_parameters:
-        return response.links.get(dpar) in ("log", "logit")
-    return response.link in ("log", "logit") or (
-        response.definition.log_scale and response.link == "identity"
-    )
 
 
 def _check_size(reference: ReferenceGrid, quantity: Quantity) -> None:

@@ -15,6 +15,7 @@ from bayesd.model.framing import frame_for
 from bayesd.posterior.answer import SummarizedAnswer, check_result_size, heading
 from bayesd.posterior.covariates import MAX_GRID_ROWS, Value, Values, covariates_of
 from bayesd.posterior.fit import Block, Fit
+from bayesd.posterior.nesting import possible_grid
 from bayesd.posterior.quantities import Predicting, PredictionKind, Quantity, quantity_of
 from bayesd.records import Record
 from bayesd.stats.estimates import Estimate, Summarizing, estimates, finite_or_null
@@ -83,22 +84,22 @@ class Predictions(SummarizedAnswer):
 def predictions(fit: Fit, request: PredictionRequest, dataset: Table | None = None) -> Predictions:
     """`dataset` is the table that the request names, if it names one."""
     quantity = quantity_of(fit, request, request.kind, request.dpar)
-    how, held = quantity.summarizing(request), None
+    how, held, warnings = quantity.summarizing(request), None, list[str]()
     if request.grid is None:
         frame, numbers = rows_asked(quantity, request, dataset)
         labels: list[dict[str, Any]] = [{"row": number} for number in numbers]
     else:
         covariates = covariates_of(fit, request.grid)
-        grid = covariates.grid(covariates.axes(request.grid))
+        grid, warnings = possible_grid(covariates, covariates.axes(request.grid))
         frame, held = covariates.frame(grid, request), dict(grid.held)
         labels = [{"row": number, "values": values} for number, values in enumerate(grid.rows(), 1)]
     kept = quantity.fit.size * request.include_draws
-    found = tidy_rows(quantity, frame, labels, how, kept)
+    found = tuple(map(Prediction.model_validate, tidy_rows(quantity, frame, labels, how, kept)))
     return Predictions(
-        **heading(fit, how),
+        **heading(fit, how, [*warnings, *quantity.warnings]),
         **request.model_dump(include={"kind", "dpar", "seed"}),
         held=held,
-        predictions=tuple(map(Prediction.model_validate, found)),
+        predictions=found,
     )
 
 

@@ -1,6 +1,7 @@
 """What can be predicted for a row: its mean, a new response, or a parameter on either scale."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -52,6 +53,12 @@ class Quantity:
     responses: tuple[Response, ...]
     new_levels: NewLevels | None
     seed: int
+    _beyond: set[str] = field(default_factory=set, init=False, repr=False)
+
+    @property
+    def warnings(self) -> list[str]:
+        """About the rows that have been predicted so far."""
+        return sorted(self._beyond)
 
     @property
     def outcomes(self) -> list[Outcome]:
@@ -68,6 +75,8 @@ class Quantity:
         """(draws, rows, outcomes)."""
         shape = (self.fit.size, block.frame.size)
         with np.errstate(all="ignore"):
+            if self.kind != "linear" and not self.dpar:
+                self._note_crossings(block)
             if self.kind == "predictive":
                 simulated = zip(
                     self.fit.plan.responses, block.simulate(block.generator(self.seed)), strict=True
@@ -92,15 +101,46 @@ class Quantity:
         if self.dpar:
             channel = response.channel(self.dpar)
             linear = self._linear(block, channel)
-            return linear if self.kind == "linear" else response.link_of(channel).inverse(linear)
+            if self.kind == "linear":
+                return linear
+            return response.link_of(channel).inverse(self._in_range(response, {channel: linear})[channel])
         if self.kind == "expected":
-            return block.likelihood(response).expected(block.channels)
+            return block.likelihood(response).expected(self._in_range(response, block.channels))
         means = [self._linear(block, channel) for channel in response.mean_channels]
         if response.definition.outcome == "categorical":
             return np.stack(means, axis=2)
         if response.category_specific:
             return np.dstack([means[0] + block.channels[name] for name in response.cs_channels])
         return means[0]
+
+    def _in_range(self, response: Response, channels: Mapping[str, Floats]) -> dict[str, Floats]:
+        """A link such as identity keeps a probability in its range only on the rows of the fit."""
+        found = dict(channels)
+        for parameter in response.definition.parameters:
+            (lower, upper), channel = parameter.domain, response.channel(parameter.name)
+            link = response.link_of(channel)
+            if channel in found and (link.range[0] < lower or link.range[1] > upper):
+                value = link.inverse(found[channel])
+                if (outside := (value < lower) | (value > upper)).any():
+                    found[channel] = np.where(outside, link.forward(value.clip(lower, upper)), found[channel])
+                    self._beyond.add(
+                        f"At some of these values, the {link.name} link takes '{channel}' out of its range, "
+                        f"{lower:g} to {upper:g}, so the model does not hold. "
+                        "Such draws count as the nearest end."
+                    )
+        return found
+
+    def _note_crossings(self, block: Block) -> None:
+        for response in self.responses:
+            if response.category_specific and response.definition.ordered_thresholds:
+                pairs = zip(response.threshold_channels, response.cs_channels, strict=True)
+                edges = (block.channels[threshold] - block.channels[effect] for threshold, effect in pairs)
+                if any((high < low).any() for low, high in pairwise(edges)):
+                    self._beyond.add(
+                        f"At some of these values, cs() takes the thresholds of '{response.name}' out of "
+                        "order, so the model does not hold. In such draws a category between them has "
+                        "probability 0. The families acat, sratio and cratio hold at all values."
+                    )
 
     def _linear(self, block: Block, channel: str) -> Floats:
         """A channel as brms reports it. An ordinal mean gets back the centre that the thresholds took."""
