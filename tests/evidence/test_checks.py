@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from arviz_stats.base import array_stats
-from scipy import stats
+from scipy import signal, stats
 
 from bayesd.data.table import table_from
 from bayesd.errors import InputError, LimitError
@@ -25,6 +25,7 @@ from bayesd.posterior.checks.replicates import CheckRequest
 from bayesd.posterior.checks.sensitivity import SensitivityRequest, sensitivity
 from bayesd.posterior.checks.simulation import SimulationRequest, simulated_columns, simulations
 from bayesd.posterior.evidence.standardized import total_log_likelihood
+from bayesd.posterior.loo import CriterionRequest, loo
 from bayesd.posterior.prior_draws import prior_fit
 from bayesd.stats.grouped import Grouped
 from tests.evidence.examples import PRIORS, TABLE
@@ -277,3 +278,14 @@ def test_the_hint_about_an_improper_prior_is_one_that_the_model_takes():
         prior_fit(made_up_fit(**spec), 10, 0)
     hinted = json.loads(raised.value.hint.partition("such as ")[2].removesuffix("."))
     assert prior_fit(made_up_fit(**spec, priors=[hinted]), 10, 0).size == 10
+
+
+def test_loo_pit_and_loo_find_the_same_rows_with_a_high_pareto_k():
+    # Slow chains lengthen the tail that k is fitted to, and so change it.
+    rng = np.random.default_rng(0)
+    walk = signal.lfilter([0.44], [1, -0.9], rng.normal(size=(2, 1200)))[:, 200:]
+    table = table_from({"y": np.linspace(0, 3, 300)})
+    fit = made_up_fit("y ~ 1", table, draws=2000, given={"Intercept": 0.6 * walk, "sigma": 1})
+    count = len(loo(fit, CriterionRequest()).pareto_k.rows)
+    assert 20 < count < 280
+    assert f"in {count} of the rows" in loo_pit(fit, LooPitRequest()).warnings[0]

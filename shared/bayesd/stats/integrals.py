@@ -17,7 +17,8 @@ from bayesd.stats.psis import reliable_below, smoothed_weights
 _EVEN_WEIGHTS = 0.02  # an error this small comes from weights whose Pareto k does not matter
 LARGEST_KNOWN_ERROR = 0.3  # above it, so few draws count that the error itself is a guess
 _DRAWS_PER_CORRELATED_COORDINATE = 10
-_NOISE = 2.5  # standard errors of independent draws
+_COORDINATES_FOR_EFFICIENCY = 50
+_NOISE = 2.5  # standard errors
 _BISECTIONS = 60
 
 
@@ -46,6 +47,9 @@ class LogEstimate(Record):
         if not rest:
             return LogEstimate(log=math.inf)
         return LogEstimate(log=self.log - math.log(rest), error=self.error / rest, reliable=self.reliable)
+
+
+UNKNOWN = LogEstimate(log=math.nan, error=math.inf, reliable=False)
 
 
 def total(parts: Sequence[LogEstimate]) -> LogEstimate:
@@ -127,13 +131,17 @@ class _Whitening:
     @classmethod
     def of(cls, draws: Floats) -> Self:
         center, scales = draws.mean(axis=0), draws.std(axis=0)
-        leading = ((draws - center) / scales)[:, : len(draws) // _DRAWS_PER_CORRELATED_COORDINATE]
-        root = np.linalg.cholesky(leading.T @ leading / len(draws))
-        noise, diagonal = _NOISE / math.sqrt(len(draws)), np.diag(root)
+        standard = (draws - center) / scales
+        # Chains that are as good as independent for means can be far less so for variances.
+        some = standard[:, :: math.ceil(len(center) / _COORDINATES_FOR_EFFICIENCY)]
+        effective = len(draws) * min(1, float(np.median(relative_efficiency(some**2, 1))))
+        leading = standard[:, : max(1, int(effective) // _DRAWS_PER_CORRELATED_COORDINATE)]
+        root, noise = np.linalg.cholesky(leading.T @ leading / len(draws)), _NOISE / math.sqrt(effective)
+        below = _shrunk(np.tril(root, -1), noise * np.diag(root)[:, None])
         return cls(
             _shrunk(center, noise * scales),
-            np.exp(_shrunk(np.log(scales), noise)),
-            np.diag(diagonal) + _shrunk(np.tril(root, -1), noise * diagonal[:, None]),
+            np.exp(_shrunk(np.log(scales), noise / math.sqrt(2))),
+            np.diag(np.sqrt(1 - np.vecdot(below, below))) + below,
         )
 
     @property
@@ -166,7 +174,7 @@ def _solve_bridge(at_top: Floats, at_bottom: Floats) -> LogEstimate:
     balance = math.log(len(at_top) / len(at_bottom))
     both = np.r_[at_top, at_bottom]
     if not np.isfinite(both).any():
-        return LogEstimate(log=math.nan, error=math.inf, reliable=False)
+        return UNKNOWN
     low, high = both[np.isfinite(both)].min() - 1, both[np.isfinite(both)].max() + 1
     for _ in range(_BISECTIONS):
         ratio = (low + high) / 2

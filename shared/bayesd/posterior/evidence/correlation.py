@@ -2,7 +2,7 @@
 
 It is the importance-weighted estimate of Chen (1994, JASA 89): every draw is moved to the point, and weighed
 by the joint density there over that where it was. The move is made in standardised coordinates, so the group
-effects follow their covariance, and the other scalars follow their mode.
+effects follow their covariance, and the other hyperparameters follow their mode.
 """
 
 import math
@@ -10,29 +10,33 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from scipy import linalg, optimize
+from scipy import linalg, optimize, special
 
 from bayesd.arrays import Floats
 from bayesd.model.parameters import correlation_names, correlation_pairs
 from bayesd.posterior.evidence.restriction import with_columns
-from bayesd.posterior.evidence.standardized import MOST_DRAWS, Standardized
+from bayesd.posterior.evidence.standardized import MOST_DRAWS, Standardized, wants_more_draws
 from bayesd.posterior.fit import Fit
 from bayesd.sampling.approximation.standardizing import standardize
 from bayesd.sampling.coordinates.warps import unwarp, warp_slope
-from bayesd.stats.integrals import Drawn, LogEstimate, by_weighting
+from bayesd.stats.integrals import LARGEST_KNOWN_ERROR, UNKNOWN, Drawn, LogEstimate, by_weighting
 
 _STEP = 0.05  # of the differences, in posterior standard deviations
 _SLOPE_AT_MODE = 0.02
 _CURVATURES = (0.1, 100)
+_MOST_ROUNDS, _WIDER = 3, 1.1
+_MOST_HYPERPARAMETERS = 300  # the curvature costs half their square in evaluations
 
 
 @np.errstate(all="ignore")
 def correlation_density(fit: Fit, name: str, point: float) -> LogEstimate:
     model, whole, at = _leading(fit, name)
-    transport, size = model.transport, model.transport.scalars.size
+    transport, size = model.transport, model.transport.scalars.n_hyper
+    if size > _MOST_HYPERPARAMETERS:
+        return UNKNOWN
     warps = transport.warps[:, [at]]
     wanted = unwarp(warps, np.array([math.atanh(point) - transport.center[at]]))
-    along = np.pad(transport.hyper_root[at], (0, size - len(transport.hyper_root)))
+    along = transport.hyper_root[at]
     length = float(np.linalg.norm(along))
     along, across = along / length, linalg.null_space(along[None]).T
 
@@ -47,15 +51,26 @@ def correlation_density(fit: Fit, name: str, point: float) -> LogEstimate:
     positions, rest = whole.draws[:, :size] @ along, whole.draws[:, :size] @ across.T
     low, high = np.quantile(positions, [0.025, 0.975]).tolist()
     (start, before), (end, after) = mode_at((low + high) / 2), mode_at(wanted[0] / length)
-    scales, moved = np.sqrt(before / after), whole.draws.copy()
-    moved[:, :size] = wanted / length * along + (end + (rest - start) * scales) @ across
     # Any density of the position will do. One that ends within the draws leaves the weights no long tail.
     share = np.clip((positions - low) / (high - low), 0, 1)
-    weighting = np.log(6 * share * (1 - share) / (high - low))
     slope = length * warp_slope(warps, wanted)[0] * (1 - point**2)  # of the correlation, by the position
-    return by_weighting(
-        model.log_density(moved) - whole.at_draws + weighting + np.log(scales).sum() - np.log(slope)
-    )
+    divisor = whole.at_draws - np.log(6 * share * (1 - share) / (high - low) / slope)
+    moved, stretch, found = whole.draws.copy(), before @ np.linalg.inv(after), UNKNOWN
+    for _ in range(_MOST_ROUNDS):
+        there = end + (rest - start) @ stretch
+        moved[:, :size] = wanted / length * along + there @ across
+        log_weights = model.log_density(moved) - divisor + np.linalg.slogdet(stretch).logabsdet
+        found = by_weighting(log_weights)
+        if (found.reliable and not wants_more_draws(found)) or not found.error < LARGEST_KNOWN_ERROR:
+            break
+        # The next round starts from the moments that the weights give (Paananen et al. 2021).
+        weights = special.softmax(log_weights)
+        start, end = rest.mean(axis=0), weights @ there
+        own, target = (
+            np.atleast_2d(np.cov(each.T, aweights=by)) for each, by in ((rest, None), (there, weights))
+        )
+        stretch = _WIDER * np.linalg.solve(np.linalg.cholesky(own).T, np.linalg.cholesky(target).T)
+    return found
 
 
 def _leading(fit: Fit, name: str) -> tuple[Standardized, Drawn, int]:
@@ -80,7 +95,7 @@ def _leading(fit: Fit, name: str) -> tuple[Standardized, Drawn, int]:
 
 
 def _mode_and_curvature(log_density: Callable[[Floats], Floats], size: int) -> tuple[Floats, Floats]:
-    """Of a density that is near the standard normal. The curvature is along each axis."""
+    """Of a density that is near the standard normal. The curvature is given by its symmetric root."""
     steps = _STEP * np.r_[np.zeros((1, size)), np.eye(size), -np.eye(size)]
 
     def around(point: Floats) -> list[Floats]:
@@ -91,9 +106,14 @@ def _mode_and_curvature(log_density: Callable[[Floats], Floats], size: int) -> t
         return -float(here[0]), (down - up) / (2 * _STEP)
 
     if not size:
-        return np.zeros(0), np.zeros(0)
+        return np.zeros(0), np.zeros((0, 0))
     found = optimize.minimize(
         depth_and_slope, np.zeros(size), jac=True, method="BFGS", options={"gtol": _SLOPE_AT_MODE}
     )
-    here, up, down = around(found.x)
-    return found.x, np.clip(np.nan_to_num((2 * here - up - down) / _STEP**2, nan=1), *_CURVATURES)
+    (here, up, down), (rows, columns) = around(found.x), np.tril_indices(size, -1)
+    curvature = np.diag(2 * here - up - down)
+    if len(rows):
+        both = log_density(found.x + steps[1 + rows] + steps[1 + columns])
+        curvature[rows, columns] = up[rows] + up[columns] - both - here
+    sizes, axes = np.linalg.eigh(np.nan_to_num(curvature / _STEP**2, posinf=0, neginf=0))
+    return found.x, (axes * np.sqrt(np.clip(sizes, *_CURVATURES))) @ axes.T

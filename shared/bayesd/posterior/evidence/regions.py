@@ -30,11 +30,10 @@ from bayesd.posterior.evidence.sums import Region, are_coefficients, term_of_cor
 from bayesd.posterior.fit import Fit
 from bayesd.priors.prior import Prior
 from bayesd.sampling.coordinates.transport import Transport
-from bayesd.stats.integrals import Drawn, LogEstimate, by_bridging, by_weighting
+from bayesd.stats.integrals import UNKNOWN, Drawn, LogEstimate, by_bridging, by_weighting
 
 GOOD_ERROR = 0.04
 
-_UNKNOWN = LogEstimate(log=math.nan, error=math.inf, reliable=False)
 _SLIVER = 1e-4  # posterior standard deviations
 _REACH = 1.96  # where the middle 95% of the draws end
 _IDLE = Prior(kind="beta", arguments=(2, 2))
@@ -59,7 +58,7 @@ def posterior_mass(fit: Fit, region: Region, sample: Sampling | None = None) -> 
     try:
         weighed = fit.remember(region, lambda: method(fit, region).weigh())
     except SamplingError:  # the null rules out the data, as a sigma of zero does
-        return _UNKNOWN
+        return UNKNOWN
     if sample is None or is_precise(weighed):
         return weighed
     try:
