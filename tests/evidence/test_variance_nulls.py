@@ -32,25 +32,32 @@ def slopes_fit(term):
     return fitted(f"y ~ 0 + ({term} | g)", SLOPES, priors=[*priors, {"prior": f"lkj({ETA})", "class": "cor"}])
 
 
-SPREAD = stats.lognorm(0.3, scale=0.9)  # puts the points where the SDs' posteriors are
-
-
 @cache
-def prior_points(size):
-    """The SDs of a, b and the intercept, and the LKJ's independent partial correlations, rooted at a."""
+def points(size, shapes):
+    """The SDs of a, b and the intercept, and the LKJ's independent partial correlations, rooted at a.
+
+    They are quasi-random, lie where the posterior is, and come with their log importance ratios.
+    """
+    partials = [stats.beta(shape, shape, -1, 2) for shape in (*[ETA + (size - 2) / 2] * 2, ETA)]
+    priors = [*[stats.halfnorm] * 3, *partials]
+    proposals = [*[stats.lognorm(0.27, scale=1.15)] * 3, *(stats.beta(*each, -1, 2) for each in shapes)]
     shares = stats.qmc.Sobol(6, seed=0).random_base2(16).T
-    shapes = np.array([ETA + (size - 2) / 2] * 2 + [ETA])[:, None]
-    return SPREAD.ppf(shares[:3]), 2 * special.betaincinv(shapes, shapes, shares[3:]) - 1
+    drawn = [each.ppf(own) for each, own in zip(proposals, shares, strict=True)]
+    logs = [p.logpdf(x) - q.logpdf(x) for p, q, x in zip(priors, proposals, drawn, strict=True)]
+    return np.array(drawn), np.array(logs)
 
 
 @cache
 def log_evidence(size, sd_b=None, cor=None):
     """Up to a constant, with a, b and, if `size` is 3, the intercept."""
-    (sds, (ab, a1, partial_b1)), estimates = prior_points(size), (Y @ DESIGN / 12)[:, [1, 2, 0][:size]]
-    free = sds[[at for at in range(size) if at != 1 or sd_b is None]]
-    log_weights = (stats.halfnorm.logpdf(free) - SPREAD.logpdf(free)).sum(axis=0)
-    sds = (sds if sd_b is None else np.array([sds[0], np.full_like(ab, sd_b), sds[2]])).T[:, :size]
-    ab, one = ab if cor is None else np.full_like(ab, cor), np.ones_like(ab)
+    shapes = ((2, 1.5) if sd_b == 0 else (14, 1.4), (3, 2), (2, 1.7) if cor is None else (3, 1.5))
+    drawn, logs = (each.copy() for each in points(size, shapes))
+    for at, held in ((1, sd_b), (3, cor)):
+        if held is not None:
+            drawn[at], logs[at] = held, 0
+    logs[[2, 4, 5]] *= size == 3
+    sds, (ab, a1, partial_b1), one = drawn[:size].T, drawn[3:], np.ones(drawn.shape[1])
+    estimates, log_weights = (Y @ DESIGN / 12)[:, [1, 2, 0][:size]], logs.sum(axis=0)
     b1 = ab * a1 + partial_b1 * np.sqrt((1 - ab**2) * (1 - a1**2))
     correlations = np.array([[one, ab, a1], [ab, one, b1], [a1, b1, one]]).T[:, :size, :size]
     total = sds[:, :, None] * correlations * sds[:, None] + np.eye(size) / 12
@@ -110,7 +117,8 @@ def test_a_sigma_beyond_the_draws_has_its_bayes_factor_and_an_impossible_one_a_b
     fit = fitted("y ~ 1", priors=[PRIORS[0], PRIORS[2]])
 
     def log_likelihood(sigma):
-        return stats.multivariate_normal(np.full(len(y), 4), 9 + sigma**2 * np.eye(len(y))).logpdf(y)
+        within = stats.norm(y.mean(), sigma).logpdf(y).sum() + math.log(sigma)
+        return within + stats.norm(4, math.sqrt(9 + sigma**2 / len(y))).logpdf(y.mean())
 
     grid = np.linspace(1.5, 5, 60)
     whole = special.logsumexp([log_likelihood(each) - each for each in grid]) + math.log(grid[1] - grid[0])

@@ -77,7 +77,7 @@ def check_plot(fit: Fit, request: CheckPlot) -> Chart:
         bars = bars_check(fit, request)
         groups = split_by(bars.results, "group")
         layers = [_bars(rows, bars.response) for rows in groups[:MOST_PANELS]]
-        note = f"Bars count the rows of the data. Points are {summarized(bars)}, over {_simulated(bars)}."
+        note = f"Bars count the observations. Points are {summarized(bars)}, over {_simulated(bars)}."
         return _by_group(fit, bars, note, [rows[0].group for rows in groups], layers)
     densities = density_check(fit, request)
     by_group = split_by(densities.results, "group")
@@ -115,7 +115,7 @@ def loo_pit_plot(found: LooPit) -> Chart:
     ).T
     rows = [{"pit": pit, **dict(zip(("excess", "lower", "upper"), np.subtract(shares, pit), strict=True))}]
     across = number("pit", f"Leave-one-out probability of a lower {found.response}", axis={"grid": False})
-    up = number("lower", "Share of rows, less the share expected")
+    up = number("lower", "Share of observations, less the share expected")
     layers = [
         layer("area", rows, {"color": PALE, "opacity": 0.6}, x=across, y=up, y2={"field": "upper"}),
         reference_line("y", 0),
@@ -167,7 +167,7 @@ def _bars(bars: Sequence[Bar], response: str) -> list[Spec]:
         "observed": [each.observed for each in bars],
     }
     simulated = [{"x": places, **estimate_columns(bars)}]
-    up = number("observed", "Rows", zero=True)
+    up = number("observed", "Observations", zero=True)
     return [
         layer(
             "rect",

@@ -112,7 +112,7 @@ def loo(fit: AnyFit, request: CriterionRequest) -> Loo:
     totals, very_bad = totals_of(fit, found.loo, counts), int(np.count_nonzero(found.pareto_k > 1))
     p_loo, p_loo_se = map(finite_or_none, total_and_error(penalty, counts))
     errors = counts * np.sqrt(found.monte_carlo_variance)
-    columns = {
+    columns: dict[str, Floats] = {
         "elpd": counts * found.loo,
         "mcse": errors,
         "p_loo": counts * penalty,
@@ -124,8 +124,8 @@ def loo(fit: AnyFit, request: CriterionRequest) -> Loo:
         **totals,
         p_loo=p_loo,
         p_loo_se=p_loo_se,
-        looic=finite_or_none(-2 * (counts @ found.loo)),
-        mcse=None if len(flagged) else finite_or_none(np.linalg.norm(errors)),
+        looic=finite_or_none(-2 * float(counts @ found.loo)),
+        mcse=None if len(flagged) else finite_or_none(float(np.linalg.norm(errors))),
         pareto_k=ParetoSummary(
             threshold=reliable_below(fit.size),
             good=len(penalty) - len(flagged),
@@ -148,7 +148,7 @@ def waic(fit: AnyFit, request: CriterionRequest) -> Waic:
         **totals_of(fit, found.waic, counts),
         p_waic=p_waic,
         p_waic_se=p_waic_se,
-        waic=finite_or_none(-2 * (counts @ found.waic)),
+        waic=finite_or_none(-2 * float(counts @ found.waic)),
         pointwise=tuple(WaicRow(**row) for row in _by_row(fit, columns)) if request.pointwise else None,
     )
 

@@ -36,7 +36,8 @@ class Monotone:
         at = max(1, int(np.searchsorted(heights, value)))
         root = optimize.bisect(
             lambda x: np.sign(self.outer(np.array([x]))[0] - value),
-            *self.grid[at - 1 : at + 1],
+            self.grid[at - 1],
+            self.grid[at],
             xtol=1e-12 * self.spread,
             maxiter=2_000,
         )
