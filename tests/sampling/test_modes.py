@@ -168,4 +168,5 @@ def test_one_groups_rival_peaks_are_both_sampled():
     sample = sample_of(*peaks_by_group(curves, ["h ~ 1", "m ~ 1 + (1 | g)"]))
     first = sample.draws.parameters["b_m_Intercept"] + sample.draws.group_effects[0][:, :, 0, 0]
     assert sample.diagnostics.ok
+    assert "r_g__m[0,Intercept]" in sample.diagnostics.modes[0].parameters
     assert np.mean(first > 5) == pytest.approx(0.5, abs=0.03)

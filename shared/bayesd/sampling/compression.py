@@ -42,6 +42,20 @@ def compress(plan: Plan, frame: Frame) -> Frame:
     return _merged_rows(frame) if len(plan.responses) == 1 else frame
 
 
+def without_fixed_misfit(plan: Plan, rows: Frame) -> Frame:
+    """Compressed rows, less the misfit that no parameter can change because sigma is held constant.
+
+    Under a small sigma it is so large a term that the rest of the density would be lost in rounding.
+    """
+    fixed = any(each.name == "sigma" and each.constant is not None for each in plan.parameters.sampled)
+    if not fixed or plan.prior_only or not _is_least_squares(plan, rows):
+        return rows
+    (observed,) = rows.observed
+    assert observed.y is not None
+    predicted = np.column_stack([rows.matrices["mu"], *(group.values for group in rows.groups)]).any(axis=1)
+    return replace(rows, observed=(replace(observed, y=observed.y * predicted),))
+
+
 def fold(transport: Transport, frame: Frame) -> Frame | None:
     """A crossed gaussian model in about as many rows as it has effects, where that is cheaper.
 

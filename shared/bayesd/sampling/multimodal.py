@@ -19,7 +19,8 @@ from bayesd.model.plan import Plan
 from bayesd.sampling.approximation.density import log_density
 from bayesd.sampling.approximation.modes import Mode, confined_density, nearest_mode, rough_shares
 from bayesd.sampling.approximation.standardizing import standardize_modes
-from bayesd.sampling.coordinates.transport import Transport
+from bayesd.sampling.compression import without_fixed_misfit
+from bayesd.sampling.coordinates.transport import Transport, Transported
 from bayesd.sampling.sample import Sample
 from bayesd.sampling.settings import MAX_SEED, Sampler
 from bayesd.sampling.verdict import MIN_ESS, ModeShare, judge, mixing_of, with_modes
@@ -37,6 +38,7 @@ Run = Callable[[Transport, Frame, Sampler], Sample]
 def sample_modes(plan: Plan, frame: Frame, sampler: Sampler, run: Run) -> Sample:
     """`run` samples under one change of variables, and may try several settings."""
     modes, rows = standardize_modes(plan, frame)
+    rows = without_fixed_misfit(plan, rows)
     first = run(modes[0].transport, rows, sampler)
     if len(modes) == 1:
         return first
@@ -109,19 +111,35 @@ def _mixed(samples: list[Sample], own: list[Ints], shares: Floats, rng: np.rando
 
 def _reported(sample: Sample, modes: Sequence[Mode], shares: Floats, *, mixed: bool) -> Sample:
     """With the modes in its verdict, each named by the parameters in which they differ most."""
-    scalars = modes[0].transport.scalars
-    apart = np.max([modes[0].distances(mode.values) for mode in modes], axis=0)
-    names = [scalars.coordinates[at] for at in np.argsort(-apart, kind="stable")]
-    names = [name for name in names if name in modes[0].values][:_NAMED_PARAMETERS]
+    transport = modes[0].transport
+    plan = transport.scalars.plan
+    z = np.random.default_rng(0).standard_normal((_FEWEST_DRAWS, transport.size))
+    places = [_by_name(plan, mode.center) for mode in modes]
+    apart = {
+        name: np.ptp([each[name] for each in places]) / draws.std()
+        for name, draws in _by_name(plan, transport.forward(z)).items()
+        if np.ptp(draws)
+    }
+    first, *others = sorted(apart, key=lambda name: -apart[name])[:_NAMED_PARAMETERS]
+    names = [first, *(name for name in others if apart[name] > 1)]
     found = [
-        ModeShare(share=float(share), parameters={name: mode.values[name] for name in names})
-        for mode, share in zip(modes, np.nan_to_num(shares), strict=True)
+        ModeShare(share=float(share), parameters={name: float(place[name][0]) for name in names})
+        for place, share in zip(places, np.nan_to_num(shares), strict=True)
     ]
     found.sort(key=lambda each: -each.share)
     last = sample.attempts[-1].model_copy(
         update={"diagnostics": with_modes(sample.diagnostics, found, mixed=mixed)}
     )
     return replace(sample, attempts=(*sample.attempts[:-1], last))
+
+
+def _by_name(plan: Plan, moved: Transported) -> dict[str, Floats]:
+    return moved.parameters | {
+        f"{term.stem(column)}[{level},{column.coefficient}]": effects[:, row, at]
+        for term, effects in zip(plan.group_terms, moved.group_effects, strict=False)
+        for row, level in enumerate(term.levels)
+        for at, column in enumerate(term.columns)
+    }
 
 
 def _evenly(positions: Ints, count: int) -> Ints:

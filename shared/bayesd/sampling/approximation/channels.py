@@ -16,6 +16,7 @@ from bayesd.sampling.coordinates.scalars import Scalars
 
 _LOCATION_AND_SCALE = {"gaussian", "student", "lognormal", "shifted_lognormal", "hurdle_lognormal"}
 _CELLS_AT_ONCE = 2**21
+_LEAST_LOG_UNIT = 2.0**-3  # large counts pin a logarithm down more finely than their density can be computed
 _STEP = 2.0**-10  # a power of two, so that a large value moves by just as much each way
 
 
@@ -48,6 +49,20 @@ class Channels:
         self.starts = list(accumulate((J * M for J, M in self.shapes), initial=len(scalars.names)))
         self.scalar_positions = scalars.positions(self.names[len(self.predicted) :])
         self.stacked = sparse.csr_array(sparse.vstack([self._map(name) for name in self.names]))
+        on_log_scale = {
+            name
+            for response in plan.responses
+            for name in response.channels
+            if response.link_of(name).name == "log" or response.link_of(name).range == (0, 1)
+        }
+        self._least_units = np.array([_LEAST_LOG_UNIT * (name in on_log_scale) for name in self.names])
+        self._gaussian_means = {
+            response.channel("mu"): observed.y
+            for response, observed in zip(plan.responses, frame.observed, strict=True)
+            if (response.family, response.link) == ("gaussian", "identity")
+            and response.channel("mu") in self.predicted
+            and observed.y is not None
+        }
         # Each mean that is the centre of its response, with its sigma.
         self.scale_of = {
             response.channel("mu"): response.channel("sigma")
@@ -111,6 +126,11 @@ class Channels:
     def slopes(self, points: list[dict[str, Floats]], units: Floats, *, second: bool) -> Slopes:
         """By central differences, averaged over `points`. `units` is the scale of each channel."""
         count = len(self.names)
+        units = np.maximum(units, self._least_units)
+        for name, y in self._gaussian_means.items():
+            # A quadratic allows any step, and one far smaller than the residuals would be lost in rounding.
+            at = self.names.index(name)
+            units[at] = max(units[at], np.abs(y - points[0][name]).max())
         steps = _STEP * 2.0 ** np.round(np.log2(units))
         pairs = list(combinations(range(count), 2)) if second else []
         single = np.eye(count)

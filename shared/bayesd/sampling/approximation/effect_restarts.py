@@ -147,7 +147,7 @@ class _Levels:
                 changed[each.channel] = changed[each.channel] + part[:, self.index, at] * self.values[:, at]
             heights += [np.bincount(self.index, fit, count) for fit in self.point.fit(changed)]
         prior = -(count + 1) / 2 * np.log1p((tried / self.sds) ** 2 / count).sum(axis=2)
-        return np.fmax(np.array(heights) + prior, -np.inf)
+        return np.asarray(np.fmax(np.array(heights) + prior, -np.inf))
 
 
 def _as_arrays(values: Mapping[str, float]) -> dict[str, Floats]:

@@ -112,7 +112,7 @@ def nearest_mode(modes: Sequence[Mode], draws: Draws) -> Ints:
             z[lost := ~(np.abs(z) < _FARTHEST).all(axis=1)] = 0
             height = mode.log_mass - np.vecdot(z, z) / 2 - mode.transport.forward(z).log_jacobian
         heights.append(np.where(lost | ~np.isfinite(height), -np.inf, height))
-    return np.argmax(heights, axis=0)
+    return np.asarray(np.argmax(heights, axis=0))
 
 
 def confined_density(modes: Sequence[Mode], position: int, z: Floats) -> Floats:

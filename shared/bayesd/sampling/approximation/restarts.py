@@ -1,7 +1,6 @@
 """Further starts for the search, for the kinds of posterior that can have several modes."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from bayesd.sampling.approximation.starting import Start, reaching, starting_poi
 from bayesd.sampling.coordinates.scalars import Scalars
 
 _PRIOR_STARTS, _SUBSET_STARTS = 256, 32
+_BATCHES_WITHOUT_PRIORS = 6
 _MOST_SCREENED, _MOST_FOR_SUBSETS = 200, 30  # coordinates
 _CONFLICT = 3.0  # in log density below a prior's median
 _MOST_CONFLICTS = 3
@@ -33,10 +33,14 @@ def screened_starts(scalars: Scalars, frame: Frame) -> Iterator[Start]:
     rng = np.random.default_rng(0)
     usual, units = starting_point(scalars, frame)
     screen = Screen(scalars, frame, units, rng)
-    draw = partial(scatter, plan, screen.rows, rng)
-    peaks = screen.peaks(
-        lambda count: scalars.unconstrain(scalars.named(np.tile(usual, (count, 1))) | draw(count)), batch
-    )
+
+    def starts(count: int) -> Floats:
+        named = scalars.named(np.tile(usual, (count, 1)))
+        return scalars.unconstrain(named | scatter(plan, screen.rows, rng, count))
+
+    nonlinear = {name for each in plan.predictors if each.nlpar for name in each.coefficients}
+    unguided = any(each.name in nonlinear and not each.proper for each in _free(plan))
+    peaks = screen.peaks(starts, batch, _BATCHES_WITHOUT_PRIORS if unguided else 1)
     covariances = set(scalars.coordinates[: scalars.n_covariance])
     for peak in peaks:
         yield Start(

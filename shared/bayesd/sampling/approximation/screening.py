@@ -58,15 +58,17 @@ class Screen:
         # How many rows each stands for. Differences in height are uncertain by as many times more.
         self.weight = max(1.0, self.inflation * float(self.channels.weights.mean()))
 
-    def peaks(self, starts: Callable[[int], Floats], batch: int) -> Floats:
+    def peaks(self, starts: Callable[[int], Floats], batch: int, fewest_batches: int) -> Floats:
         """(peaks, coordinates), highest first. `starts` gives so many points, (points, coordinates)."""
         batch = max(2, min(batch, _CELLS_AT_ONCE // (self.rows.size * self.width)))
         found = self._climb(starts(batch))
-        for _ in range(_MOST_BATCHES - 1):
-            if found.starts[:1].sum() >= min(_ENOUGH_ARRIVALS, batch // 4):
+        for done in range(1, _MOST_BATCHES):
+            if done >= fewest_batches and found.starts[:1].sum() >= min(_ENOUGH_ARRIVALS, batch // 4):
                 break
             found = self._merged(found.joined(self._climb(starts(batch))))
-        return found.points[found.heights > found.heights.max(initial=-np.inf) - _LOWEST_PEAK * self.weight]
+        return np.asarray(
+            found.points[found.heights > found.heights.max(initial=-np.inf) - _LOWEST_PEAK * self.weight]
+        )
 
     def _climb(self, points: Floats) -> _Climbers:
         count, heights = len(points), self._heights(points)
@@ -132,7 +134,7 @@ class Screen:
     def _heights(self, points: Floats) -> Floats:
         still = np.zeros((len(points), len(self.units)))
         fit = self.channels.log_likelihood(self._channels_at(points), still).sum(axis=1)
-        return np.fmax(self.inflation * fit + self.scalars.log_prior(points), -np.inf)
+        return np.asarray(np.fmax(self.inflation * fit + self.scalars.log_prior(points), -np.inf))
 
     def _linearize(self, points: Floats) -> tuple[Floats, Floats]:
         """The gradient, (points, located), and a positive precision, (points, located, located)."""

@@ -27,10 +27,12 @@ from bayesd.sampling.coordinates.matrices import (
 _MOST_ROUNDS = 40
 _SETTLED = 0.25  # posterior standard deviations
 _DIFFERENCE = 1e-3
+_MOST_TRIALS = 25
+_STRAIGHT = 0.8  # the share of a straight line's rise; a Newton step gains half
 _LONGEST_STEP = 2  # of a logarithm or of log odds
 _MOST_CHANNELS_FOR_CURVATURE = 12  # it takes their square in evaluations of the likelihood
 _SCALES_BEND = 0.5  # the scales of a shrinkage prior are wider than their curvature suggests
-_RIDGE = 1e-10  # keeps the precision positive where columns are collinear
+_RIDGE = 1e-13  # keeps the precision positive where columns are collinear
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +101,8 @@ class _Search:
         step = elimination.solve(gradient)
         if len(self.noise):
             self.shrunk_evidence = self._shrunk_evidence(elimination, step)
-        moved = self._advance(step, priors) * max(float(step @ gradient), 0) ** 0.5
+        slope = max(float(step @ gradient), 0)
+        moved = (self._advance(step, slope, priors) * slope) ** 0.5
         # The effects only need to be right on the whole.
         moved /= (1 + len(self.effects)) ** 0.25
         effects = self._by_term(self.effects)
@@ -241,20 +244,31 @@ class _Search:
         np.add.at(blocks, (own.row // width, own.row % width, own.col % width), own.data)
         return Elimination.of(front, last[:, :split] @ change, blocks)
 
-    def _advance(self, step: Floats, priors: list[Floats]) -> bool:
-        """Take as much of a step as improves the objective, and say whether any did."""
+    def _advance(self, step: Floats, slope: float, priors: list[Floats]) -> float:
+        """Take as much of a step as improves the objective. Gives 0 if none did, or else at least 1."""
         full = np.zeros(self.scalars.size)
         full[self.located] = step[: self.n_located]
-        bounded = np.delete(full, self.scalars.unbounded)
-        share = min(1, _LONGEST_STEP / np.abs(bounded).max(initial=1e-9))
-        for _ in range(25):
-            coordinates = self.coordinates + share * full
-            effects = self.effects + share * step[self.n_located :]
-            if self._objective(coordinates, effects, priors) >= self.height:
-                self.coordinates, self.effects = coordinates, effects
-                return True
+        longest = _LONGEST_STEP / np.abs(np.delete(full, self.scalars.unbounded)).max(initial=1e-30)
+
+        def moved(share: float) -> tuple[Floats, Floats]:
+            return self.coordinates + share * full, self.effects + share * step[self.n_located :]
+
+        share = min(1, longest)
+        for _ in range(_MOST_TRIALS):
+            if (height := self._objective(*moved(share), priors)) >= self.height:
+                break
             share /= 3
-        return False
+        else:
+            return 0
+        # Squared scores overstate the curvature of a poor fit, and the objective then rises in a line.
+        for _ in range(_MOST_TRIALS):
+            if share < 1 or 3 * share > longest or height - self.height <= _STRAIGHT * share * slope:
+                break
+            if not (further := self._objective(*moved(3 * share), priors)) > height:
+                break
+            share, height = 3 * share, further
+        self.coordinates, self.effects = moved(share)
+        return max(share, 1)
 
     def _level_spreads(self, elimination: Elimination) -> tuple[list[Floats], list[Floats]]:
         """By term, each level's precision given what comes before the term, and its posterior covariance."""

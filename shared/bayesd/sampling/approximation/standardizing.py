@@ -16,7 +16,7 @@ from bayesd.sampling.approximation.covariances import at_least_zero, class_means
 from bayesd.sampling.approximation.modes import Mode, search_modes
 from bayesd.sampling.approximation.search import Approximation, approximate
 from bayesd.sampling.approximation.starting import Start, starting_point
-from bayesd.sampling.compression import compress
+from bayesd.sampling.compression import compress, without_fixed_misfit
 from bayesd.sampling.coordinates.gauge import gauge_of
 from bayesd.sampling.coordinates.matrices import Matrix, block_diagonal, inverse_roots
 from bayesd.sampling.coordinates.scalars import Scalars
@@ -53,10 +53,11 @@ def standardize_modes(plan: Plan, frame: Frame) -> tuple[list[Mode], Frame]:
         raise SamplingError("nothing_to_sample", "Every parameter of the model is held constant.")
     rows = compress(plan, frame)
     shears = shears_of(plan, rows)
-    searched = sheared(rows, shears)
+    sampled = without_fixed_misfit(plan, rows)
+    searched = sheared(sampled, shears)
 
     def mode_of(transport: Transport) -> Mode:
-        return Mode(replace(transport, shears=shears), whole if gauge else rows)
+        return Mode(replace(transport, shears=shears), whole if gauge else sampled)
 
     def search(start: Start) -> Mode:
         # The search changes the constants of shrinkage priors, so each has scalars of its own.

@@ -14,7 +14,8 @@ from bayesd.sampling.approximation.channels import Channels
 from bayesd.sampling.coordinates.scalars import Scalars
 
 _SAMPLED_ROWS = 200
-_TRIED_UNITS = 4.0 ** np.arange(-25, 26)
+_TRIED_UNITS = 4.0 ** np.arange(-30, 31)
+_WIDENINGS = 16.0 ** np.arange(16)
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,13 @@ def starting_point(
     named |= given or {}
 
     channels = Channels(plan, few, scalars)
-    units = _units(channels, scalars.unconstrain({name: np.array(value) for name, value in named.items()}))
+    at = _channels_at(channels, named)
+    # A non-linear mean starts anywhere, so its residuals say nothing.
+    sigmas = [sigma for mean, sigma in channels.scale_of.items() if mean in channels.predicted]
+    for sigma in (each for each in sigmas if each in scalars.coordinate_of):
+        named[sigma] = _widened(channels, at, sigma)
+        at = _channels_at(channels, named)
+    units = _units(channels, at)
     for term, group in zip(plan.groups, frame.groups, strict=True):
         sizes = np.sqrt(np.mean(group.values**2, axis=0))
         for column, size in zip(term.columns, sizes, strict=True):
@@ -80,16 +87,29 @@ def reaching(matrix: Floats, wanted: Floats) -> list[float]:
     return list(np.linalg.lstsq(matrix.T @ matrix, matrix.T @ wanted)[0].tolist())
 
 
-def _units(channels: Channels, coordinates: Floats) -> Floats:
+def _channels_at(channels: Channels, named: Mapping[str, float]) -> dict[str, Floats]:
+    coordinates = channels.scalars.unconstrain({name: np.array(value) for name, value in named.items()})
     vector = np.zeros(channels.starts[-1])
     vector[: channels.starts[0]] = channels.scalars.values(coordinates)
-    at = channels.at(vector)
+    return channels.at(vector)
+
+
+def _widened(channels: Channels, at: dict[str, Floats], sigma: str) -> float:
+    """A sigma that spans the residuals, which a constant or an offset can make far larger than y's spread."""
+    tried = at[sigma] * _WIDENINGS
+    moves = np.outer(tried - at[sigma], np.equal(channels.names, sigma))
+    return float(tried[channels.log_likelihood(at, moves).sum(axis=1).argmax()])
+
+
+def _units(channels: Channels, at: dict[str, Floats]) -> Floats:
     here = channels.log_likelihood(at)
+    # Where the fit is very poor, a smaller change would be lost in rounding.
+    least = max(channels.weights.mean() / 2, np.abs(np.nan_to_num(here, neginf=0)).mean() / 100)
     units = np.ones(len(channels.predicted))
     for position in range(len(units)):
         moves = np.outer(np.r_[_TRIED_UNITS, -_TRIED_UNITS], np.eye(len(channels.names))[position])
         changes = np.abs(channels.log_likelihood(at, moves) - here).reshape(2, len(_TRIED_UNITS), -1)
-        marked = ~(changes.mean(axis=(0, 2)) < 0.5 * channels.weights.mean())
+        marked = ~(changes.mean(axis=(0, 2)) < least)
         if marked.any() and not marked[0]:
             units[position] = _TRIED_UNITS[marked.argmax()] / 2
     return units
