@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from bayesd.errors import InputError
+from bayesd.errors import InputError, quoted
 from bayesd.expr.definitions import Definition
 from bayesd.model.parameters import Reported, address_of, row_of
 from bayesd.model.predictors import GroupTerm, Predictor
@@ -90,7 +90,9 @@ def _monotonic_names(predictor: Predictor, column: str) -> tuple[str, str]:
 
 def _monotonic(priors: dict[str, Prior], predictor: Predictor) -> Iterator[Expansion]:
     coefficients = iter(predictor.coefficients[predictor.without_steps :])
-    for column, steps in predictor.monotonic.steps if predictor.monotonic else ():
+    if predictor.monotonic is None:
+        return
+    for (column, steps), ladder in zip(predictor.monotonic.steps, predictor.monotonic.ladders, strict=True):
         name, shares = _monotonic_names(predictor, column.name)
         alpha = priors[shares].arguments
         if len(alpha) not in (1, len(steps)):
@@ -98,7 +100,17 @@ def _monotonic(priors: dict[str, Prior], predictor: Predictor) -> Iterator[Expan
                 "bad_prior",
                 f"The prior of '{shares}' needs one number, or one for each of its {len(steps)} steps.",
             )
-        sampled, (normalized,) = simplex(shares, alpha * (len(steps) // len(alpha)))
+        alpha *= len(steps) // len(alpha)
+        variable, unreached = ladder.variable, ladder.unreached
+        # The data gives b times the share of the steps taken, so that share's prior sets b's tail.
+        if unreached and priors[name].kind == "flat" and sum(alpha[:-unreached]) <= 3:
+            raise InputError(
+                "unseen_level",
+                f"No row has {quoted(variable.levels[-unreached:])} in '{variable.text}', "
+                f"so under a flat prior '{name}' has no finite standard deviation.",
+                hint="Set a proper prior on class 'b', or list only the levels that occur in `factors`.",
+            )
+        sampled, (normalized,) = simplex(shares, alpha)
         scaled = Definition(
             names=tuple(next(coefficients) for _ in steps),
             expression=f"{len(steps)} * b * share",

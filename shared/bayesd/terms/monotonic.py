@@ -47,6 +47,8 @@ class Ladder(Record):
     variable: Variable
     lowest: int = 0
     steps: int
+    unreached: int = 0
+    """How many of the last steps no row has taken."""
 
     def climbed(self, rows: Rows) -> Floats:
         """Whether each row has taken each step, (steps, rows)."""
@@ -135,8 +137,13 @@ def _learn_ladder(node: Node, rows: Rows) -> Ladder:
         lowest = int(np.floor(column.values.min()))
         ladder = Ladder(variable=variable, lowest=lowest, steps=int(np.ceil(column.values.max())) - lowest)
     elif column.ordered or (isinstance(node, Name) and rows.scope.has_declared_order(node.name)):
-        levels = column.drop_unused().levels
-        ladder = Ladder(variable=variable.model_copy(update={"levels": levels}), steps=len(levels) - 1)
+        levels = column.levels  # one that no row has keeps its step, as in an ordinal response
+        seen = np.flatnonzero(column.counts)
+        ladder = Ladder(
+            variable=variable.model_copy(update={"levels": levels}),
+            steps=len(levels) - 1 if len(seen) > 1 else 0,
+            unreached=len(levels) - 1 - int(seen[-1]),
+        )
     else:
         raise InputError(
             "bad_monotonic",
