@@ -10549,6 +10549,13 @@ components:
           type: object
           title: Links
           description: By parameter of the family.
+        categories:
+          items:
+            type: string
+          type: array
+          title: Categories
+          description: Of an ordinal or categorical response, in order; of a binary one, failure and success.
+          default: []
       additionalProperties: false
       type: object
       required:

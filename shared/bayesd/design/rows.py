@@ -78,7 +78,7 @@ class Rows:
                 name for name in names_in(expression) if name is not expression and self.scope.inputs(name)
             ]
             for node in (*columns, expression):
-                for name, rows in self._reasons(node).items():
+                for name, rows in self.reasons(node).items():
                     lacking[name] = lacking.get(name, False) | rows
         if lacking:
             self.kept = np.flatnonzero(~np.any(list(lacking.values()), axis=0))
@@ -92,7 +92,7 @@ class Rows:
             self._evaluated[text] = spread(self.scope.value(node), self.scope.table.rows)
         return self._evaluated[text]
 
-    def _reasons(self, node: Node) -> dict[str, Bools]:
+    def reasons(self, node: Node) -> dict[str, Bools]:
         """Where a value is missing, by the column that is the cause."""
         missing = self._everywhere(node).missing
         if not missing.any():
@@ -107,7 +107,7 @@ class Rows:
         return {name: rows for name, rows in reasons.items() if rows.any()}
 
     def _unusable(self, node: Node, row: int) -> InputError:
-        for name, rows in self._reasons(node).items():
+        for name, rows in self.reasons(node).items():
             if rows[row]:
                 return InputError(
                     "missing_value", f"Row {self.scope.row_numbers[row]:,} has no value for '{name}'."

@@ -2,6 +2,7 @@
 
 from bayesd.data.table import Table
 from bayesd.design.layout import Variable
+from bayesd.model.outcomes import outcome_notes
 from bayesd.model.parameters import Reported
 from bayesd.model.plan import Note, Plan, RowAccount
 from bayesd.model.planning import plan_model
@@ -92,7 +93,7 @@ def preview_of(plan: Plan) -> Preview:
         ),
         centers={name: center for each in plan.predictors for name, center in _centers(each).items()},
         inputs=tuple(each.name for each in plan.inputs),
-        notes=plan.notes,
+        notes=(*outcome_notes(plan), *plan.notes),
     )
 
 

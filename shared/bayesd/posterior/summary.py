@@ -1,16 +1,18 @@
 """The summary of a fit: the table of parameters, with the model, the rows and the verdict."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from bayesd.model.outcomes import outcome_notes
 from bayesd.model.parameters import Reported
 from bayesd.model.plan import Note, Plan, RowAccount
 from bayesd.posterior.answer import SummarizedAnswer, heading
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
 from bayesd.records import Record
 from bayesd.sampling.sample import Attempt
-from bayesd.sampling.verdict import Diagnostics, Mixing
+from bayesd.sampling.verdict import Diagnostics, Mixing, modes_text
 from bayesd.stats.estimates import Estimate, Summarizing, estimates
 
 NO_MIXING = "The draws are constant or too few, so they have no R-hat or effective sample size."
@@ -25,6 +27,8 @@ class ResponseModel(Record):
     family: str
     links: dict[str, str]
     """By parameter of the family."""
+    categories: tuple[str, ...] = ()
+    """Of an ordinal or categorical response, in order; of a binary one, failure and success."""
 
 
 class Summary(SummarizedAnswer):
@@ -56,9 +60,11 @@ def summary(fit: AnyFit, how: Summarizing) -> Summary:
         if None in dict(mixing).values():
             estimate["reason"] = estimate["reason"] or NO_MIXING
         parameters.append(Parameter(**dict(row), **estimate, **dict(mixing)))
+    about = _about_program(fit) if isinstance(fit, ProgramFit) else _about_model(fit.plan)
+    about["notes"] = (*_mode_notes(fit.sample.diagnostics), *about["notes"])
     return Summary(
         **heading(fit, how),
-        **(_about_program(fit) if isinstance(fit, ProgramFit) else _about_model(fit.plan)),
+        **about,
         chains=fit.chains,
         draws=fit.draws.shape[1],
         parameters=tuple(parameters),
@@ -67,16 +73,27 @@ def summary(fit: AnyFit, how: Summarizing) -> Summary:
     )
 
 
+def _mode_notes(diagnostics: Diagnostics) -> Iterator[Note]:
+    if diagnostics.modes and not any(problem.code == "modes" for problem in diagnostics.problems):
+        caution = "The draws hold them in these shares, so a mean or an interval may fall between them."
+        yield Note(code="several_modes", message=f"{modes_text(diagnostics.modes)} {caution}")
+
+
 def _about_model(plan: Plan) -> dict[str, Any]:
     responses = (
-        ResponseModel(response=each.name, family=each.family, links={"mu": each.link, **each.links})
+        ResponseModel(
+            response=each.name,
+            family=each.family,
+            links={"mu": each.link, **each.links},
+            categories=each.categories or each.outcomes,
+        )
         for each in plan.responses
     )
     return _about_rows(plan.rows) | {
         "formulas": plan.spec.all_formulas,
         "responses": tuple(responses),
         "groups": {group: len(levels) for group, levels in group_levels(plan).items()},
-        "notes": plan.notes,
+        "notes": (*outcome_notes(plan), *plan.notes),
     }
 
 

@@ -59,7 +59,7 @@ def report(fit: Fit, request: ReportRequest, origin: Provenance, loo: Loo | None
         *_model(plan),
         Heading("Estimates"),
         *estimate_tables(plan, found, by_name),
-        *(Paragraph(note.message, "aside") for note in plan.notes),
+        *(Paragraph(note.message, "aside") for note in found.notes),
         *(_result_plots(fit, how) if request.plots else ()),
         Heading("Diagnostics"),
         *_diagnostics(found, loo),
