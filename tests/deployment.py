@@ -140,7 +140,7 @@ class Deployment:
         paths = certificate, key = self.directory / "certificate.pem", self.directory / "key.pem"
         request = "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=bayesd-test"
         extensions = "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE"
-        command = [redis_program(print).with_name("openssl"), *request.split(), *extensions.split()]
+        command = [str(redis_program(print).with_name("openssl")), *request.split(), *extensions.split()]
         subprocess.run([*command, "-out", certificate, "-keyout", key], check=True, capture_output=True)
         key.chmod(0o644)  # PgBouncer may run as another user
         return paths

@@ -164,12 +164,8 @@ def _parsed(url: str) -> dict[str, Any]:
 
 
 def _celery_url(address: dict[str, Any]) -> str:
-    login, number = (
-        {"user": address.get("username"), "password": address.get("password")},
-        address.get("db", 0),
-    )
+    user, password, number = address.get("username"), address.get("password"), address.get("db", 0)
     if path := address.get("unix_socket_path"):
-        return f"{as_url('redis+socket', path=quote(path.lstrip('/')), **login)}?virtual_host={number}"
-    return str(
-        as_url("redis", address.get("host", "localhost"), address.get("port"), path=str(number), **login)
-    )
+        place = as_url("redis+socket", user=user, password=password, path=quote(path.lstrip("/")))
+        return f"{place}?virtual_host={number}"
+    return as_url("redis", address.get("host", "localhost"), address.get("port"), user, password, str(number))
