@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := $(BIN)/uv --quiet
+LOWEST_TESTS ?= tests/data tests/clients/test_client.py tests/views/test_routes.py \
+	$(patsubst %,tests/service/test_%.py,fits http storage database_url redis s3)
 
-.PHONY: install demo test lint programs browser faults fuzz calibration benchmark openapi lock
+.PHONY: install demo test lint programs browser faults fuzz lowest calibration benchmark openapi lock
 
 install: .venv/installed
 
@@ -38,6 +40,13 @@ faults: programs
 
 fuzz: programs
 	SCHEMA_EXAMPLES=$${SCHEMA_EXAMPLES:-100} $(BIN)/pytest --timeout 0 tests/service/test_schema.py
+
+# The main job, the readers and the outside services, on the lowest versions that pyproject.toml allows.
+lowest: install
+	$(UV) venv --clear --python $(BIN)/python .venv/lowest
+	$(UV) pip install --python .venv/lowest --resolution lowest-direct --all-extras --requirements pyproject.toml --editable .
+	$(UV) pip install --python .venv/lowest --constraints requirements.lock pytest pytest-timeout hypothesis openpyxl
+	.venv/lowest/bin/pytest -k 'not arviz' $(LOWEST_TESTS)
 
 calibration: programs
 	$(BIN)/python -m benchmarks.calibration

@@ -76,7 +76,8 @@ def test_arviz_opens_the_draws(api, fit, tmp_path):
 
 
 def test_csv_has_the_columns_that_r_expects(api, fit):
-    table = pd.read_csv(io.BytesIO(api.get(f"/v1/fits/{fit}/draws?format=csv").content))
+    text = api.get(f"/v1/fits/{fit}/draws?format=csv").content
+    table = pd.read_csv(io.BytesIO(text), float_precision="round_trip")
     assert table.loc[1001, [".chain", ".iteration", ".draw"]].tolist() == [2, 2, 1002]
     pd.testing.assert_frame_equal(table, draws_table(api, fit), check_dtype=False, check_exact=True)
 
