@@ -42,6 +42,7 @@ class Settings(BaseSettings):
     job_seconds: float = Field(default=24 * 3600, gt=0)
     job_megabytes: int = Field(default=8192, ge=1)
     stan_seconds: int = Field(default=3600, ge=1)
+    stan_unconfined: bool = False
     lease_seconds: float = Field(default=30, ge=1)
     max_lost_workers: int = Field(default=3, ge=1)
     orphan_seconds: float = Field(default=24 * 3600, ge=0)
