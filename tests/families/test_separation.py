@@ -1,10 +1,14 @@
 """Separated outcomes under flat priors are refused, and nothing else is."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from scipy.optimize import linprog
 
 from bayesd.errors import InputError
+from bayesd.model import separation
+from bayesd.stats import cones
 from tests.families.examples import planned
 
 X = np.linspace(-2, 3, 24)
@@ -62,7 +66,9 @@ def test_one_row_among_many_decides():
     planned({"x": x, "y": y}, "y ~ x", family="bernoulli")
 
 
-def test_the_verdict_is_that_of_a_plain_linear_program():
+@pytest.mark.parametrize("most_in_a_program", [0, 10**6])
+def test_the_verdict_is_that_of_a_plain_linear_program(monkeypatch, most_in_a_program):
+    monkeypatch.setattr(cones, "_MOST_IN_A_PROGRAM", most_in_a_program)
     rng, verdicts = np.random.default_rng(3), []
     for _ in range(60):
         x = rng.normal(size=(14, 3))
@@ -81,3 +87,49 @@ def test_the_verdict_is_that_of_a_plain_linear_program():
             assert not separated
         verdicts.append(separated)
     assert 10 < sum(verdicts) < 50
+
+
+def refusal_of(columns, formula, **spec):
+    try:
+        planned(columns, formula, **spec)
+    except InputError as error:
+        return error.code
+    return None
+
+
+def test_many_categories_get_the_verdict_of_the_linear_program(monkeypatch):
+    rng, verdicts = np.random.default_rng(4), []
+    for _ in range(40):
+        x, cell = rng.normal(size=(40, 2)), rng.choice(["a", "b"], 40)
+        y = np.argmax(
+            x @ rng.normal(size=(2, 4)) * rng.choice([0.3, 1, 4]) + rng.gumbel(size=(40, 4)), axis=1
+        )
+        columns = {"y": [f"c{each}" for each in y], "u": x[:, 0] * 1e4, "v": x[:, 1], "cell": cell}
+        verdicts.append(refusal_of(columns, "y ~ u + v + cell", family="categorical"))
+        for rarest in (3, 0):
+            with monkeypatch.context() as patched:
+                patched.setattr(separation, "_MOST_IN_ONE_PROGRAM", 0)
+                patched.setattr(separation, "_RAREST_CATEGORIES", rarest)
+                assert refusal_of(columns, "y ~ u + v + cell", family="categorical") == verdicts[-1]
+    assert 8 < verdicts.count("separated_outcomes") == 40 - verdicts.count(None) < 32
+
+
+@pytest.mark.parametrize(
+    ("categories", "right", "verdict"),
+    [(50, "item", "separated_outcomes"), (50, "x + z", None)],
+)
+def test_checking_many_categories_builds_no_matrix_of_them_all(categories, right, verdict):
+    """For 50 categories by item, that matrix would have 147,000 rows and 4,900 columns."""
+    rng = np.random.default_rng(5)
+    columns = {
+        "answer": [f"a{each}" for each in rng.permutation(3000) % categories],
+        "item": [f"i{each % 100}" for each in range(3000)],
+        "x": rng.normal(size=3000),
+        "z": rng.normal(size=3000),
+    }
+    tracemalloc.start()
+    try:
+        assert refusal_of(columns, f"answer ~ {right}", family="categorical") == verdict
+        assert tracemalloc.get_traced_memory()[1] < 8 * 147_000 * 4_900 / 20
+    finally:
+        tracemalloc.stop()

@@ -1,12 +1,13 @@
 """R's model matrix: learning its layout from the data of the fit, and filling it in for any rows."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from functools import reduce
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, reduce
 
 import numpy as np
 
 from bayesd.arrays import Floats, Ints
+from bayesd.cost import expect_numbers
 from bayesd.data.table import Factor, Logical, as_factor
 from bayesd.design.algebra import Terms
 from bayesd.design.contrasts import Coding, Contrasts, contrast_names, custom_contrasts
@@ -23,6 +24,7 @@ MAX_CELLS = 250_000_000
 
 ContrastChoice = Coding | Mapping[str, Contrasts] | None
 
+_NUMBERS_AT_ONCE = 2**22
 _ONES = Variable(text=INTERCEPT, inputs=(), ones=True)
 
 
@@ -98,24 +100,29 @@ def contrast_keys(variable: Variable) -> list[str]:
 def model_matrix(design: Design, rows: Rows) -> Floats:
     """(rows, columns), each column contiguous."""
     check_size(rows.size, design.width)
+    expect_numbers(rows.size * design.width)
     columns = np.empty((design.width, rows.size))
     columns[: design.intercept] = 1
-    codes: dict[str, Ints] = {}
 
-    def block(variable: Variable, all_levels: bool) -> Floats:
+    @cache
+    def values_of(position: int, all_levels: bool) -> Callable[[slice], Floats]:
+        variable = design.variables[position]
         if variable.levels:
-            if variable.text not in codes:
-                codes[variable.text] = level_codes(variable, rows)
+            codes = level_codes(variable, rows)
             coding = np.eye(len(variable.levels)) if all_levels else variable.coding.T
-            return coding.take(codes[variable.text], axis=1)
+            return lambda part: coding.take(codes[part], axis=1)
         if variable.ones:
-            return np.ones((1, rows.size))
-        node = parse(variable.text)
-        return value.values.T if isinstance(value := rows.value(node), Basis) else rows.numbers(node)[None]
+            whole = np.ones((1, rows.size))
+        else:
+            value = rows.value(node := parse(variable.text))
+            whole = value.values.T if isinstance(value, Basis) else rows.numbers(node)[None]
+        return lambda part: whole[:, part]
 
     for term, span in zip(design.terms, design.spans, strict=True):
-        blocks = map(block, (design.variables[position] for position in term.variables), term.all_levels)
-        columns[span] = reduce(row_products, blocks)
+        factors = list(map(values_of, term.variables, term.all_levels))
+        step = _NUMBERS_AT_ONCE // max(1, span.stop - span.start)  # so that no wide term is held twice
+        for part in (slice(start, start + step) for start in range(0, rows.size, step)):
+            columns[span, part] = reduce(row_products, (each(part) for each in factors))
     return columns.T
 
 

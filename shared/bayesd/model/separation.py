@@ -4,13 +4,13 @@ Each row of the data forbids some moves of the coefficients. With those written 
 outcomes are separated if some move keeps every limit and is clear of at least one.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse, special
 
 from bayesd.arrays import Bools, Floats, Ints
+from bayesd.cost import expect, expect_numbers
 from bayesd.errors import InputError, quoted
 from bayesd.families.links import PROBABILITY_LINKS
 from bayesd.model.frame import Frame
@@ -20,15 +20,16 @@ from bayesd.model.plan import Plan
 from bayesd.model.predictors import Predictor
 from bayesd.model.response import LEFT, RIGHT
 from bayesd.priors.sampled import Sampled
+from bayesd.stats.cones import Limits, find_move, move_by_products, overlap_is_proven
 
-_SAMPLE = 10_000
-_NEWTON_STEPS = 15
-_TOLERANCE = 1e-7
+_MOST_IN_ONE_PROGRAM = 1_000_000
+"""Limits times coefficients, of all categories together."""
+_RAREST_CATEGORIES = 3
 
 
 @dataclass(frozen=True)
 class _Problem:
-    limits: sparse.csr_array  # (limits, parameters)
+    limits: Limits
     intercepts: tuple[str, ...]  # the first columns
     slopes: tuple[str, ...]
 
@@ -37,51 +38,62 @@ def refuse_separation(plan: Plan, frame: Frame) -> None:
     sampled = {each.name: each for each in plan.parameters.sampled}
     flat = {name for name, each in sampled.items() if not each.proper}
     for response, observed in zip(plan.responses, frame.observed, strict=True):
-        counted = slice(None) if observed.weights is None else observed.weights > 0
+        counted = np.arange(frame.size) if observed.weights is None else np.flatnonzero(observed.weights > 0)
         likelihood = Likelihood(response, observed.take(counted))
         columns = {
-            each.channel: _Columns(each, frame.matrices[each.channel][counted], flat)
+            each.channel: _Columns(each, frame.matrices[each.channel], counted, flat)
             for each in plan.predictors
             if each.channel in response.channels
         }
         if not any(name in flat for each in columns.values() for name in each.names):
             continue
-        for problem in _problems(likelihood, columns):
-            if names := _runaways(problem, sampled):
+        for names in _findings(likelihood, columns, sampled):
+            if names:
                 raise _refusal(plan, response.name, names)
 
 
 class _Columns:
     """Those of a predictor's columns that might run away: its intercept, and those with flat priors."""
 
-    def __init__(self, predictor: Predictor, matrix: Floats, flat: set[str]) -> None:
+    def __init__(self, predictor: Predictor, matrix: Floats, counted: Ints, flat: set[str]) -> None:
         first = int(has_intercept(predictor))
-        self._kept = [i for i, name in enumerate(predictor.coefficients) if i < first or name in flat]
-        self._matrix = matrix
-        self.names = tuple(predictor.coefficients[i] for i in self._kept)
+        self.kept = [i for i, name in enumerate(predictor.coefficients) if i < first or name in flat]
+        self.matrix, self.counted = matrix, counted
+        self.names = tuple(predictor.coefficients[i] for i in self.kept)
         self.intercepts, self.slopes = self.names[:first], self.names[first:]
 
-    def times(self, rows: Ints, signs: Floats) -> sparse.csr_array:
+    def times(self, rows: Ints, signs: Floats) -> Floats:
         """The chosen rows, each multiplied by -1, 0 or 1."""
-        used = np.flatnonzero(signs)
-        values = self._matrix[:, self._kept][rows[used]] * signs[used, None]
-        starts = np.concatenate([[0], np.cumsum(signs != 0)]) * len(self._kept)
-        places = np.tile(np.arange(len(self._kept)), len(used))
-        return sparse.csr_array((values.ravel(), places, starts), shape=(len(rows), len(self._kept)))
+        return self.matrix[self.counted[rows, None], self.kept] * signs[:, None]
+
+    def problem(self, no_fall: Bools, no_rise: Bools) -> _Problem:
+        rows, signs = _signed_rows(no_fall, no_rise)
+        limits = Limits(len(rows), len(self.kept), lambda at: self.times(rows[at], signs[at]))
+        return _Problem(limits, self.intercepts, self.slopes)
 
 
-def _problems(likelihood: Likelihood, columns: Mapping[str, _Columns]) -> Iterator[_Problem]:
-    response = likelihood.response
+def _findings(
+    likelihood: Likelihood, columns: Mapping[str, _Columns], sampled: Mapping[str, Sampled]
+) -> Iterator[list[str]]:
+    """For each way in which coefficients might run away, those that do."""
+    response, y = likelihood.response, likelihood.y
     if response.thresholds:
         if response.channel("mu") in columns:  # a non-linear mean has no columns
-            yield _ordinal(likelihood, columns[response.channel("mu")])
+            yield _runaways(_ordinal(likelihood, columns[response.channel("mu")]), sampled)
     elif response.categories:
-        yield _categorical(likelihood, [columns[channel] for channel in response.mean_channels])
+        by_category = [columns[channel] for channel in response.mean_channels]
+        if len(y) * len(by_category) * sum(len(each.kept) for each in by_category) <= _MOST_IN_ONE_PROGRAM:
+            yield _runaways(_categorical(y, by_category), sampled)
+            return
+        # A category that can move by itself is a small problem, and a rare one is the likeliest to.
+        counts = np.bincount(y.astype(np.int64), minlength=len(by_category) + 1)[1:]
+        for at in np.argsort(counts, kind="stable")[:_RAREST_CATEGORIES]:
+            yield _runaways(by_category[at].problem(y == at + 1, y != at + 1), sampled)
+        yield _runaways_together(y.astype(np.int64), by_category, sampled)
     else:
         for name, (no_fall, no_rise) in _forbidden_moves(likelihood).items():
             if (found := columns.get(response.channel(name))) and not (no_fall & no_rise).all():
-                rows, signs = _signed_rows(no_fall, no_rise)
-                yield _Problem(found.times(rows, signs), found.intercepts, found.slopes)
+                yield _runaways(found.problem(no_fall, no_rise), sampled)
 
 
 def _signed_rows(no_fall: Bools, no_rise: Bools) -> tuple[Ints, Floats]:
@@ -116,46 +128,108 @@ def _ordinal(likelihood: Likelihood, mean: _Columns) -> _Problem:
     present, y = np.unique(likelihood.y.astype(np.int64), return_inverse=True)
     rows, signs = _signed_rows(y > 0, y < len(present) - 1)
     crossed = y[rows] - (signs > 0)
-    thresholds = sparse.csr_array((-signs, (np.arange(len(rows)), crossed)), (len(rows), len(present) - 1))
     names = tuple(response.threshold_channels[k] for k in present[:-1])
+    thresholds: Floats = np.eye(len(names))
     if response.equidistant:
-        thresholds = thresholds @ sparse.csr_array(np.vander(present[:-1], 2, increasing=True))
-        names = spacing_names(response)
-    return _Problem(sparse.hstack([thresholds, mean.times(rows, signs)], format="csr"), names, mean.slopes)
+        names, thresholds = spacing_names(response), np.vander(present[:-1], 2, True).astype(np.float64)
+
+    def take(at: Ints) -> Floats:
+        return np.hstack([-signs[at, None] * thresholds[crossed[at]], mean.times(rows[at], signs[at])])
+
+    return _Problem(Limits(len(rows), len(names) + len(mean.slopes), take), names, mean.slopes)
 
 
-def _categorical(likelihood: Likelihood, by_category: list[_Columns]) -> _Problem:
+def _categorical(y: Floats, by_category: Sequence[_Columns]) -> _Problem:
     """Each row's own category gains on every other."""
-    y = likelihood.y
     rows, other = np.nonzero(y[:, None] != np.arange(len(by_category) + 1))
-    blocks = [each.times(rows, 1.0 * (y[rows] == k) - (other == k)) for k, each in enumerate(by_category, 1)]
     names = [name for each in by_category for name in each.names]
     intercepts = tuple(name for each in by_category for name in each.intercepts)
     slopes = tuple(name for each in by_category for name in each.slopes)
     order = [names.index(name) for name in (*intercepts, *slopes)]
-    return _Problem(sparse.hstack(blocks, format="csr")[:, order], intercepts, slopes)
+
+    def take(at: Ints) -> Floats:
+        blocks = [
+            each.times(rows[at], 1.0 * (y[rows[at]] == k) - (other[at] == k))
+            for k, each in enumerate(by_category, 1)
+        ]
+        return np.hstack(blocks)[:, order]
+
+    return _Problem(Limits(len(rows), len(order), take), intercepts, slopes)
 
 
 def _runaways(problem: _Problem, sampled: Mapping[str, Sampled]) -> list[str]:
-    names = (*problem.intercepts, *problem.slopes)
-    sizes, sums = abs(problem.limits).sum(axis=0), problem.limits.sum(axis=0)
+    names, whole = (*problem.intercepts, *problem.slopes), problem.limits
+    sizes, sums = np.zeros((2, whole.width))
+    for block in whole.blocks():
+        sizes, sums = sizes + np.abs(block).sum(axis=0), sums + block.sum(axis=0)
+    one_sided = np.isclose(np.abs(sums), sizes, rtol=1e-12, atol=0)
     free = [
         i
         for i, name in enumerate(names)
-        if sizes[i] and _gives_way(sampled[name], abs(sums[i]) == sizes[i], len(problem.slopes))
+        if sizes[i] and _gives_way(sampled[name], one_sided[i], len(problem.slopes))
     ]
     moving = [sampled[names[i]] for i in free]
     if all(each.proper for each in moving):
         return []
-    limits = problem.limits[:, np.array(free)] @ sparse.diags_array(problem.limits.shape[0] / sizes[free])
-    if _overlap_is_proven(limits[:: limits.shape[0] // _SAMPLE + 1]):
+    limits = Limits(whole.count, len(free), lambda at: whole.take(at)[:, free] * (whole.count / sizes[free]))
+    if overlap_is_proven(limits):
         return []
-    if (move := _sparsest_move(sparse.csr_array(limits), moving, problem.intercepts)) is None:
+    cost = np.array([1e-3 if each.name in problem.intercepts else 1.0 for each in moving])
+    ends = [*(each.upper for each in moving), *(each.lower for each in moving)]
+    usable = np.array([end is None for end in ends])  # a bound forbids any move towards it
+    move = find_move(limits, sums[free] / sizes[free], cost, usable)
+    return [] if move is None else _moved(moving, move, set(problem.slopes))
+
+
+def _runaways_together(y: Ints, by_category: Sequence[_Columns], sampled: Mapping[str, Sampled]) -> list[str]:
+    """As `_categorical`, without its matrix. Coefficients that have bounds stay where they are."""
+    counted, categories = by_category[0].counted, len(by_category) + 1
+    slopes = {name for each in by_category for name in each.slopes}
+    expect_numbers(10 * len(y) * categories)
+    # Categories mostly share one matrix, and then one product serves them all.
+    shared: dict[tuple[int, tuple[int, ...]], list[int]] = {}
+    for k, each in enumerate(by_category, 1):
+        unbounded = ((i, sampled[name]) for i, name in zip(each.kept, each.names, strict=True))
+        free = tuple(
+            i
+            for i, one in unbounded
+            if one.lower is one.upper is None and _gives_way(one, False, len(slopes))
+        )
+        shared.setdefault((id(each.matrix), free), []).append(k)
+    moving: list[Sampled] = []
+    blocks = []
+    for (_, free), members in shared.items():
+        expect_numbers(2 * len(y) * len(free))
+        matrix = by_category[members[0] - 1].matrix[np.ix_(counted, np.array(free, dtype=np.int64))]
+        lengths = np.linalg.norm(matrix, axis=0)
+        span = slice(len(moving), len(moving) + len(free) * len(members))
+        blocks.append((matrix / np.where(lengths, lengths, 1), members, span))
+        named = [dict(zip(by_category[k - 1].kept, by_category[k - 1].names, strict=True)) for k in members]
+        moving += [sampled[names[i]] for i in free for names in named]
+    if all(each.proper for each in moving):
         return []
-    moved = [
-        each.name for each, step in zip(moving, move, strict=True) if abs(step) > 1e-6 * np.abs(move).max()
-    ]
-    return [name for name in moved if name in problem.slopes] or [
+    rows, others = np.arange(len(y)), y[:, None] != np.arange(categories)
+
+    def times(move: Floats) -> Floats:
+        expect(len(y) * (len(move) / 2e9 + categories / 2e7))
+        linear = np.zeros((len(y), categories))
+        for matrix, members, span in blocks:
+            linear[:, members] = matrix @ move[span].reshape(-1, len(members))
+        return np.asarray((linear[rows, y][:, None] - linear)[others])
+
+    def transposed_times(weights: Floats) -> Floats:
+        scores = np.zeros((len(y), categories))
+        scores[others] = -weights
+        scores[rows, y] = -scores.sum(axis=1)
+        return np.concatenate([(matrix.T @ scores[:, members]).ravel() for matrix, members, _ in blocks])
+
+    move = move_by_products(times, transposed_times, len(moving))
+    return [] if move is None else _moved(moving, move, slopes)
+
+
+def _moved(moving: Sequence[Sampled], move: Floats, slopes: set[str]) -> list[str]:
+    moved = np.abs(move) > 1e-4 * np.abs(move).max()
+    return [each.name for each, far in zip(moving, moved, strict=True) if far and each.name in slopes] or [
         each.name for each in moving if not each.proper
     ]
 
@@ -172,52 +246,9 @@ def _gives_way(parameter: Sampled, outcome_is_constant: bool, flat_slopes: int) 
     return bool(tail and tail[0] <= (flat_slopes if outcome_is_constant else 7))
 
 
-def _overlap_is_proven(limits: sparse.csr_array) -> bool:
-    """Positive weights under which the limits sum to zero rule out any move (Stiemke's lemma).
-
-    Newton's method for a logistic regression finds such weights, as soon as its steps are small.
-    """
-    margins = np.zeros(limits.shape[0])
-    for _ in range(_NEWTON_STEPS):
-        misfit = special.expit(-margins)
-        curvature = (limits.T @ (limits * (misfit * (1 - misfit))[:, None])).toarray()
-        values, vectors = np.linalg.eigh(curvature)
-        if not values[0] > 1e-10 * values[-1]:
-            return False
-        step = limits @ (vectors @ (vectors.T @ (limits.T @ misfit) / values))
-        if step.max() < 0.9:
-            return True
-        margins += step
-    return False
-
-
-def _sparsest_move(
-    limits: sparse.csr_array, moving: list[Sampled], intercepts: tuple[str, ...]
-) -> Floats | None:
-    """A linear program in the move's positive and negative parts. Limits join it as they are broken."""
-    from scipy.optimize import linprog  # slow to import, and seldom reached
-
-    cost = [1e-3 if each.name in intercepts else 1.0 for each in moving] * 2
-    ends = [*(each.upper for each in moving), *(each.lower for each in moving)]
-    usable = np.array([end is None for end in ends])  # a bound forbids any move towards it
-    clearance = limits.mean(axis=0)
-    active = np.arange(0, limits.shape[0], limits.shape[0] // _SAMPLE * 10 + 1)
-    while True:
-        rows = np.vstack([clearance, limits[active].toarray()])
-        least = np.concatenate([[1.0], np.zeros(len(active))])
-        found = linprog(cost, np.hstack([-rows, rows]) * usable, -least)
-        if not found.success or found.x is None:
-            return None
-        move: Floats = found.x[: len(moving)] - found.x[len(moving) :]
-        margins = limits @ move
-        margins[active] = 0
-        if not (broken := int((margins < -_TOLERANCE).sum())):
-            return move
-        active = np.union1d(active, np.argsort(margins)[: min(broken, _SAMPLE // 10)])
-
-
 def _refusal(plan: Plan, response: str, names: list[str]) -> InputError:
-    rows = [row for row in plan.parameters.priors if row.parameter in names]
+    named = set(names)
+    rows = [row for row in plan.parameters.priors if row.parameter in named]
     columns = dict.fromkeys(row.coef or row.parameter for row in rows)
     dpars = dict.fromkeys(row.dpar for row in rows if row.dpar)
     return InputError(
