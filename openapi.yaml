@@ -766,6 +766,18 @@ paths:
           description: By default the latest.
           title: Version
         description: By default the latest.
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
       responses:
         '200':
           description: Successful Response
@@ -773,6 +785,12 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Rows'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '403':
@@ -829,6 +847,18 @@ paths:
           description: By default the latest.
           title: Version
         description: By default the latest.
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
       responses:
         '200':
           description: The file.
@@ -841,6 +871,12 @@ paths:
               schema:
                 type: string
                 format: binary
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '403':
@@ -897,6 +933,18 @@ paths:
           description: By default the latest.
           title: Version
         description: By default the latest.
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
       responses:
         '200':
           description: Successful Response
@@ -904,6 +952,12 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Crosstab'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '403':
@@ -967,6 +1021,18 @@ paths:
           description: By default the latest.
           title: Version
         description: By default the latest.
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
       responses:
         '200':
           description: Successful Response
@@ -974,6 +1040,12 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/GroupVariation'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '403':
@@ -1226,12 +1298,25 @@ paths:
       summary: Dry Run
       description: 'Without sampling: the rows that would be used and dropped, the coefficients, contrasts and priors.'
       operationId: dry_run
+      parameters:
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
       requestBody:
+        required: true
         content:
           application/json:
             schema:
               $ref: '#/components/schemas/DryRunRequest'
-        required: true
       responses:
         '200':
           description: Successful Response
@@ -1239,6 +1324,12 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Preview'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -1851,6 +1942,12 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Summary'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '403':
@@ -1937,6 +2034,12 @@ paths:
             text/plain:
               schema:
                 type: string
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            text/plain:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '403':
@@ -2045,6 +2148,12 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/GroupEffects'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '403':
@@ -2104,6 +2213,12 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Hypotheses'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -2382,6 +2497,12 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ConditionalEffects'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -2447,6 +2568,12 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ConditionalSmooths'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -2512,6 +2639,12 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/MarginalMeans'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -3411,6 +3544,12 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Simulations'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -3491,6 +3630,12 @@ paths:
               schema:
                 type: string
                 format: binary
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -3604,6 +3749,12 @@ paths:
             application/json:
               schema:
                 type: object
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -3684,6 +3835,12 @@ paths:
             application/json:
               schema:
                 type: object
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -3770,6 +3927,18 @@ paths:
           default: 100
           title: Runs
         description: How many of the last runs.
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
       responses:
         '200':
           description: The file.
@@ -3785,6 +3954,12 @@ paths:
             application/json:
               schema:
                 type: object
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '403':
@@ -3896,6 +4071,12 @@ paths:
               schema:
                 type: string
                 format: binary
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '403':
@@ -3978,6 +4159,12 @@ paths:
               schema:
                 type: string
                 format: binary
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '403':
@@ -4681,6 +4868,18 @@ paths:
           default: 100
           title: Runs
         description: How many of the last runs.
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
       responses:
         '200':
           description: Successful Response
@@ -4688,6 +4887,90 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/History'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+  /v1/jobs:
+    get:
+      tags:
+      - Jobs
+      summary: List Jobs
+      description: The project's fits and other jobs, newest first. A job's refits are not listed apart from it.
+      operationId: list_jobs
+      parameters:
+      - name: status
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - $ref: '#/components/schemas/JobStatus'
+          - type: 'null'
+          title: Status
+      - name: kind
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 200
+            pattern: ^[^\x00-\x1f]+$
+          - type: 'null'
+          description: Only jobs of this kind, such as `fit` or `kfold`.
+          title: Kind
+        description: Only jobs of this kind, such as `fit` or `kfold`.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 500
+          minimum: 1
+          description: The most items on a page.
+          default: 50
+          title: Limit
+        description: The most items on a page.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[0-9]{1,12}\.[0-9]{1,12}-[a-z0-9_]+$
+          - type: 'null'
+          description: The last page's `next`.
+          title: Cursor
+        description: The last page's `next`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobPage'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '403':
@@ -4713,7 +4996,7 @@ paths:
       tags:
       - Jobs
       summary: Get Job
-      description: The state of an analysis that answered 202.
+      description: The state of a request that answered 202.
       operationId: get_job
       parameters:
       - name: job_id
@@ -4766,7 +5049,7 @@ paths:
       tags:
       - Jobs
       summary: Get Job Result
-      description: The body that the request which started the job would have had.
+      description: The body that the request which started the job would have had, which may be a file.
       operationId: get_job_result
       parameters:
       - name: job_id
@@ -4827,7 +5110,7 @@ paths:
       tags:
       - Jobs
       summary: Cancel Job
-      description: Stop a job. One that has ended stays as it is.
+      description: Stop a job. One that has ended stays as it is. A read-only key can stop those that it started.
       operationId: cancel_job
       parameters:
       - name: job_id
@@ -8074,6 +8357,26 @@ components:
       additionalProperties: false
       type: object
       title: IndicesRequest
+    JobPage:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/ListedJob'
+          type: array
+          title: Items
+          description: Newest first.
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+          description: Pass it as `cursor` for the next page. Null on the last page.
+      additionalProperties: false
+      type: object
+      required:
+      - items
+      - next
+      title: JobPage
     JobState:
       properties:
         id:
@@ -8135,6 +8438,65 @@ components:
       - failed
       - cancelled
       title: JobStatus
+    ListedJob:
+      properties:
+        id:
+          type: string
+          title: Id
+        kind:
+          type: string
+          title: Kind
+          examples:
+          - fit
+        status:
+          $ref: '#/components/schemas/JobStatus'
+        progress:
+          $ref: '#/components/schemas/Progress'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+          description: Why it failed.
+        attempts:
+          type: integer
+          title: Attempts
+          description: How often a worker has taken it up.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        finished_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Finished At
+        fit:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Fit
+          description: The fit that it asks about. Of a comparison, the first.
+      additionalProperties: false
+      type: object
+      required:
+      - id
+      - kind
+      - status
+      - progress
+      - error
+      - attempts
+      - created_at
+      - started_at
+      - finished_at
+      - fit
+      title: ListedJob
     Loo:
       properties:
         converged:
@@ -9812,7 +10174,7 @@ components:
           description: '`queued`, `compiling` (a program''s first use), `preparing`, `sampling`, `sampling again`
             (with safer
 
-            settings), `paused` (while a short job goes first) or `done`.'
+            settings) or `done`.'
           examples:
           - sampling
         fraction:

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from bayesd.platform.tables import JobRow
 from tests.evidence.examples import COLUMNS, GROUP, GROUPED, PLAIN, ROWS, Y
-from tests.serving import fit_id, upload
+from tests.serving import eventually, fit_id, upload
 
 
 @pytest.fixture(scope="module")
@@ -64,13 +64,16 @@ def test_a_comparison_uses_the_folds_that_were_already_fitted(api, fits):
 def test_cancelling_a_comparison_stops_its_refits(api, service, fits):
     request = {"fits": fits, "criterion": "kfold", "folding": {"folds": 10}}
     job = api.post("/v1/comparisons", json=request, headers={"Prefer": "wait=0"}).json()
+
+    def since():
+        with service.services.database.read() as session:
+            first = session.get(JobRow, job["id"])
+            own = select(JobRow).filter_by(project_id=first.project_id)
+            return session.scalars(own.where(JobRow.created_at >= first.created_at)).all()
+
+    eventually(lambda: sum(each.kind == "refit" for each in since()) == 20)
     assert api.post(f"/v1/jobs/{job['id']}/cancel").json()["status"] == "cancelled"
-    with service.services.database.read() as session:
-        since = session.get(JobRow, job["id"])
-        own = select(JobRow).filter_by(project_id=since.project_id, created_at=since.created_at)
-        found = session.scalars(own).all()
-    assert sum(each.kind == "refit" for each in found) == 20
-    assert all(each.status.final for each in found)
+    assert all(each.status.final for each in since())
 
 
 def test_reloo_refits_the_flagged_rows_and_is_loo_where_there_are_none(api, fits):

@@ -87,17 +87,15 @@ def test_a_stored_data_set_can_be_predicted_and_scored(api, fit):
 
 
 def test_many_rows_go_to_a_worker_and_get_the_same_answer(api, dataset):
-    fit = fit_id(api, dataset, "y ~ x", seed=1, draws=25_000)
+    fit = fit_id(api, dataset, "y ~ x", seed=1, draws=6000)
     many = upload(api, simulated(2100))
-    body = {"dataset": many, "draws": 100}
+    body = {"dataset": many}
     accepted = api.post(f"/v1/fits/{fit}/predictions", json=body, headers={"Prefer": "wait=0"})
     assert accepted.status_code == 202
     found = api.get(accepted.headers["Location"]).json()["predictions"]
     first_x = float(simulated(2100).splitlines()[1].split(",")[1])
     assert len(found) == 2100
-    assert found[0] == pytest.approx(
-        post(api, f"{fit}/predictions", rows=[{"x": first_x}], draws=100)["predictions"][0]
-    )
+    assert found[0] == pytest.approx(post(api, f"{fit}/predictions", rows=[{"x": first_x}])["predictions"][0])
 
 
 def test_comparisons_rank_fits_and_refuse_other_rows(api, dataset, fit):

@@ -72,7 +72,7 @@ def test_no_route_answers_without_a_key(service, ids, header):
 def test_a_read_only_key_reads_and_asks_but_changes_nothing(service, ids):
     reader = service.client(service.new_key("walked", can_write=False), wait=0)
     refused = {name for name in OPERATIONS if call(reader, name, ids).status_code == 403}
-    assert refused == {
+    assert refused == {  # the job to cancel is not its own
         name
         for name, (method, path) in OPERATIONS.items()
         if "/webhooks" in path or (method != "GET" and not QUESTIONS.fullmatch(f"{method} {path}"))

@@ -7,6 +7,7 @@ import threading
 import pytest
 from sqlalchemy import event
 
+from bayesd.cost import Cost
 from bayesd.errors import SetupError
 from bayesd.platform import fits, jobs, leases
 from bayesd.platform.database import Database
@@ -32,7 +33,7 @@ def failure_of(services, new_project, monkeypatch, tmp_path):
     def attempt(work):
         monkeypatch.setitem(runner.KINDS, "test", work)
         with services.transaction(project := new_project()) as transaction:
-            jobs.submit(transaction, jobs.NewJob("test", Record(), jobs.Cost()))
+            jobs.submit(transaction, jobs.NewJob("test", Record(), Cost()))
         order = Order(leases.claim(services), tmp_path / "job")
         problem = runner.attempt(services, order, threading.Event(), print)
         assert not list(services.objects.list(project))

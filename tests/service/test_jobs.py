@@ -1,18 +1,20 @@
 """The job state machine, on both databases, with the test in the worker's place."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
 from hypothesis import settings, strategies
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
-from sqlalchemy import delete, select
+from sqlalchemy import delete, event, select
 
+from bayesd.cost import Cost
 from bayesd.errors import BayesdError, LimitError
 from bayesd.platform import jobs, leases
-from bayesd.platform.jobs import Cost, NewJob
+from bayesd.platform.jobs import NewJob
 from bayesd.platform.leases import Published
-from bayesd.platform.refusals import BusyError
+from bayesd.platform.refusals import BusyError, ForbiddenError
 from bayesd.platform.tables import JobRow
 from bayesd.records import Record
 from bayesd.schemas.jobs import Progress
@@ -33,14 +35,14 @@ def clear(services):
         session.execute(delete(JobRow))
 
 
-def submit(services, project, *new):
+def submit(services, project, *new, reader=None):
     with services.transaction(project) as transaction:
-        return [job.id for job in jobs.submit(transaction, *new)]
+        return [job.id for job in jobs.submit(transaction, *new, reader_id=reader)]
 
 
-def cancel(services, project, job_id):
+def cancel(services, project, job_id, reader=None):
     with services.transaction(project) as transaction:
-        jobs.cancel(transaction, transaction.find(JobRow, job_id))
+        jobs.cancel(transaction, transaction.find(JobRow, job_id), reader)
 
 
 def states(services):
@@ -165,12 +167,11 @@ def test_a_short_job_goes_before_long_ones_and_before_most_of_a_batch(services, 
     assert late in [leases.claim(services).job_id for _ in range(3)]
 
 
-def test_only_short_jobs_may_interrupt(services, new_project):
+def test_only_short_jobs_run_beside_another(services, new_project):
     short, _ = submit(services, new_project(), JOB, replace(JOB, cost=Cost(seconds=600)))
     assert leases.claim(services, leases.Short(waited=3600)) is None
     lease = leases.claim(services, leases.Short(waited=0))
     assert lease.job_id == short
-    leases.hand_back(services, lease, long=True)
     assert leases.claim(services, leases.Short(waited=0)) is None
 
 
@@ -227,6 +228,68 @@ def test_a_job_is_reused_only_in_its_project_and_until_it_fails(services, new_pr
     assert submit(services, new_project(), job) != first
     cancel(services, project, first[0])
     assert submit(services, project, job) != first
+
+
+def test_a_job_that_asks_for_parts_runs_again_after_them(services, new_project):
+    (whole,) = submit(services, new_project(), JOB)
+    leases.hand_back(services, leases.claim(services), parts=[JOB, JOB])
+    parts = [leases.claim(services), leases.claim(services)]
+    assert leases.claim(services) is None
+    assert all(part.job_id != whole and succeed(services, part) for part in parts)
+    assert leases.claim(services).job_id == whole
+
+
+def test_a_job_is_cancelled_when_the_last_who_wanted_it_has_left(services, new_project):
+    project, job = new_project(), replace(JOB, reuse="", parts=[JOB])
+    (job_id,) = {*submit(services, project, job), *submit(services, project, job)}
+    for expected in ("queued", "cancelled"):
+        with services.transaction(project) as transaction:
+            jobs.withdraw(transaction, transaction.find(JobRow, job_id))
+        assert [status for status, _ in states(services).values()] == [expected] * 2
+
+
+def test_a_read_only_key_has_an_allowance_that_is_not_the_projects(services, new_project, monkeypatch):
+    monkeypatch.setattr(services, "settings", services.settings.model_copy(update={"max_queued": 3}))
+    project, half = new_project(), replace(JOB, parts=[JOB] * (jobs.READER_JOBS // 2 - 1))
+    first, _ = submit(services, project, half, half, reader="key_1")
+    with pytest.raises(BusyError, match="read-only key"):
+        submit(services, project, JOB, reader="key_1")
+    assert submit(services, project, JOB, reader="key_2")
+    assert submit(services, project, JOB, JOB, JOB)
+    cancel(services, project, first, reader="key_1")
+    assert submit(services, project, half, reader="key_1")
+
+
+def test_a_read_only_key_cancels_only_what_nobody_else_wants(services, new_project):
+    project, shared = new_project(), replace(JOB, reuse="")
+    (owners,) = submit(services, project, JOB)
+    (anothers,) = submit(services, project, JOB, reader="key_2")
+    (adopted,) = {*submit(services, project, shared, reader="key_1"), *submit(services, project, shared)}
+    for job_id in (owners, anothers, adopted):
+        with pytest.raises(ForbiddenError):
+            cancel(services, project, job_id, reader="key_1")
+
+
+def test_an_owners_job_waits_for_at_most_one_of_a_read_only_keys(services, new_project):
+    project, instant = new_project(), replace(JOB, cost=Cost(seconds=0))
+    submit(services, project, *[instant] * 20, reader="key_1")
+    (owners,) = submit(services, project, instant)
+    time.sleep(0.01)  # SQLite's clock counts milliseconds
+    assert owners in [leases.claim(services).job_id for _ in range(2)]
+
+
+def test_deleting_a_fit_takes_no_more_statements_for_more_refits(services, new_project):
+    def statements_to_remove(refits):
+        project, statements = new_project(), []
+        (fit,) = submit(services, project, JOB)
+        submit(services, project, *[replace(JOB, owner_id=fit, parts=[JOB] * refits)] * 2)
+        with services.transaction(project) as transaction:
+            event.listen(transaction.session.connection(), "before_execute", lambda *_: statements.append(1))
+            jobs.remove(transaction, transaction.find(JobRow, fit))
+        assert states(services) == {}
+        return len(statements)
+
+    assert 0 < statements_to_remove(100) == statements_to_remove(2)
 
 
 def test_limits_refuse_all_of_a_request(services, new_project, monkeypatch):

@@ -3,12 +3,14 @@
 import pytest
 from sqlalchemy import text
 
+from bayesd.cost import Cost
 from bayesd.platform import fits, jobs, leases
 from bayesd.platform.database import Database
-from bayesd.platform.tables import JobRow
+from bayesd.platform.tables import JobRow, KeyRow
 from bayesd.records import Record
 from bayesd_api.caller import Caller, PageRequest
 from bayesd_api.sweeper import JobRescue
+from bayesd_api.turns import Threads
 from tests.deployment import copy_job
 
 pytestmark = pytest.mark.parametrize("services", ["postgres"], indirect=True)
@@ -26,10 +28,10 @@ def jobs_read(database):
 
 def test_what_is_asked_again_and_again_reads_no_ended_job(services, new_project):
     with services.transaction(project := new_project()) as transaction:
-        (job,) = jobs.submit(transaction, jobs.NewJob(fits.FIT, Record(), jobs.Cost()))
+        (job,) = jobs.submit(transaction, jobs.NewJob(fits.FIT, Record(), Cost()))
         jobs.cancel(transaction, job)
     copy_job(services.database, job.id, STORED)
-    caller, before = Caller(services, project), jobs_read(services.database)
+    caller, before = Caller(services, KeyRow(project_id=project), Threads()), jobs_read(services.database)
     for _ in range(20):  # a statement is prepared after five runs, and may change its plan after five more
         assert leases.claim(services) is None
         assert leases.claim(services, leases.Short(waited=0)) is None

@@ -103,8 +103,8 @@ def test_waiting_jobs_are_done(release):
     assert new["kfold"]["elpd"] == pytest.approx(old["kfold"]["elpd"], abs=2)
 
     with release.services.database.read() as session:  # the job behind a plot has no recorded answer
-        questions = session.scalars(select(JobRow.id).filter_by(kind="question")).all()
-    assert {release.api.get(f"/v1/jobs/{job}").json()["status"] for job in questions} == {"succeeded"}
+        questions = session.scalars(select(JobRow.id).filter_by(kind="loo_pit")).all()
+    assert [release.api.get(f"/v1/jobs/{job}").json()["status"] for job in questions] == ["succeeded"] * 2
 
 
 def test_a_schedule_goes_on_with_new_rows(release):
@@ -123,7 +123,7 @@ def test_nothing_stored_names_a_module_or_a_class(release):
     def subclasses(kind):
         return {name for each in kind.__subclasses__() for name in (each.__name__, *subclasses(each))}
 
-    classes = "|".join(name for name in subclasses(Record) if name.isidentifier())
+    classes = "|".join(name for name in subclasses(Record) if name.isalpha())  # R2 is a class of prior too
     code = re.compile(rf'bayesd(_[a-z]+)?\.[a-z_]+[.:]|"({classes})\\*"'.encode())
     stored, tables = [], MetaData()
     with release.services.database.read() as session:

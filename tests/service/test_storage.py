@@ -10,6 +10,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import text
 
+from bayesd.cost import Cost
 from bayesd.errors import SetupError
 from bayesd.platform import jobs, leases
 from bayesd.platform.cache import Cache
@@ -52,7 +53,7 @@ def test_only_old_objects_that_no_row_names_are_collected(services, new_project,
     kept, orphan = (services.objects.put(project, os.urandom(100), ".nc") for _ in range(2))
     foreign = services.objects.put("project_of_another_database", b"theirs", ".nc")
     with services.transaction(project) as transaction:
-        (job,) = jobs.submit(transaction, jobs.NewJob("test", Record(), jobs.Cost()))
+        (job,) = jobs.submit(transaction, jobs.NewJob("test", Record(), Cost()))
     published = leases.Published(result="{}", artifact_key=kept)
     leases.publish(services, leases.claim(services), published, Progress(stage="done"))
 

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import signal
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -12,6 +13,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from bayesd.platform import leases
 from bayesd.platform.tables import JobRow
 from bayesd.schemas.jobs import Progress
+from bayesd_worker import supervisor
 from tests.faults import alive
 from tests.serving import ENDLESS, await_fit, eventually, fit_id, simulated_csv, upload
 
@@ -79,26 +81,55 @@ def test_one_core_runs_one_chain_and_cancel_frees_it(lab):
     assert not lab.chains()
 
 
-def test_a_short_fit_goes_past_a_long_one_which_then_goes_on(lab):
+def test_a_short_fit_runs_beside_a_long_one(lab):
     with lab.sampling() as long:
         (chain,) = lab.chains()
-        short = lab.submit({"chains": 2, "draws": 500, "thin": 20})
-        eventually(lambda: chain.status() == psutil.STATUS_STOPPED)
+        short = lab.submit({"chains": 2, "draws": 500})
         assert await_fit(lab.api, lab.state(short))["status"] == "succeeded"
-        eventually(lambda: chain.status() != psutil.STATUS_STOPPED)
+        assert alive(chain)
         assert (lab.state(long)["status"], lab.state(long)["attempts"]) == ("running", 1)
+
+
+def test_a_fit_that_was_wrongly_forecast_short_keeps_its_work_and_keeps_nobody_out(
+    lab, monkeypatch, tmp_path
+):
+    """Under a supervisor of the test's own, for which a second is long."""
+    monkeypatch.setattr(supervisor, "SHORT_AT_MOST_SECONDS", 1)
+    services, process = lab.service.services, psutil.Process(lab.worker.child.pid)
+    eventually(lambda: not lab.chains())
+    process.suspend()
+    own = supervisor.Supervisor(services, tmp_path)
+    working = threading.Thread(target=own.work)
+    long = lab.submit()
+    try:
+        working.start()
+        eventually(lambda: lab.state(long)["status"] == "running")
+        misjudged = lab.submit()
+        with services.database.write() as session:
+            session.get(JobRow, misjudged).short = True
+        eventually(lambda: lab.state(misjudged)["progress"]["chains"])
+        short = lab.submit({"chains": 1, "draws": 100})
+        assert await_fit(lab.api, lab.state(short))["status"] == "succeeded"
+        for fit in (long, misjudged):
+            assert (lab.state(fit)["status"], lab.state(fit)["attempts"]) == ("running", 1)
+            lab.api.post(f"/v1/fits/{fit}/cancel")
+    finally:
+        own.stopping = True
+        working.join()
+        own.close()
+        process.resume()
 
 
 def test_a_worker_that_was_frozen_cannot_publish(lab):
     services, fit = lab.service.services, lab.submit({"chains": 2, "draws": 1000, "thin": 30})
     eventually(lambda: lab.state(fit)["status"] == "running")
-    supervisor = psutil.Process(lab.worker.child.pid)
-    supervisor.suspend()  # its runner finishes the job meanwhile
+    process = psutil.Process(lab.worker.child.pid)
+    process.suspend()  # its runner finishes the job meanwhile
     try:
         eventually(lambda: lab.state(fit)["status"] == "queued" and not lab.chains())
         successor = leases.claim(services)
     finally:
-        supervisor.resume()
+        process.resume()
 
     def woke():
         assert leases.renew(services, successor, Progress(stage="sampling"))

@@ -85,7 +85,7 @@ class Client:
     ) -> Result:
         """Without sampling: the rows that a fit would use, its parameters, contrasts and priors."""
         return layouts.dry_run(
-            self._connection.post("/v1/dry-runs", self._model_on(data, formula, options, read))
+            self._connection.answer("POST", "/v1/dry-runs", self._model_on(data, formula, options, read))
         )
 
     def compare(self, *fits: Fit | str, **options: Unpack[ComparisonOptions]) -> Result:

@@ -46,7 +46,7 @@ class Plot:
 
 def plot(connection: Connection, path: str, request: Mapping[str, Any], to: File | None) -> Plot:
     chosen = format_of(to, _PLOT_FORMATS) if to else "svg"
-    content = connection.send("POST", path, request, {"format": chosen}).content
+    content = connection.finish(connection.send("POST", path, request, {"format": chosen})).content
     if to:
         save(to, content)
     return Plot(content, chosen)

@@ -1,4 +1,4 @@
-"""Questions are stored under names of their own, in place of Python's import paths."""
+"""A question's name is its job's kind, in place of Python's import paths. Jobs say who wants them."""
 
 import json
 
@@ -24,6 +24,14 @@ _NAMES = {
 
 def upgrade() -> None:
     _name_questions()
+    op.execute("UPDATE jobs SET kind = 'comparison' WHERE kind = 'validated_comparison'")
+    op.add_column("jobs", sa.Column("reader_id", sa.Text()))
+    op.add_column("jobs", sa.Column("requests", sa.Integer(), nullable=False, server_default="1"))
+    op.add_column("jobs", sa.Column("plan", sa.Text()))
+    op.create_index("ix_jobs_reader_id_status", "jobs", ["reader_id", "status"])
+    op.create_index(
+        "ix_jobs_project_id_is_part_created_at_id", "jobs", ["project_id", "is_part", "created_at", "id"]
+    )
 
 
 def _name_questions() -> None:
@@ -34,5 +42,5 @@ def _name_questions() -> None:
         old = json.loads(connection.execute(sa.select(jobs.c.request).where(own)).scalar_one())
         request = json.loads(old["request"])
         request.pop("plot", None)  # the LOO-PIT plot asked for its numbers with its own request
-        new = {"name": _NAMES[old["function"].partition(":")[2]], "request": json.dumps(request)}
-        connection.execute(jobs.update().where(own).values(request=json.dumps(new)))
+        kind = _NAMES[old["function"].partition(":")[2]]
+        connection.execute(jobs.update().where(own).values(kind=kind, request=json.dumps(request)))

@@ -40,6 +40,7 @@ from bayesd_api.routes import (
     validation,
     webhooks,
 )
+from bayesd_api.turns import Threads
 
 ROUTERS = [
     uploads.router,
@@ -94,6 +95,7 @@ def create_app(services: Services, workers_ready: Callable[[], bool]) -> FastAPI
     app.state.workers_ready = workers_ready
     app.state.doorkeeper = Doorkeeper(services)
     app.state.events = Events(services.broker)
+    app.state.threads = Threads()
     app.state.registry = registry
     app.add_middleware(Observer, registry=registry)
     if services.settings.cors_origins:

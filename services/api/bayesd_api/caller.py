@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Header, Query, Request
 from sqlalchemy import Double, Executable, Text, bindparam, select, tuple_
@@ -14,7 +14,10 @@ from bayesd.errors import InputError
 from bayesd.platform.database import Row, find_owned
 from bayesd.platform.refusals import ForbiddenError
 from bayesd.platform.services import Services, Transaction
-from bayesd.platform.tables import IdempotencyRow, Owned
+from bayesd.platform.tables import IdempotencyRow, KeyRow, Owned
+from bayesd_api.turns import Threads
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -25,10 +28,27 @@ class PageRequest:
 
 @dataclass(frozen=True)
 class Caller:
-    """Its methods block: call them from a plain `def` route, or through `run_in_threadpool`."""
+    """Its plain methods block: call them from a plain `def` route, or through `run`."""
 
     services: Services
-    project_id: str
+    key: KeyRow
+    threads: Threads
+
+    @property
+    def project_id(self) -> str:
+        return self.key.project_id
+
+    @property
+    def reader_id(self) -> str | None:
+        return None if self.key.can_write else self.key.id
+
+    async def run(self, work: Callable[[], Value]) -> Value:
+        """Work with the database or the object store, in the project's turn."""
+        return await self.threads.database.run(self.key, work)
+
+    async def compute(self, work: Callable[[], Value]) -> Value:
+        """Work for the processor, in the project's turn."""
+        return await self.threads.computing.run(self.key, work)
 
     def find(self, table: type[Row], row_id: str, whole: bool = False) -> Row:
         with self.services.database.read() as session:
@@ -88,7 +108,7 @@ class CreatingCaller(Caller):
 
 
 async def _reader(request: Request) -> Caller:
-    return Caller(request.app.state.services, request.state.key.project_id)
+    return Caller(request.app.state.services, request.state.key, request.app.state.threads)
 
 
 async def _writer(request: Request) -> Caller:
@@ -109,7 +129,9 @@ async def _creator(
     ] = None,
 ) -> CreatingCaller:
     caller = await _writer(request)
-    return CreatingCaller(caller.services, caller.project_id, request.url.path, idempotency_key or None)
+    return CreatingCaller(
+        caller.services, caller.key, caller.threads, request.url.path, idempotency_key or None
+    )
 
 
 async def _paging(

@@ -1,116 +1,99 @@
-"""A fit that has succeeded, as a dependency, and the way to put questions to it."""
+"""Putting a question, as a dependency: `Asking`, or `Fitted` for one about a fit that has succeeded."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, TypeVar
+from functools import partial
+from typing import Annotated, Self
 
-import anyio
 from fastapi import Depends, Response
-from fastapi.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect
 
-from bayesd.data.table import Table
-from bayesd.platform import datasets, fits, jobs, questions
+from bayesd.platform import datasets, fits, jobs
+from bayesd.platform.asking import File, Question, Request, Subject, answer_or_job
 from bayesd.platform.tables import JobRow, VersionRow
-from bayesd.posterior.fit import Fit
-from bayesd.posterior.program_fit import AnyFit
-from bayesd.records import Record
-from bayesd.toolchain.processes import usable_cores
 from bayesd_api.caller import Caller, Reader
-from bayesd_api.waiting import Wait, Waiting, json_response
+from bayesd_api.lookups import look_up
+from bayesd_api.responses import file_response, job_response
+from bayesd_api.waiting import Wait, Waiting
 
-Value = TypeVar("Value")
-Request = TypeVar("Request", bound=Record)
-
-MOST_CELLS_IN_API = 200_000_000
-"""Draws times rows. Above it, a question that goes through the rows is a job."""
-CELLS_PER_SECOND = 20_000_000
-
-# Threads of their own, so that a queue of analyses never holds up a request for a status.
-_ANALYSTS = anyio.CapacityLimiter(max(4, usable_cores()))
-
-
-async def compute(function: Callable[[], Value]) -> Value:
-    """Run NumPy work off the event loop."""
-    return await anyio.to_thread.run_sync(function, limiter=_ANALYSTS)
+ANALYSIS_WAIT_SECONDS = 20
+FILE_WAIT_SECONDS = 600
+"""Without `Prefer`. A program that saves a response as it comes would take a 202's body for the file."""
 
 
 @dataclass(frozen=True)
-class FinishedFit:
+class Asker:
     caller: Caller
     wait: Waiting
-    job: JobRow
+    subject: Subject
 
-    def load(self) -> Fit:
-        """Blocks: call it inside `compute`."""
-        return fits.load_fit(self.caller.services, self.job)
+    async def about_fits(self, fit_ids: Sequence[str]) -> Self:
+        """It honours `Prefer: wait`, and answers 409 unless all have succeeded. The first owns any job."""
+        found = []
+        for fit_id in fit_ids:
+            found.append(job := await self.wait.job(self.caller, fit_id))
+            fits.draws_key(job)
+        return replace(self, subject=replace(self.subject, fit_row=found[0]))
 
-    def load_any(self) -> AnyFit:
-        """For what a Stan program's fit can answer too. It blocks, as `load` does."""
-        return fits.load_any_fit(self.caller.services, self.job)
+    async def about_dataset(self, dataset: str | None, version: int | None) -> Self:
+        def find(name: str) -> VersionRow:
+            with self.caller.services.database.read() as session:
+                return datasets.find_version(session, self.caller.project_id, name, version)
 
-    async def compute(self, function: Callable[[Fit], Value]) -> Value:
-        return await compute(lambda: function(self.load()))
+        return self if dataset is None else self.about_version(await look_up(find, dataset))
 
-    async def ask(
-        self,
-        question: Callable[[Fit, Request], Record] | Callable[[Fit, Request, Table], Record],
-        request: Request,
-        *,
-        by_row: bool = False,
-        rows: int = 0,
-        dataset: VersionRow | None = None,
-    ) -> Response:
-        """`by_row` says that the work grows with draws times rows. Its route must allow for a 202.
+    def about_version(self, version: VersionRow) -> Self:
+        return replace(self, subject=replace(self.subject, version=version))
 
-        The rows are the fit's, unless `rows` counts others. A `dataset` is the question's third argument.
-        """
+    async def ask(self, question: Question[Request], request: Request) -> Response:
+        """The route's `responses` must allow for a 202."""
+        left = threading.Event()
+        attempt = partial(
+            answer_or_job, question, self.subject, request, lambda: left.is_set() or self.wait.events.closing
+        )
+        try:
+            found = await self.wait.unless_left(self.caller.compute(attempt))
+        finally:
+            left.set()
+        if isinstance(found, File):
+            return file_response(found)
+        job_id = await self.caller.run(partial(self._submit, found))
+        try:
+            return await self.wait.unless_left(self.answer_of(job_id))
+        except ClientDisconnect:
+            await self.caller.run(partial(self._withdraw, job_id))
+            raise
 
-        def answer_or_cells(fit: Fit) -> str | int:
-            cells = fit.size * (rows or fit.plan.rows.used)
-            if by_row and cells > MOST_CELLS_IN_API:
-                return cells
-            tables = [datasets.open_table(self.caller.services, dataset)] if dataset else []
-            return question(fit, request, *tables).model_dump_json()
+    async def ask_for_file(self, question: Question[Request], request: Request) -> Response:
+        return await replace(self, wait=self._patient(FILE_WAIT_SECONDS)).ask(question, request)
 
-        if isinstance(found := await self.compute(answer_or_cells), str):
-            return json_response(found)
-        fields = request.model_dump_json(exclude_unset=True, exclude={"plot"})
-        asked = fits.Question(name=questions.name_of(question), request=fields)
-        cost = jobs.Cost(seconds=found / CELLS_PER_SECOND)
-        job = jobs.NewJob(fits.QUESTION, asked, cost, owner_id=self.job.id, reuse="")
-        if dataset:
-            job = replace(job, dataset_id=dataset.dataset_id, dataset_version=dataset.version)
-        return await self.answer_by_job(job)
+    async def answer_of(self, job_id: str) -> Response:
+        job = await self._patient(ANALYSIS_WAIT_SECONDS).job(self.caller, job_id, with_result=True)
+        return await job_response(self.caller, job)
 
-    async def ask_any(
-        self, question: Callable[[AnyFit, Request], Record], request: Request, *, by_row: bool = False
-    ) -> Response:
-        """A Stan program's fit is never so large that a question about it is a job."""
-        if not fits.is_of_program(self.job):
-            return await self.ask(question, request, by_row=by_row)
-        return json_response(await compute(lambda: question(self.load_any(), request).model_dump_json()))
+    def _patient(self, seconds: int) -> Waiting:
+        return replace(self.wait, seconds=seconds) if self.wait.seconds is None else self.wait
 
-    async def answer_by_job(self, job: jobs.NewJob) -> Response:
-        def submit() -> str:
-            with self.caller.transaction() as transaction:
-                return jobs.submit(transaction, job)[0].id
+    def _submit(self, job: jobs.NewJob) -> str:
+        with self.caller.transaction() as transaction:
+            return jobs.submit(transaction, job, reader_id=self.caller.reader_id)[0].id
 
-        return await self.wait.answer(self.caller, await run_in_threadpool(submit))
-
-    async def stored_summary(self) -> Response:
-        """The summary with its default options, as the worker left it. It loads no draws."""
-        return json_response(self.job.result or "")
+    def _withdraw(self, job_id: str) -> None:
+        with self.caller.transaction() as transaction:
+            jobs.withdraw(transaction, transaction.find(JobRow, job_id))
 
 
-async def find_fitted(caller: Caller, wait: Waiting, fit_id: str) -> FinishedFit:
-    job = await wait.job(caller, fit_id, with_result=True)
-    fits.draws_key(job)
-    return FinishedFit(caller, wait, job)
+async def _asking(caller: Reader, wait: Wait) -> Asker:
+    return Asker(caller, wait, Subject(caller.services, caller.project_id))
 
 
-async def _fitted(fit_id: str, caller: Reader, wait: Wait) -> FinishedFit:
-    return await find_fitted(caller, wait, fit_id)
+Asking = Annotated[Asker, Depends(_asking)]
 
 
-Fitted = Annotated[FinishedFit, Depends(_fitted)]
-"""For a path with `{fit_id}`. It honours `Prefer: wait`, and answers 409 unless the fit has succeeded."""
+async def _fitted(fit_id: str, asker: Asking) -> Asker:
+    return await asker.about_fits([fit_id])
+
+
+Fitted = Annotated[Asker, Depends(_fitted)]
+"""For a path with `{fit_id}`."""

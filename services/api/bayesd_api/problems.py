@@ -59,4 +59,6 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(ClientDisconnect)
     async def of_disconnect(request: Request, error: ClientDisconnect) -> Response:
-        return problem_response(refusal(400, "body_incomplete", "The body was cut short.").problem)
+        return problem_response(
+            refusal(400, "body_incomplete", "The body was cut short, or its sender left.").problem
+        )

@@ -1,5 +1,6 @@
 """Routers for /v1. They check the key before a byte of the body is read, and limit the body's size."""
 
+import inspect
 from collections.abc import Callable, Coroutine
 from typing import Any
 
@@ -10,17 +11,18 @@ from starlette.types import Message, Receive
 
 from bayesd.schemas.problems import Problem
 from bayesd_api.problems import refusal
+from bayesd_api.responses import MAY_TAKE_LONGER
 
 MAX_JSON_BYTES = 32 * 2**20
 BINARY = {"type": "string", "format": "binary"}
 
 
 def file_of(*media_types: str) -> dict[int | str, dict[str, Any]]:
-    """The `responses` of a route that answers with a file."""
+    """The `responses` of a route whose question is answered with a file."""
     content = {
         kind: {"schema": {"type": "object"} if kind.endswith("json") else BINARY} for kind in media_types
     }
-    return {200: {"description": "The file.", "content": content}}
+    return {200: {"description": "The file.", "content": content}} | MAY_TAKE_LONGER
 
 
 def api_router(tag: str, *, body_limit: int = MAX_JSON_BYTES) -> APIRouter:
@@ -29,11 +31,17 @@ def api_router(tag: str, *, body_limit: int = MAX_JSON_BYTES) -> APIRouter:
     class GuardedRoute(APIRoute):
         def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
             handle = super().get_route_handler()
+            needs_thread = not inspect.iscoroutinefunction(self.endpoint)
 
             async def guarded(request: Request) -> Response:
                 authorization = request.headers.get("authorization", "")
-                request.state.key = await request.app.state.doorkeeper.admit(authorization)
-                return await handle(_StrictRequest(request.scope, _limited(request, body_limit)))
+                key = request.state.key = await request.app.state.doorkeeper.admit(authorization)
+                strict = _StrictRequest(request.scope, _limited(request, body_limit))
+                if not needs_thread:
+                    return await handle(strict)
+                await strict.body()  # first, so that a slow sender holds no turn
+                async with request.app.state.threads.database.take(key):
+                    return await handle(strict)
 
             return guarded
 

@@ -26,7 +26,7 @@ class ApiServer(uvicorn.Server):
                 access_log=False,
                 server_header=False,
                 timeout_keep_alive=75,
-                timeout_graceful_shutdown=10,
+                timeout_graceful_shutdown=2,
             )
         )
 

@@ -32,6 +32,7 @@ def chores(services: Services) -> list[Chore]:
         Chore(runs.advance, 0.5),
         Chore(collection.collect_objects, collecting),
         Chore(datasets.collect_chunks, 3600),
+        Chore(collection.forget_old_answers, 3600),
         Chore(collection.forget_old_records, 3600),
     ]
 

@@ -1,31 +1,25 @@
-"""`Prefer: wait`, and the answer of an analysis that runs as a job."""
+"""`Prefer: wait`, and clients that leave before they are answered."""
 
+import asyncio
 import re
 import time
-from dataclasses import dataclass, replace
-from typing import Annotated, Any, TypeVar
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from typing import Annotated, TypeVar
 
-from fastapi import Depends, Header, Request, Response
+from fastapi import Depends, Header, Request
+from starlette.requests import ClientDisconnect
+from starlette.types import Receive
 
-from bayesd.platform import jobs
-from bayesd.platform.refusals import ConflictError
 from bayesd.platform.tables import JobRow, RunRow
-from bayesd.schemas.jobs import JobState, JobStatus
-from bayesd.schemas.problems import Problem
 from bayesd_api.caller import Caller
 from bayesd_api.events import Events
 from bayesd_api.lookups import look_up
-from bayesd_api.problems import ProblemError
 
 Ending = TypeVar("Ending", JobRow, RunRow)
+Value = TypeVar("Value")
 
 MAX_WAIT_SECONDS = 60
-ANALYSIS_WAIT_SECONDS = 20
-
-MAY_TAKE_LONGER: dict[int | str, dict[str, Any]] = {
-    202: {"model": JobState, "description": "Not done yet. Ask at `Location` until it answers 200."}
-}
-"""The `responses` of a route that calls `Waiting.answer`."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +27,7 @@ class Waiting:
     events: Events
     seconds: int | None
     since: float
+    receive: Receive
 
     @property
     def seconds_left(self) -> float:
@@ -50,21 +45,22 @@ class Waiting:
                     return row
                 await changed(self.seconds_left)
 
-    async def answer(self, caller: Caller, job_id: str) -> Response:
-        """200 with the job's result, its error, or 202 with the place to ask again."""
-        patient = self if self.seconds is not None else replace(self, seconds=ANALYSIS_WAIT_SECONDS)
-        job = await patient.job(caller, job_id, with_result=True)
-        if job.error:
-            raise ProblemError(Problem.model_validate_json(job.error))
-        if job.status is JobStatus.CANCELLED:
-            raise ConflictError("job_cancelled", f"The job '{job.id}' was cancelled.")
-        if job.status is JobStatus.SUCCEEDED:
-            return json_response(job.result or "")
-        return json_response(jobs.describe(job).model_dump_json(), 202, f"/v1/jobs/{job.id}/result")
+    async def unless_left(self, work: Awaitable[Value]) -> Value:
+        """Gives up on `work` the moment that the client hangs up. Its body must have been read."""
 
+        async def departure() -> None:
+            while (await self.receive())["type"] != "http.disconnect":
+                pass
 
-def json_response(body: str, status: int = 200, location: str | None = None) -> Response:
-    return Response(body, status, {"Location": location} if location else None, "application/json")
+        working, watching = asyncio.ensure_future(work), asyncio.create_task(departure())
+        try:
+            await asyncio.wait([working, watching], return_when=asyncio.FIRST_COMPLETED)
+            if working.done():
+                return working.result()
+            raise ClientDisconnect
+        finally:
+            working.cancel()
+            watching.cancel()
 
 
 async def _waiting(
@@ -80,7 +76,7 @@ async def _waiting(
 ) -> Waiting:
     asked = re.search(r'(?:^|,)\s*wait\s*=\s*"?([0-9]{1,9})', prefer or "", re.IGNORECASE)
     seconds = min(int(asked[1]), MAX_WAIT_SECONDS) if asked else None
-    return Waiting(request.app.state.events, seconds, time.monotonic())
+    return Waiting(request.app.state.events, seconds, time.monotonic(), request.receive)
 
 
 Wait = Annotated[Waiting, Depends(_waiting)]

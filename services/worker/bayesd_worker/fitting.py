@@ -1,14 +1,11 @@
-"""The jobs that fit a model, and that answer a question about a large fit."""
+"""The job that fits a model or a Stan program."""
 
 from pathlib import Path
 from threading import Event
 
 from pydantic_core import from_json
 
-from bayesd.model.planning import plan_model
 from bayesd.platform import fits, netcdf, programs
-from bayesd.platform.questions import QUESTIONS
-from bayesd.posterior.comparison import ComparisonRequest, compare_fits
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.summary import summary
 from bayesd.sampling.sampler import sample
@@ -25,7 +22,7 @@ def fit_model(work: Work) -> Outcome:
         return _fit_program(work)
     order = work.request(FitOrder)
     table = fits.table_of(work.services, work.job)
-    plan, frame = plan_model(order.model, table)
+    plan, frame = fits.planned(work.services, work.job, table)
     fit = Fit(plan, table, work.sample(plan, frame, order.sampler))
     result = summary(fit, Summarizing())
     return Outcome(result, work.store(netcdf.dump_fit(fit), ".nc"), result.converged)
@@ -50,19 +47,6 @@ def _fit_program(work: Work) -> Outcome:
     )
     result = summary(fit, Summarizing())
     return Outcome(result, work.store(netcdf.dump_program_fit(fit), ".nc"), result.converged)
-
-
-def answer_question(work: Work) -> Outcome:
-    asked = work.request(fits.Question)
-    fit = fits.load_fit(work.services, work.find_job(work.job.owner_id or ""))
-    schema, answer = QUESTIONS[asked.name]
-    tables = [fits.table_of(work.services, work.job)] if work.job.dataset_id else []
-    return Outcome(answer(fit, schema.model_validate_json(asked.request), *tables))
-
-
-def compare_large_fits(work: Work) -> Outcome:
-    request = work.request(ComparisonRequest)
-    return Outcome(compare_fits(request, lambda name: fits.load_any_fit(work.services, work.find_job(name))))
 
 
 def rehearse(scratch: Path) -> None:

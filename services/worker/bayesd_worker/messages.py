@@ -1,9 +1,11 @@
 """What the supervisor and a runner say to each other, besides `Progress`, `Published` and `Problem`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
+from bayesd.platform.jobs import NewJob
 from bayesd.platform.leases import Lease
 
 
@@ -11,6 +13,13 @@ from bayesd.platform.leases import Lease
 class Order:
     lease: Lease
     scratch: Path
+
+
+@dataclass(frozen=True)
+class Parts:
+    """The job is to run again once these have succeeded."""
+
+    jobs: Sequence[NewJob]
 
 
 class Signal(Enum):

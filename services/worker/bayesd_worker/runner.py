@@ -1,4 +1,4 @@
-"""The process that does the work, one job after another. It stays warm, and can be paused or killed."""
+"""The process that does the work, one job after another. It stays warm, and can be killed."""
 
 import contextlib
 import errno
@@ -15,6 +15,7 @@ from pathlib import Path
 
 from bayesd.errors import BayesdError
 from bayesd.platform import logs
+from bayesd.platform.asking import NeedsPartsError
 from bayesd.platform.leases import Published
 from bayesd.platform.refusals import UnavailableError, disk_full, out_of_memory, problem_of
 from bayesd.platform.services import Services
@@ -25,16 +26,15 @@ from bayesd.schemas.jobs import Progress
 from bayesd.schemas.problems import Problem
 from bayesd_worker.fitting import rehearse
 from bayesd_worker.kinds import KINDS
-from bayesd_worker.messages import Order, Signal
+from bayesd_worker.messages import Order, Parts, Signal
 from bayesd_worker.work import Work
 
-_NICENESS = 10  # an API on the same machine goes first
 _SCRATCH = "the worker's scratch files"
 
 log = logging.getLogger("bayesd_worker.runner")
 
 
-def serve(supervisor: Connection, scratch: Path) -> None:
+def serve(supervisor: Connection, scratch: Path, niceness: int) -> None:
     settings = load_settings()
     logs.configure_logs(settings.log_level)
     services = Services(settings)
@@ -46,7 +46,7 @@ def serve(supervisor: Connection, scratch: Path) -> None:
     with contextlib.suppress(UnavailableError), services.database.read() as session:
         session.get(JobRow, "")
     gc.freeze()
-    os.nice(max(0, _NICENESS - os.nice(0)))
+    os.nice(max(0, niceness - os.nice(0)))
     supervisor.send(Signal.READY)
     while True:
         order, stop = orders.get()
@@ -68,11 +68,13 @@ def _listen(supervisor: Connection, orders: queue.SimpleQueue[tuple[Order, threa
 
 def attempt(
     services: Services, order: Order, stop: threading.Event, report: Callable[[Progress], None]
-) -> Published | Problem | Signal:
+) -> Published | Problem | Parts | Signal:
     try:
         return _run(services, order, stop, report)
     except Stopped:
         return Signal.UNFINISHED
+    except NeedsPartsError as needs:
+        return Parts(needs.parts)
     except UnavailableError as error:
         log.warning("The job must wait: %s", error)
         stop.wait(1)
@@ -109,4 +111,4 @@ def _run(
 
 
 if __name__ == "__main__":
-    serve(Connection(int(sys.argv[1])), Path(sys.argv[2]))
+    serve(Connection(int(sys.argv[1])), Path(sys.argv[2]), int(sys.argv[3]))

@@ -17,7 +17,7 @@ from bayesd.platform.settings import Settings
 from bayesd.schemas.jobs import Progress
 from bayesd.schemas.problems import Problem
 from bayesd.toolchain.processes import start_child, stop_child
-from bayesd_worker.messages import Order, Signal
+from bayesd_worker.messages import Order, Parts, Signal
 
 STOP_SECONDS = 0.7
 # The chains own the cores.
@@ -25,12 +25,12 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 # glibc would hand each freed array back to the kernel, and then wait for fresh pages for the next.
 _REUSED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 * 2**20), "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20)}
 
-Ending = Published | Problem | Signal
+Ending = Published | Problem | Parts | Signal
 
 
 class Runner:
-    def __init__(self, settings: Settings, scratch: Path) -> None:
-        self._scratch = scratch
+    def __init__(self, settings: Settings, scratch: Path, niceness: int) -> None:
+        self._arguments = [str(scratch), str(niceness)]
         self._environment = settings.environment() | _ONE_THREAD | _REUSED_MEMORY
         self.progress = Progress(stage="preparing")
         self._start()
@@ -39,7 +39,7 @@ class Runner:
         self._connection, theirs = Pipe()
         with theirs:
             self._child = start_child(
-                [sys.executable, "-P", "-m", "bayesd_worker.runner", str(theirs.fileno()), self._scratch],
+                [sys.executable, "-P", "-m", "bayesd_worker.runner", str(theirs.fileno()), *self._arguments],
                 pass_fds=[theirs.fileno()],
                 env=self._environment,
                 stdout=sys.stderr,
@@ -82,21 +82,6 @@ class Runner:
             with contextlib.suppress(psutil.Error):
                 resident += process.memory_info().rss
         return resident / 2**20
-
-    @contextlib.contextmanager
-    def paused(self) -> Iterator[None]:
-        """The watchers of these processes are their own children, and stay awake to kill them if need be."""
-        frozen = []
-        for process in self._family():
-            with contextlib.suppress(psutil.Error):
-                process.suspend()
-                frozen.append(process)
-        try:
-            yield
-        finally:
-            for process in frozen:
-                with contextlib.suppress(psutil.Error):
-                    process.resume()
 
     def close(self) -> None:
         stop_child(self._child)

@@ -1,17 +1,18 @@
 """Takes jobs from the database, and sees each through its lease, its limits and its publication.
 
-A worker's cores run one job at a time. So that a short job never waits for a long one to end, the long
-one is paused for it, in the long run for no more than half of the time.
+A worker takes one job at a time. So that a short job never waits for a long one to end, it runs beside it,
+with the larger share of the cores. No job is paused or stopped for another, so none loses its work.
 """
 
 import contextlib
 import logging
-import math
 import os
 import shutil
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from bayesd.errors import BayesdError, LimitError
@@ -20,16 +21,20 @@ from bayesd.platform.jobs import SHORT_SECONDS
 from bayesd.platform.leases import Lease, Published
 from bayesd.platform.refusals import StorageError, UnavailableError, out_of_memory, problem_of
 from bayesd.platform.services import Services
-from bayesd.schemas.jobs import Progress
 from bayesd.schemas.problems import Problem
-from bayesd_worker.messages import Order, Signal
+from bayesd_worker.messages import Order, Parts, Signal
 from bayesd_worker.runners import Ending, Runner
 
 BEAT_SECONDS = 0.5
 """Between renewals, which carry progress to the database and cancellation from it."""
 LONG_AFTER_SECONDS = 1.5
-GUEST_SECONDS = 2 * SHORT_SECONDS
-"""A job that was let in as short goes back to the queue, as a long one, after this time."""
+SHORT_AT_MOST_SECONDS = 2 * SHORT_SECONDS
+"""After this time, a job that was forecast to be short counts as long, and others run beside it too."""
+SIDE_RUNNERS = 2
+
+_SHORT = leases.Short(waited=BEAT_SECONDS / 2)
+# An API on the same machine goes first. Five steps give a short job three quarters of the cores.
+_NICENESS, _SIDE_NICENESS = 10, 5
 
 log = logging.getLogger(__name__)
 
@@ -38,29 +43,33 @@ log = logging.getLogger(__name__)
 class _Attempt:
     lease: Lease
     runner: Runner
-    host: "_Attempt | None"
-    """The job that is paused for this one."""
     seconds: float = 0
-    """For which it has had the cores."""
-    credit: float = GUEST_SECONDS
-    """Seconds that it can still be asked to give to short jobs. It earns them by running."""
+
+
+@dataclass
+class _Side:
+    """A runner for short jobs, with the thread that watches over it while it has any."""
+
+    runner: Runner
+    thread: threading.Thread | None = None
+    attempt: _Attempt | None = None
 
     @property
-    def should_make_way(self) -> bool:
-        nearly_done = (self.runner.progress.seconds_left or math.inf) < SHORT_SECONDS / 2
-        return not self.host and self.seconds >= LONG_AFTER_SECONDS and not nearly_done and self.credit > 0
+    def busy(self) -> bool:
+        return self.thread is not None and self.thread.is_alive()
 
     @property
     def overstayed(self) -> bool:
-        return self.host is not None and self.seconds > GUEST_SECONDS
+        return (attempt := self.attempt) is not None and attempt.seconds > SHORT_AT_MOST_SECONDS
 
 
 class Supervisor:
     def __init__(self, services: Services, scratch: Path) -> None:
         self._services = services
         self._scratch = scratch
-        self.runner = Runner(services.settings, scratch)
-        self._guest_runner: Runner | None = None
+        self.runner = Runner(services.settings, scratch, _NICENESS)
+        self._attempt: _Attempt | None = None
+        self._sides: list[_Side] = []
         self.stopping = False  # set by a signal handler, which must not take a lock
 
     def work(self) -> None:
@@ -69,9 +78,12 @@ class Supervisor:
             while not self.stopping and self.runner.await_ready():
                 if (lease := leases.claim(self._services)) is None:
                     return
-                self._see_through(_Attempt(lease, self.runner, host=None))
+                self._attempt = _Attempt(lease, self.runner)
+                self._see_through(self._attempt)
         except BayesdError as error:  # the sweeper will wake a worker again
             log.warning("Could not take a job: %s", error)
+        finally:
+            self._attempt = None
 
     def show_life(self) -> None:
         """For a health check to see."""
@@ -79,8 +91,12 @@ class Supervisor:
             os.utime(self._scratch)
 
     def close(self) -> None:
-        for runner in filter(None, (self.runner, self._guest_runner)):
-            runner.close()
+        self.stopping = True
+        for side in self._sides:
+            if side.thread:
+                side.thread.join()
+            side.runner.close()
+        self.runner.close()
 
     def _see_through(self, attempt: _Attempt) -> None:
         lease = attempt.lease
@@ -104,18 +120,16 @@ class Supervisor:
         while (ending := attempt.runner.await_ending(BEAT_SECONDS)) is None:
             # Counted in beats, so that the time for which this process was frozen is not held against it.
             attempt.seconds += BEAT_SECONDS
-            attempt.credit = min(attempt.credit + BEAT_SECONDS, GUEST_SECONDS)
             if (ending := self._reason_to_stop(attempt)) is not None:
                 attempt.runner.stop()
                 return ending
-            if attempt.should_make_way:
-                self._make_way(attempt)
+            if attempt is self._attempt:
+                with contextlib.suppress(BayesdError):  # an outage must not cost this job its work
+                    self._let_short_jobs_in()
         return ending
 
     def _reason_to_stop(self, attempt: _Attempt) -> Ending | None:
         settings = self._services.settings
-        if attempt.host:
-            self._renew(attempt.host, paused=True)
         if self.stopping or not self._renew(attempt):
             return Signal.UNFINISHED
         if attempt.seconds > settings.job_seconds:
@@ -124,42 +138,60 @@ class Supervisor:
             return problem_of(LimitError("time_limit", detail, hint=hint))
         if attempt.runner.megabytes() > settings.job_megabytes:
             return problem_of(out_of_memory(settings.job_megabytes))
-        return Signal.UNFINISHED if attempt.overstayed else None
+        return None
 
-    def _renew(self, attempt: _Attempt, *, paused: bool = False) -> bool:
+    def _renew(self, attempt: _Attempt) -> bool:
         self.show_life()
-        progress = attempt.runner.progress
-        if paused:
-            progress = Progress(stage="paused", fraction=progress.fraction, chains=progress.chains)
         try:
-            return leases.renew(self._services, attempt.lease, progress)
+            return leases.renew(self._services, attempt.lease, attempt.runner.progress)
         except (UnavailableError, StorageError):  # work on: the fence will tell whose job it is
             return True
 
-    def _make_way(self, host: _Attempt) -> None:
-        """Pause a long job for as long as short ones are waiting, or for a beat if they keep coming."""
-        started = time.monotonic()
-        with contextlib.suppress(BayesdError), contextlib.ExitStack() as pause:
-            while time.monotonic() - started < BEAT_SECONDS and (guest := self._admit_guest(host)):
-                pause.enter_context(host.runner.paused())
-                self._see_through(guest)
-        host.credit -= time.monotonic() - started
+    def _has_long_job(self) -> bool:
+        attempt = self._attempt
+        return not self.stopping and attempt is not None and attempt.seconds >= LONG_AFTER_SECONDS
 
-    def _admit_guest(self, host: _Attempt) -> _Attempt | None:
-        short = leases.Short(waited=BEAT_SECONDS / 2)
-        if self.stopping or leases.next_project(self._services, short) is None:
-            return None
-        self._guest_runner = runner = self._guest_runner or Runner(self._services.settings, self._scratch)
-        lease = leases.claim(self._services, short) if runner.await_ready(0) else None
-        return _Attempt(lease, runner, host) if lease else None
+    def _let_short_jobs_in(self) -> None:
+        if not self._has_long_job() or any(side.busy and not side.overstayed for side in self._sides):
+            return
+        if leases.next_project(self._services, _SHORT) is None:
+            return
+        if all(side.busy for side in self._sides) and len(self._sides) < SIDE_RUNNERS:
+            self._sides.append(_Side(Runner(self._services.settings, self._scratch, _SIDE_NICENESS)))
+        if free := next((side for side in self._sides if not side.busy), None):
+            free.thread = threading.Thread(target=self._work_beside, args=(free,), daemon=True)
+            free.thread.start()
+
+    def _work_beside(self, side: _Side) -> None:
+        try:
+            while self._has_long_job():
+                if not side.runner.await_ready(BEAT_SECONDS):
+                    continue
+                if (lease := leases.claim(self._services, _SHORT)) is None:
+                    return
+                side.attempt = _Attempt(lease, side.runner)
+                self._see_through(side.attempt)
+                if side.overstayed:  # another runner may have taken over the short jobs
+                    return
+        except BayesdError as error:
+            log.warning("Could not take a job: %s", error)
+        finally:
+            side.attempt = None
 
     def _settle(self, attempt: _Attempt, ending: Ending) -> None:
         services, lease = self._services, attempt.lease
         if isinstance(ending, Signal):
-            died, long = ending is Signal.DIED, attempt.overstayed
-            self._insist(lambda: leases.hand_back(services, lease, crashed=died, long=long))
+            died = ending is Signal.DIED
+            self._insist(lambda: leases.hand_back(services, lease, crashed=died))
             log.info("The job's process died." if died else "The job was stopped or handed back.")
             return
+        if isinstance(ending, Parts):
+            try:
+                self._insist(partial(leases.hand_back, services, lease, parts=ending.jobs))
+                log.info("The job waits for its parts.")
+                return
+            except BayesdError as error:  # such as a full queue
+                ending = problem_of(error)
         try:
             published = self._publish(attempt, ending)
         except StorageError as error:  # an error takes less room than a result

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from bayesd.arrays import Floats
+from bayesd.cost import expect_numbers
 from bayesd.errors import InputError
 from bayesd.expr.arguments import bind, flag
 from bayesd.expr.arithmetic import whole_number
@@ -64,6 +65,7 @@ def _knots(context: Context, call: Call, bound: Mapping[str, Node], x: Floats, l
 def _basis(knots: list[float], degree: int, x: Floats, derivative: int = 0) -> Floats:
     from scipy.interpolate import BSpline  # slow to import, and few models need it
 
+    expect_numbers(2 * len(x) * len(knots))
     padded = np.pad(knots, degree, mode="edge")
     return np.asarray(BSpline(padded, np.eye(len(padded) - degree - 1), degree)(x, nu=derivative))
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from bayesd.arrays import Floats, Ints
+from bayesd.cost import expect_numbers
 from bayesd.data.table import Numeric, Table
 from bayesd.design.matrix import check_size, model_matrix, offset_of
 from bayesd.design.rows import Rows
@@ -74,6 +75,7 @@ def build_frame(
     widths = [len(each.columns) for each in distinct.values()]
     widths += [len(term.columns) * (len(term.factors) if term.membership else 1) for term in groups]
     check_size(rows.size, sum(widths))
+    expect_numbers(rows.size * sum(widths))
     built = {key: _columns(predictor, rows) for key, predictor in distinct.items()}
     blocks = (
         GroupRows(np.zeros(rows.size, dtype=np.int64), block) for key in keys for block in built[key][1]

@@ -19,6 +19,9 @@ class Cache:
         self._entries: OrderedDict[str, Future[tuple[Any, int]]] = OrderedDict()
         self._lock = threading.Lock()
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._entries
+
     def get(self, key: str, load: Callable[[], tuple[Value, int]]) -> Value:
         """`load` gives the value and about how many bytes it holds."""
         mine: Future[tuple[Any, int]] = Future()
@@ -28,16 +31,18 @@ class Cache:
         if entry is mine:
             try:
                 mine.set_result(load())
-                self._trim()
+                self._trim(key)
             except BaseException as error:
                 with self._lock:
                     del self._entries[key]
                 mine.set_exception(error)
         return cast(Value, entry.result()[0])
 
-    def _trim(self) -> None:
-        """Drop the least recently used, but never the last one."""
+    def _trim(self, newest: str) -> None:
+        """Drop the least recently used, but never the newest."""
         with self._lock:
+            if newest in self._entries:  # its load may have used others
+                self._entries.move_to_end(newest)
             sizes = {key: entry.result()[1] for key, entry in self._entries.items() if entry.done()}
             while len(sizes) > _MOST_ENTRIES or (len(sizes) > 1 and sum(sizes.values()) > self._most_bytes):
                 oldest = next(iter(sizes))

@@ -2,12 +2,15 @@
 
 import logging
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, exists, select
 
+from bayesd.platform import jobs
+from bayesd.platform.fits import FIT
 from bayesd.platform.services import Services
-from bayesd.platform.tables import Base, DeliveryRow, IdempotencyRow, ObjectKey, ProjectRow
+from bayesd.platform.tables import Base, DeliveryRow, IdempotencyRow, JobRow, NeedRow, ObjectKey, ProjectRow
 
 IDEMPOTENCY_SECONDS = 24 * 3600
+ANSWER_SECONDS = 24 * 3600
 DELIVERY_SECONDS = 30 * 24 * 3600
 
 log = logging.getLogger(__name__)
@@ -34,6 +37,19 @@ def collect_objects(services: Services) -> None:
         if orphans:
             services.objects.delete(sorted(orphans))
             log.info("Collected %d orphaned objects.", len(orphans))
+
+
+def forget_old_answers(services: Services) -> None:
+    """Large answers, and those that are about no fit, unless they took sampling. They can be had again."""
+    old = (JobRow.kind != FIT) & (JobRow.finished_at < services.database.now - ANSWER_SECONDS)
+    had_parts = exists().where(NeedRow.job_id == JobRow.id)
+    passing = (JobRow.owner_id.is_(None) | JobRow.artifact_key.is_not(None)) & ~had_parts
+    with services.database.read() as session:
+        found = session.execute(select(JobRow.project_id, JobRow.id).where(old, passing)).all()
+    for project_id, job_id in found:
+        with services.transaction(project_id) as transaction:
+            if job := transaction.session.get(JobRow, job_id):
+                jobs.remove(transaction, job)
 
 
 def forget_old_records(services: Services) -> None:

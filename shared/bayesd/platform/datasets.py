@@ -112,8 +112,8 @@ def writing_chunks(database: Database) -> Iterator[ChunkWriter]:
 
 def remove(transaction: Transaction, dataset: DatasetRow, *, with_fits: bool) -> None:
     session = transaction.session
-    for table in () if with_fits else (ScheduleRow, JobRow):
-        if user := session.scalar(select(table.id).filter_by(dataset_id=dataset.id).limit(1)):
+    for users in () if with_fits else (select(ScheduleRow.id), select(JobRow.id).filter_by(kind="fit")):
+        if user := session.scalar(users.filter_by(dataset_id=dataset.id).limit(1)):
             raise ConflictError(
                 "dataset_in_use",
                 f"The data set is used by {user}, and perhaps by other fits and schedules.",

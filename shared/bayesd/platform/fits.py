@@ -5,22 +5,24 @@ import secrets
 from importlib.metadata import version as version_of
 
 import numpy as np
+from sqlalchemy import select
 
+from bayesd.cost import Cost, OverBudgetError, expect
 from bayesd.data.table import Table, table_from
 from bayesd.errors import InputError
 from bayesd.model.frame import Frame
+from bayesd.model.framing import frame_for, used_rows
 from bayesd.model.plan import Plan
-from bayesd.model.planning import plan_model
+from bayesd.model.planning import check_spec, plan_model
 from bayesd.model.spec import ModelSpec
 from bayesd.platform import datasets, netcdf
 from bayesd.platform.database import find_owned, not_found
-from bayesd.platform.jobs import Cost, NewJob, check_cost, state_fields
+from bayesd.platform.jobs import SHORT_SECONDS, NewJob, check_cost, state_fields
 from bayesd.platform.refusals import ConflictError
 from bayesd.platform.services import Services
 from bayesd.platform.tables import JobRow, ModelRow, VersionRow
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
-from bayesd.records import Record
 from bayesd.sampling.memory import bytes_needed
 from bayesd.sampling.settings import MAX_SEED, SAMPLER_VERSION, Sampler, tunings
 from bayesd.schemas.fits import DryRunRequest, FitOrder, FitRequest, FitState, ProgramOrder
@@ -29,8 +31,6 @@ from bayesd.schemas.problems import Problem
 from bayesd.toolchain.cmdstan import CMDSTAN_SPEC
 
 FIT = "fit"
-QUESTION = "question"
-COMPARISON = "comparison"
 
 VERSIONS = {
     "bayesd": version_of("bayesd"),
@@ -40,13 +40,8 @@ VERSIONS = {
     "SciPy": version_of("scipy"),
 }
 _PROCESS_MEGABYTES = 200
-
-
-class Question(Record):
-    """A question about a fit that is too large to answer in the API."""
-
-    name: str
-    request: str
+_COST_UNPLANNED = Cost(seconds=10 * SHORT_SECONDS)
+_MEGABYTES_LOADED_A_SECOND = 200
 
 
 def resolve(services: Services, project_id: str, request: DryRunRequest) -> tuple[VersionRow, ModelSpec]:
@@ -62,11 +57,19 @@ def resolve(services: Services, project_id: str, request: DryRunRequest) -> tupl
 
 
 def new_fit(services: Services, project_id: str, request: FitRequest) -> NewJob:
-    """The job for a request, or the reason why not. It plans the model: call it outside a transaction."""
+    """The job for a request, or the reason why not. It plans the model: call it outside a transaction.
+
+    A model that is too large to plan within the budget is left to the worker, and so are its faults.
+    """
     version, spec = resolve(services, project_id, request)
-    plan, frame = plan_model(spec, datasets.open_table(services, version))
     sampler = seeded(request.sampler)
-    check_cost(services.settings, cost := cost_of(plan, frame, sampler))
+    try:
+        plan, frame = plan_model(spec, datasets.open_table(services, version))
+        cost, stored = cost_of(plan, frame, sampler), plan.model_dump_json()
+    except OverBudgetError:
+        check_spec(spec)
+        cost, stored = _COST_UNPLANNED, None
+    check_cost(services.settings, cost)
     model_id = request.model if isinstance(request.model, str) else None
     return NewJob(
         FIT,
@@ -75,6 +78,7 @@ def new_fit(services: Services, project_id: str, request: FitRequest) -> NewJob:
         name=request.name,
         dataset_id=version.dataset_id,
         dataset_version=version.version,
+        plan=stored,
         reuse="",
     )
 
@@ -126,10 +130,26 @@ def draws_key(job: JobRow) -> str:
     raise ConflictError("fit_not_finished", f"The fit {job.id} is still {job.status}.", hint=hint)
 
 
-def table_of(services: Services, job: JobRow) -> Table:
+def version_of_job(services: Services, job: JobRow) -> VersionRow:
     with services.database.read() as session:
-        version = datasets.find_version(session, job.project_id, job.dataset_id or "", job.dataset_version)
-    return datasets.open_table(services, version)
+        return datasets.find_version(session, job.project_id, job.dataset_id or "", job.dataset_version)
+
+
+def table_of(services: Services, job: JobRow) -> Table:
+    return datasets.open_table(services, version_of_job(services, job))
+
+
+def planned(services: Services, job: JobRow, table: Table) -> tuple[Plan, Frame]:
+    """The plan of a fit that is to be sampled: the one made at submission, if there was room for it there."""
+    with services.database.read() as session:
+        stored = session.scalar(select(JobRow.plan).where(JobRow.id == job.id))
+    if stored:
+        plan = Plan.model_validate_json(stored)
+        return plan, frame_for(plan, table.take(used_rows(plan, table)), response=True)
+    order = FitOrder.model_validate_json(job.request)
+    plan, frame = plan_model(order.model, table)
+    check_cost(services.settings, cost_of(plan, frame, order.sampler))
+    return plan, frame
 
 
 def require_formula(fit: JobRow) -> None:
@@ -144,7 +164,7 @@ def require_formula(fit: JobRow) -> None:
 def load_any_fit(services: Services, job: JobRow) -> AnyFit:
     if not is_of_program(job):
         return load_fit(services, job)
-    key = draws_key(job)
+    _expect_load(services, key := draws_key(job))
 
     def load() -> tuple[ProgramFit, int]:
         content = services.objects.get(key)
@@ -157,6 +177,7 @@ def load_fit(services: Services, job: JobRow) -> Fit:
     """A formula's fit that has succeeded. It is cached, and so is all that it works out later."""
     key = draws_key(job)
     require_formula(job)
+    _expect_load(services, key)
 
     def load() -> tuple[Fit, int]:
         content = services.objects.get(key)
@@ -173,6 +194,13 @@ def rehearsal() -> tuple[Table, Plan, Frame]:
     x, noise = np.random.default_rng(0).normal(size=(2, 60))
     table = table_from({"y": x + noise, "x": x, "g": list("abcdef") * 10})
     return table, *plan_model(ModelSpec(formula="y ~ x + (x | g)"), table)
+
+
+def _expect_load(services: Services, key: str) -> None:
+    """Apart from the load itself, which other requests may share, and must not fail for this one's budget."""
+    if key not in services.cache:
+        megabytes = services.objects.size(key) / 2**20
+        expect(megabytes / _MEGABYTES_LOADED_A_SECOND, 2 * megabytes)  # the file, and its arrays
 
 
 def _width(plan: Plan) -> int:

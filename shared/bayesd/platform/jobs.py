@@ -9,16 +9,20 @@ a final status never changes.
 
 import hashlib
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, exists, func, select, update
+from sqlalchemy.orm import aliased
 
+from bayesd.cost import Cost
 from bayesd.errors import LimitError
 from bayesd.platform.database import Database, not_found
 from bayesd.platform.outbox import emit
-from bayesd.platform.refusals import BusyError
+from bayesd.platform.refusals import BusyError, ForbiddenError
 from bayesd.platform.services import Transaction
 from bayesd.platform.settings import Settings
 from bayesd.platform.tables import DatasetRow, JobRow, NeedRow, new_id
@@ -28,17 +32,13 @@ from bayesd.schemas.problems import Problem
 from bayesd.schemas.webhooks import WebhookEvent
 
 SHORT_SECONDS = 10
-"""A job expected to need no more CPU time than this may interrupt a longer one."""
+"""A job expected to need no more CPU time than this may run beside a longer one."""
+READER_JOBS = 100
+"""How many unfinished jobs a read-only key may have, each refit counted."""
 DURATION_BUCKETS = (0.1, 0.25, 0.5, 1, 2.5, 10, 30, 120, 600, 3600, math.inf)
 UNFINISHED = JobRow.status.in_([JobStatus.QUEUED, JobStatus.RUNNING])
 
-
-@dataclass(frozen=True)
-class Cost:
-    """A rough forecast, for ordering the queue and refusing what cannot fit."""
-
-    seconds: float = 1
-    megabytes: float = 0
+_MAKE_ROOM = "Wait for some to finish, or cancel some. GET /v1/jobs lists them."
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,13 @@ class NewJob:
     """Its name in the worker's `KINDS`."""
     request: Record
     cost: Cost
+    """Orders the queue, and refuses what cannot fit."""
     name: str | None = None
     dataset_id: str | None = None
     dataset_version: int | None = None
-    """The data that it reads, which cannot be deleted before the job is."""
+    """The data that it reads, and is deleted with."""
+    plan: str | None = None
+    """A fit's `Plan`, as JSON."""
     owner_id: str | None = None
     """The fit that it analyses, and is deleted with."""
     reuse: str | None = None
@@ -68,43 +71,61 @@ class NewJob:
         return 1 + sum(part.size for part in self.parts)
 
 
-def submit(transaction: Transaction, *jobs: NewJob) -> list[JobRow]:
-    """Queue jobs, all or none."""
-    settings = transaction.services.settings
+def submit(transaction: Transaction, *jobs: NewJob, reader_id: str | None = None) -> list[JobRow]:
+    """Queue jobs, all or none. `reader_id` is the key that asks for them, if it is read-only."""
     rows: list[JobRow] = []
     due, queued = transaction.now, 0
     for job in jobs:
         if (row := _reusable(transaction, job)) is None:
-            row = _insert(transaction, job, due, whole=None)
+            _check_allowance(transaction, reader_id, job.size)
+            row = _insert(transaction, job, due, None, reader_id)
             # Each waits its turn as if submitted after the one before: a batch lets later jobs in.
             due, queued = row.due, queued + job.size
         row.is_part = False  # if it began as one, it is now wanted for its own sake
+        row.requests += 1
+        if reader_id is None:
+            row.reader_id = None
         rows.append(row)
-    if queued:
-        waiting = select(func.count()).where(
-            JobRow.status == JobStatus.QUEUED, JobRow.project_id == transaction.project_id
-        )
-        if transaction.session.execute(waiting).scalar_one() > settings.max_queued:
-            raise BusyError(
-                "queue_full",
-                f"A project can have at most {settings.max_queued:,} jobs waiting.",
-                hint="Wait for some to finish, or cancel some.",
-            )
-        wake_workers(transaction, queued)
+    _announce_queued(transaction, queued, reader_id)
     return rows
 
 
-def cancel(transaction: Transaction, job: JobRow) -> None:
+def add_parts(transaction: Transaction, whole: JobRow, parts: Sequence[NewJob]) -> None:
+    """For a job that has found out, in running, which parts it needs."""
+    size = sum(part.size for part in parts)
+    _check_allowance(transaction, whole.reader_id, size, begun=1)
+    _link(transaction, whole, [], parts, transaction.now)
+    _announce_queued(transaction, size, whole.reader_id)
+
+
+def cancel(transaction: Transaction, job: JobRow, reader_id: str | None = None) -> None:
     """End a job, unless it has ended. Its worker stops on hearing of it, or at its next renewal."""
+    if reader_id and (job.reader_id != reader_id or job.is_part or _waiting_for(transaction, job)):
+        raise ForbiddenError(
+            "read_only_key", "This key is read-only, so it can cancel only what it alone has asked for."
+        )
     finish(transaction, job, JobStatus.CANCELLED)
+
+
+def withdraw(transaction: Transaction, job: JobRow) -> None:
+    """Take back a request whose client has left. The job goes on only if someone else wants it."""
+    job.requests -= 1
+    if job.requests > 0:
+        return
+    if _waiting_for(transaction, job):
+        job.is_part = True
+    else:
+        cancel(transaction, job)
 
 
 def remove(transaction: Transaction, job: JobRow) -> None:
     """Cancel and delete a job, with its parts, its analyses and their stored objects."""
     cancel(transaction, job)
-    for owned in transaction.session.scalars(select(JobRow).where(JobRow.owner_id == job.id)).all():
-        remove(transaction, owned)
-    transaction.delete(job, *filter(None, [job.artifact_key]))
+    session, owned = transaction.session, JobRow.owner_id == job.id
+    for analysis in session.scalars(select(JobRow).where(owned, UNFINISHED)).all():
+        cancel(transaction, analysis)
+    keys = session.scalars(select(JobRow.artifact_key).where(owned, JobRow.artifact_key.is_not(None))).all()
+    transaction.delete(job, *filter(None, [job.artifact_key, *keys]))  # the database deletes what it owns
 
 
 def finish(transaction: Transaction, job: JobRow, status: JobStatus, error: Problem | None = None) -> None:
@@ -112,7 +133,7 @@ def finish(transaction: Transaction, job: JobRow, status: JobStatus, error: Prob
     if job.status.final:
         return
     job.status, job.finished_at, job.lease_until = status, transaction.now, None
-    job.error = error.model_dump_json() if error else None
+    job.error, job.plan = error.model_dump_json() if error else None, None
     broker = transaction.services.broker
     transaction.afterwards.append(lambda: broker.announce("finished", job.id))
     transaction.afterwards.append(lambda: broker.tally(_tallies(job)))
@@ -196,10 +217,39 @@ def _reusable(transaction: Transaction, job: NewJob) -> JobRow | None:
     )
 
 
-def _insert(transaction: Transaction, job: NewJob, start: float, whole: JobRow | None) -> JobRow:
+def _count(transaction: Transaction, *conditions: ColumnElement[bool]) -> int:
+    return transaction.session.execute(select(func.count()).where(*conditions)).scalar_one()
+
+
+def _check_allowance(transaction: Transaction, reader_id: str | None, more: int, begun: int = 0) -> None:
+    """`begun` counts the jobs of the same request that are there already."""
+    if reader_id is None:
+        return
+    rule = f"A read-only key can have at most {READER_JOBS} jobs at a time"
+    if begun + more > READER_JOBS:
+        hint = "Ask for fewer folds or refits, or use a key that may write."
+        raise LimitError("job_too_large", f"{rule}, and this would take {begun + more:,}.", hint=hint)
+    if _count(transaction, JobRow.reader_id == reader_id, UNFINISHED) + more > READER_JOBS:
+        raise BusyError("queue_full", f"{rule}.", hint=_MAKE_ROOM)
+
+
+def _announce_queued(transaction: Transaction, queued: int, reader_id: str | None) -> None:
+    """Wakes workers for new jobs, unless they overfill the project's queue. Read-only keys' do not count."""
+    if not queued:
+        return
+    most = transaction.services.settings.max_queued
+    waiting = (JobRow.status == JobStatus.QUEUED) & (JobRow.project_id == transaction.project_id)
+    if reader_id is None and _count(transaction, waiting, JobRow.reader_id.is_(None)) > most:
+        raise BusyError("queue_full", f"A project can have at most {most:,} jobs waiting.", hint=_MAKE_ROOM)
+    wake_workers(transaction, queued)
+
+
+def _insert(
+    transaction: Transaction, job: NewJob, start: float, whole: JobRow | None, reader_id: str | None
+) -> JobRow:
     check_cost(transaction.services.settings, job.cost)
     _check_inputs_remain(transaction, job)
-    needed = [transaction.find(JobRow, job_id) for job_id in dict.fromkeys(job.after)]
+    earlier = [transaction.find(JobRow, job_id) for job_id in dict.fromkeys(job.after)]
     row = transaction.add(
         JobRow(
             id=new_id("fit" if job.kind == "fit" else "job"),
@@ -207,24 +257,35 @@ def _insert(transaction: Transaction, job: NewJob, start: float, whole: JobRow |
             status=JobStatus.QUEUED,
             name=job.name,
             request=job.request.model_dump_json(),
+            plan=job.plan,
             cache_key=_cache_key(job),
             dataset_id=job.dataset_id,
             dataset_version=job.dataset_version,
             owner_id=job.owner_id or (whole.id if whole else None),
             is_part=whole is not None,
-            unmet_needs=len(needed) + len(job.parts),
+            reader_id=reader_id,
+            unmet_needs=0,
             due=start + job.cost.seconds,
             short=job.cost.seconds <= SHORT_SECONDS,
         )
     )
-    for part in job.parts:
-        needed.append(_reusable(transaction, part) or _insert(transaction, part, start, whole=row))
+    _link(transaction, row, earlier, job.parts, start)
+    return row
+
+
+def _link(
+    transaction: Transaction, row: JobRow, earlier: Sequence[JobRow], parts: Sequence[NewJob], start: float
+) -> None:
+    """Has a job wait for earlier ones, and for its parts, which this queues from `start` on."""
+    needed = list(earlier)
+    for part in parts:
+        needed.append(_reusable(transaction, part) or _insert(transaction, part, start, row, row.reader_id))
         start = max(start, needed[-1].due)
+    row.unmet_needs = len(needed)
     for position, other in enumerate(needed):
         transaction.session.add(NeedRow(job_id=row.id, position=position, needed_id=other.id))
     for other in [other for other in needed if other.status.final]:
         _pass_on(transaction, other, row)
-    return row
 
 
 def _check_inputs_remain(transaction: Transaction, job: NewJob) -> None:
@@ -240,10 +301,24 @@ def _waiting_for(transaction: Transaction, job: JobRow) -> Sequence[JobRow]:
 
 
 def _cancel_unwanted_parts(transaction: Transaction, whole: JobRow) -> None:
-    needed = select(JobRow).join(NeedRow, NeedRow.needed_id == JobRow.id).where(NeedRow.job_id == whole.id)
-    for part in transaction.session.scalars(needed.where(JobRow.is_part, UNFINISHED)).all():
-        if not _waiting_for(transaction, part):
-            cancel(transaction, part)
+    """A statement for each depth of parts: one at a time, thousands would hold the database's lock long."""
+    dependent = aliased(JobRow)
+    wanted = exists().where(
+        NeedRow.needed_id == JobRow.id, NeedRow.job_id == dependent.id, dependent.finished_at.is_(None)
+    )
+    ended = [whole.id]
+    while ended:
+        needed = select(NeedRow.needed_id).where(NeedRow.job_id.in_(ended))
+        parts = transaction.session.execute(
+            update(JobRow)
+            .where(JobRow.id.in_(needed), JobRow.is_part, JobRow.finished_at.is_(None), ~wanted)
+            .values(status=JobStatus.CANCELLED, finished_at=transaction.now, lease_until=None, cache_key=None)
+            .returning(JobRow.id, JobRow.kind, JobRow.unmet_needs),
+            execution_options={"synchronize_session": "fetch"},
+        ).all()
+        if counts := Counter(f"ended {part.kind} {JobStatus.CANCELLED}" for part in parts):
+            transaction.afterwards.append(partial(transaction.services.broker.tally, dict(counts)))
+        ended = [part.id for part in parts if part.unmet_needs]
 
 
 def _pass_on(transaction: Transaction, ended: JobRow, dependent: JobRow) -> None:

@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -97,12 +97,15 @@ def publish(services: Services, lease: Lease, outcome: Published | Problem, prog
     return True
 
 
-def hand_back(services: Services, lease: Lease, *, crashed: bool = False, long: bool = False) -> None:
-    """Return a job to the queue. `long` says that it was taken for a short one and is not."""
+def hand_back(
+    services: Services, lease: Lease, *, crashed: bool = False, parts: Sequence[jobs.NewJob] = ()
+) -> None:
+    """Return a job to the queue, to run again once any `parts` that it has asked for are done."""
     with _held(services, lease) as (transaction, job):
         if job:
-            job.short &= not long
             _requeue(transaction, job, lost=crashed)
+            if parts:
+                jobs.add_parts(transaction, job, parts)
 
 
 def reclaim_expired(services: Services, grace: float = 0) -> None:
@@ -132,6 +135,9 @@ def _start(transaction: Transaction, job: JobRow) -> Lease:
     transaction.session.execute(
         update(ProjectRow).where(ProjectRow.id == job.project_id).values(served_at=transaction.now)
     )
+    if job.reader_id:  # its key's other jobs go behind all of the project's that are due
+        overdue = (JobRow.reader_id == job.reader_id) & CLAIMABLE & (JobRow.due < transaction.now)
+        transaction.session.execute(update(JobRow).where(overdue).values(due=transaction.now))
     transaction.afterwards.append(lambda: transaction.services.broker.announce("progress", job.id))
     return Lease(job_id=job.id, project_id=job.project_id, attempt=job.attempt)
 

@@ -15,6 +15,8 @@ from bayesd.platform import s3
 from bayesd.platform.refusals import StorageError, UnavailableError, disk_full
 from bayesd.platform.settings import Settings
 
+PIECE_BYTES = 4 * 2**20
+
 _NO_ROOM = ("No space left on device", "Disk quota exceeded", "507 Insufficient Storage")
 
 log = logging.getLogger(__name__)
@@ -40,13 +42,24 @@ class ObjectStore:
     def get(self, key: str) -> bytes:
         with _failures_named():
             content = self._store.get(key).bytes().to_bytes()
-        if hashlib.sha256(content).hexdigest() != checksum_of(key):
-            raise StorageError(
-                "object_damaged",
-                f"The stored object {key} does not match its checksum.",
-                hint="Restore it from a backup.",
-            )
+        _verify(key, hashlib.sha256(content).hexdigest())
         return content
+
+    def size(self, key: str) -> int:
+        with _failures_named():
+            return self._store.head(key)["size"]
+
+    def pieces(self, key: str) -> Iterator[bytes]:
+        """An object without holding it whole. If it is damaged, its last piece never comes."""
+        size, digest = self.size(key), hashlib.sha256()
+        # A request for each piece, so that a slow reader keeps no connection to the store waiting.
+        for start in range(0, size, PIECE_BYTES):
+            with _failures_named():
+                piece = self._store.get_range(key, start=start, end=min(size, start + PIECE_BYTES)).to_bytes()
+            digest.update(piece)
+            if start + PIECE_BYTES >= size:
+                _verify(key, digest.hexdigest())
+            yield piece
 
     def delete(self, keys: Sequence[str]) -> None:
         for key in keys:
@@ -72,6 +85,15 @@ class ObjectStore:
 
 def checksum_of(key: str) -> str:
     return PurePosixPath(key).name.partition("-")[2][:64]
+
+
+def _verify(key: str, checksum: str) -> None:
+    if checksum != checksum_of(key):
+        raise StorageError(
+            "object_damaged",
+            f"The stored object {key} does not match its checksum.",
+            hint="Restore it from a backup.",
+        )
 
 
 def _write_durably(path: Path, content: bytes) -> None:

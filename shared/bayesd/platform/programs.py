@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import InstrumentedAttribute
 
+from bayesd.cost import Cost
 from bayesd.platform import fits, jobs
 from bayesd.platform.database import Database, not_found
 from bayesd.platform.refusals import ConflictError, ForbiddenError
@@ -16,8 +17,8 @@ from bayesd.stan.inputs import as_json, checked_data
 from bayesd.stan.source import clean_source, translate
 from bayesd.toolchain.cmdstan import CmdStan
 
-# Nothing can be forecast, and a compile is too long to pause another job for.
-_COST = jobs.Cost(seconds=60)
+# Nothing can be forecast, and a compile is too long to run beside another job.
+_COST = Cost(seconds=60)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,16 @@
-"""The questions that can wait as jobs. A waiting one is stored by its name, so a name never changes."""
+"""Every question whose work grows with a fit or a data set. A route asks one, and workers know all."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
+from bayesd.cost import expect_records
+from bayesd.data.table import Table
+from bayesd.model.preview import preview
+from bayesd.model.spec import ModelSpec
+from bayesd.platform import dataset_views, files, jobs, refits, runs
+from bayesd.platform.asking import File, FileHead, Question, Request, Subject
 from bayesd.posterior.checks.loo_pit import LooPitRequest, loo_pit
 from bayesd.posterior.checks.predictive import (
     BarsRequest,
@@ -12,24 +21,157 @@ from bayesd.posterior.checks.predictive import (
 )
 from bayesd.posterior.checks.replicates import CheckRequest
 from bayesd.posterior.checks.sensitivity import SensitivityRequest, sensitivity
+from bayesd.posterior.checks.simulation import SimulationRequest, simulated_columns, simulations
+from bayesd.posterior.comparability import check_comparable, predicted_by
+from bayesd.posterior.comparison import Comparison, ComparisonRequest, FitsRequest, compare, compare_fits
+from bayesd.posterior.conditional import ConditionalEffectsRequest, conditional_effects
+from bayesd.posterior.evidence.indices import Indices, IndicesRequest, indices
+from bayesd.posterior.evidence.marginal_likelihood import BayesFactors, bayes_factors
+from bayesd.posterior.fit import Fit
+from bayesd.posterior.folds import Folding
+from bayesd.posterior.grouped import GroupEffectsRequest, group_effects
+from bayesd.posterior.hypotheses import Hypotheses, HypothesesRequest, hypotheses
 from bayesd.posterior.loo import CriterionRequest, loo, waic
+from bayesd.posterior.marginal import MarginalMeansRequest, marginal_means
 from bayesd.posterior.predictions import PredictionRequest, predictions
+from bayesd.posterior.printing import summary_text
+from bayesd.posterior.program_fit import AnyFit
 from bayesd.posterior.residuals import R2Request, ResidualsRequest, bayes_r2, residuals
+from bayesd.posterior.smooths import SmoothsRequest, conditional_smooths
+from bayesd.posterior.summary import Summary, summary
+from bayesd.posterior.validation import RefitRequest, Validation, validated_score
 from bayesd.records import Record
+from bayesd.report.contents import ReportRequest
+from bayesd.schemas.schedules import History, HistoryRequest
+from bayesd.stats.estimates import Summarizing
 
-QUESTIONS: dict[str, tuple[type[Record], Callable[..., Record]]] = {
-    "predictions": (PredictionRequest, predictions),
-    "residuals": (ResidualsRequest, residuals),
-    "r2": (R2Request, bayes_r2),
-    "loo": (CriterionRequest, loo),
-    "waic": (CriterionRequest, waic),
-    "density_check": (CheckRequest, density_check),
-    "statistics_check": (StatisticsRequest, statistics_check),
-    "bars_check": (BarsRequest, bars_check),
-    "loo_pit": (LooPitRequest, loo_pit),
-    "sensitivity": (SensitivityRequest, sensitivity),
-}
+QUESTIONS: dict[str, Question[Any]] = {}
+
+_CHARACTERS_A_PARAMETER = 300
 
 
-def name_of(question: Callable[..., Record]) -> str:
-    return next(name for name, (_, function) in QUESTIONS.items() if function is question)
+def _question(
+    name: str,
+    schema: type[Request],
+    answer: Callable[[Subject, Request], Record | File],
+    *,
+    reusable: bool = True,
+) -> Question[Request]:
+    assert name not in QUESTIONS
+    QUESTIONS[name] = Question(name, schema, answer, reusable)
+    return QUESTIONS[name]
+
+
+def _of_fit(name: str, schema: type[Request], answer: Callable[[Fit, Request], Record]) -> Question[Request]:
+    return _question(name, schema, lambda subject, request: answer(subject.fit(), request))
+
+
+def _of_any_fit(
+    name: str, schema: type[Request], answer: Callable[[AnyFit, Request], Record]
+) -> Question[Request]:
+    return _question(name, schema, lambda subject, request: answer(subject.any_fit(), request))
+
+
+def _of_rows(
+    name: str, schema: type[Request], answer: Callable[[Fit, Request, Table | None], Record | File]
+) -> Question[Request]:
+    """Its third argument is the table of the request's `dataset`, if it names one."""
+
+    def with_table(subject: Subject, request: Request) -> Record | File:
+        return answer(subject.fit(), request, subject.table() if subject.version else None)
+
+    return _question(name, schema, with_table)
+
+
+def _printed_summary(subject: Subject, how: Summarizing) -> File:
+    if how == Summarizing():  # as the worker left it, so that no draws are loaded
+        stored = jobs.result_of(subject.services.database, subject.job())
+        expect_records(len(stored) / _CHARACTERS_A_PARAMETER)
+        found = Summary.model_validate_json(stored)
+    else:
+        found = summary(subject.any_fit(), how)
+    return File(summary_text(found).encode(), FileHead(media_type="text/plain"))
+
+
+def _simulations_file(fit: Fit, request: files.SimulationsExport, table: Table | None) -> File:
+    return files.table_file(simulated_columns(fit, request.simulations, table), "simulated", request.format)
+
+
+def _indices(subject: Subject, request: IndicesRequest) -> Indices:
+    return refits.measured(subject, partial(indices, subject.fit(), request))
+
+
+def _hypotheses(subject: Subject, request: HypothesesRequest) -> Hypotheses:
+    answer = partial(hypotheses, fit := subject.any_fit(), request)
+    return refits.measured(subject, answer) if isinstance(fit, Fit) else answer()
+
+
+def _bayes_factors(subject: Subject, request: FitsRequest) -> BayesFactors:
+    return bayes_factors(request.fits, subject.fit)
+
+
+def _comparison(subject: Subject, request: ComparisonRequest) -> Comparison:
+    check_comparable({name: predicted_by(subject.any_fit(name)) for name in request.fits})
+    if request.criterion in ("loo", "waic"):
+        return compare_fits(request, subject.any_fit)
+    # Each fit's validation is a job of its own, so that one which was asked for before is used again.
+    each = [replace(subject, fit_row=subject.job(name)) for name in request.fits]
+    parts = [
+        KFOLD.job(one, request.folding) if request.criterion == "kfold" else RELOO.job(one, RefitRequest())
+        for one in each
+    ]
+    found = zip(request.fits, subject.results_of(parts, Validation), strict=True)
+    return compare({name: validated_score(subject.fit(name), own) for name, own in found}, request.criterion)
+
+
+def _comparison_plot(subject: Subject, request: files.ComparisonDrawing) -> File:
+    return files.draw_comparison(subject, _comparison(subject, request.comparison), request.format)
+
+
+def _history(subject: Subject, request: HistoryRequest) -> History:
+    return runs.history(subject.services, subject.project_id, request)
+
+
+def _history_plot(subject: Subject, request: files.HistoryDrawing) -> File:
+    return files.draw_history(_history(subject, request.history), request.format)
+
+
+DRY_RUN = _question("dry_run", ModelSpec, lambda subject, spec: preview(spec, subject.table()))
+ROWS = _question("rows", dataset_views.RowsRequest, dataset_views.rows)
+CROSSTAB = _question("crosstab", dataset_views.CrosstabRequest, dataset_views.cross)
+VARIATION = _question("variation", dataset_views.VariationRequest, dataset_views.vary)
+DATASET_FILE = _question("dataset_file", files.Export, files.dataset_file)
+
+SUMMARY = _of_any_fit("summary", Summarizing, summary)
+PRINTED_SUMMARY = _question("printed_summary", Summarizing, _printed_summary)
+DRAWS_FILE = _question("draws_file", files.DrawsExport, files.draws_file)
+GROUP_EFFECTS = _of_fit("group_effects", GroupEffectsRequest, group_effects)
+HYPOTHESES = _question("hypotheses", HypothesesRequest, _hypotheses)
+PREDICTIONS = _of_rows("predictions", PredictionRequest, predictions)
+RESIDUALS = _of_rows("residuals", ResidualsRequest, residuals)
+R2 = _of_rows("r2", R2Request, bayes_r2)
+CONDITIONAL_EFFECTS = _of_fit("conditional_effects", ConditionalEffectsRequest, conditional_effects)
+CONDITIONAL_SMOOTHS = _of_fit("conditional_smooths", SmoothsRequest, conditional_smooths)
+MARGINAL_MEANS = _of_fit("marginal_means", MarginalMeansRequest, marginal_means)
+
+LOO = _of_any_fit("loo", CriterionRequest, loo)
+WAIC = _of_any_fit("waic", CriterionRequest, waic)
+KFOLD = _question("kfold", Folding, refits.validate)
+RELOO = _question("reloo", RefitRequest, refits.validate)
+COMPARISON = _question("comparison", ComparisonRequest, _comparison)
+INDICES = _question("indices", IndicesRequest, _indices)
+BAYES_FACTORS = _question("bayes_factors", FitsRequest, _bayes_factors)
+
+DENSITY_CHECK = _of_fit("density_check", CheckRequest, density_check)
+STATISTICS_CHECK = _of_fit("statistics_check", StatisticsRequest, statistics_check)
+BARS_CHECK = _of_fit("bars_check", BarsRequest, bars_check)
+LOO_PIT = _of_fit("loo_pit", LooPitRequest, loo_pit)
+SENSITIVITY = _of_fit("sensitivity", SensitivityRequest, sensitivity)
+SIMULATIONS = _of_rows("simulations", SimulationRequest, simulations)
+SIMULATIONS_FILE = _of_rows("simulations_file", files.SimulationsExport, _simulations_file)
+
+PLOT = _question("plot", files.FitDrawing, files.draw_fit)
+COMPARISON_PLOT = _question("comparison_plot", files.ComparisonDrawing, _comparison_plot)
+REPORT = _question("report", ReportRequest, files.report_file)
+HISTORY = _question("history", HistoryRequest, _history, reusable=False)
+HISTORY_PLOT = _question("history_plot", files.HistoryDrawing, _history_plot, reusable=False)

@@ -1,24 +1,27 @@
-"""Analyses that sample again, as jobs whose parts run on any free workers."""
+"""Analyses that sample again. Each refit is a job of its own, so that they run on any free workers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from typing import TypeVar
 
+from bayesd.cost import Cost, expect_numbers
 from bayesd.platform import fits
-from bayesd.platform.jobs import Cost, NewJob
+from bayesd.platform.asking import Subject
+from bayesd.platform.jobs import NewJob
 from bayesd.platform.tables import JobRow
-from bayesd.posterior.evidence.indices import IndicesRequest
+from bayesd.posterior.evidence.point_null import Measure, regions_needed
+from bayesd.posterior.evidence.regions import is_precise, posterior_mass
 from bayesd.posterior.evidence.standardized import MOST_DRAWS
 from bayesd.posterior.evidence.sums import Region
-from bayesd.posterior.fit import Fit
 from bayesd.posterior.folds import Folding
-from bayesd.posterior.validation import RefitRequest, rows_to_hold_out
+from bayesd.posterior.validation import HeldOut, RefitRequest, Validation, rows_to_hold_out, validation
 from bayesd.records import Record
 from bayesd.sampling.settings import MAX_SEED, Sampler
 from bayesd.schemas.fits import FitOrder
 from bayesd.stats.integrals import LogEstimate
 
-INDICES, REGIONS = "indices", "regions"
-KFOLD, RELOO, REFIT = "kfold", "reloo", "refit"
-BAYES_FACTORS, VALIDATED_COMPARISON = "bayes_factors", "validated_comparison"
+Answer = TypeVar("Answer", bound=Record)
+
+REGIONS, REFIT = "regions", "refit"
 
 _MOST_REGION_PARTS = 32
 
@@ -43,8 +46,9 @@ class RegionMasses(Record):
     masses: tuple[tuple[Region, LogEstimate], ...]
 
 
-def new_validation(job: JobRow, fit: Fit, request: Folding | RefitRequest) -> NewJob:
-    parts = []
+def validate(subject: Subject, request: Folding | RefitRequest) -> Validation:
+    job, fit, parts = subject.job(), subject.fit(), []
+    expect_numbers(10 * fit.plan.rows.used)  # each row's position, as a Python number and as text
     for number, (rows, counts) in enumerate(rows_to_hold_out(fit, request), 1):
         order = RefitOrder(
             fit=job.id,
@@ -53,18 +57,25 @@ def new_validation(job: JobRow, fit: Fit, request: Folding | RefitRequest) -> Ne
             counts=tuple(counts.tolist()),
         )
         parts.append(NewJob(REFIT, order, fits.cost_of(fit.plan, fit.frame, order.sampler)))
-    kind = KFOLD if isinstance(request, Folding) else RELOO
-    return NewJob(kind, request, Cost(), owner_id=job.id, reuse="", parts=parts)
+    return validation(fit, subject.results_of(parts, HeldOut))
 
 
-def new_indices(job: JobRow, fit: Fit, request: IndicesRequest, regions: Sequence[Region]) -> NewJob:
-    sampler = _sampler(job, 1).model_copy(update={"chains": 4, "draws": MOST_DRAWS // 4})
-    each = fits.cost_of(fit.plan, fit.frame, sampler)
-    parts = []
-    for first in range(min(len(regions), _MOST_REGION_PARTS)):
-        order = RegionsOrder(fit=job.id, sampler=sampler, regions=tuple(regions[first::_MOST_REGION_PARTS]))
-        parts.append(NewJob(REGIONS, order, Cost(each.seconds * len(order.regions), each.megabytes)))
-    return NewJob(INDICES, request, Cost(), owner_id=job.id, reuse="", parts=parts)
+def measured(subject: Subject, question: Callable[[Measure], Answer]) -> Answer:
+    """For a question that needs posterior masses: from the fit's draws if that is precise, or by sampling."""
+    job, fit, masses = subject.job(), subject.fit(), {}
+    regions, answer = regions_needed(fit, question)
+    if answer:
+        return answer
+    if subject.parts or not all(is_precise(posterior_mass(fit, region)) for region in regions):
+        sampler = _sampler(job, 1).model_copy(update={"chains": 4, "draws": MOST_DRAWS // 4})
+        each, parts = fits.cost_of(fit.plan, fit.frame, sampler), []
+        for first in range(min(len(regions), _MOST_REGION_PARTS)):
+            own = tuple(regions[first::_MOST_REGION_PARTS])
+            order = RegionsOrder(fit=job.id, sampler=sampler, regions=own)
+            parts.append(NewJob(REGIONS, order, Cost(each.seconds * len(own), each.megabytes)))
+        masses = dict(pair for part in subject.results_of(parts, RegionMasses) for pair in part.masses)
+    # Another machine may round the ends of a region in another way.
+    return question(lambda region: masses.get(region) or posterior_mass(fit, region))
 
 
 def _sampler(job: JobRow, number: int) -> Sampler:

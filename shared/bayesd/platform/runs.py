@@ -8,11 +8,14 @@ import functools
 import json
 import logging
 
-from sqlalchemy import Select, exists, or_, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import Select, exists, func, or_, select
+from sqlalchemy.orm import Session, aliased, undefer
 
+from bayesd.cost import Cost, budget, expect_records
 from bayesd.errors import BayesdError, InputError
 from bayesd.platform import datasets, fits, jobs
+from bayesd.platform.asking import AT_ONCE
+from bayesd.platform.database import find_owned
 from bayesd.platform.outbox import emit
 from bayesd.platform.refusals import BusyError, UnavailableError, problem_of
 from bayesd.platform.run_changes import changes, crossings
@@ -22,10 +25,22 @@ from bayesd.platform.tables import JobRow, RunRow, ScheduleRow
 from bayesd.schemas.fits import FitRequest
 from bayesd.schemas.jobs import JobStatus
 from bayesd.schemas.problems import Problem
-from bayesd.schemas.schedules import Findings, Flag, Questions, Run, RunOutcome, RunStatus
+from bayesd.schemas.schedules import (
+    Findings,
+    Flag,
+    History,
+    HistoryRequest,
+    HistoryRow,
+    Questions,
+    Run,
+    RunOutcome,
+    RunStatus,
+)
 from bayesd.schemas.webhooks import WebhookEvent
 
 ANALYSIS = "analysis"
+
+_CHARACTERS_A_QUANTITY = 200
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +60,25 @@ def with_findings(schedule_id: str) -> Select[RunRow]:
 
 def findings_of(run: RunRow) -> Findings:
     return Findings.model_validate_json(run.findings or "")
+
+
+def history(services: Services, project_id: str, request: HistoryRequest) -> History:
+    with services.database.read() as session:
+        latest = with_findings(find_owned(session, project_id, ScheduleRow, request.schedule).id)
+        latest = latest.limit(request.runs)
+        lengths = session.scalars(latest.with_only_columns(func.length(RunRow.findings))).all()
+        expect_records(sum(lengths) / _CHARACTERS_A_QUANTITY)
+        found = session.scalars(latest.options(undefer(RunRow.findings))).all()
+    results = []
+    for run in reversed(found):
+        findings = findings_of(run)
+        own = {"run": run.number, "version": run.version, "created_at": run.created_at}
+        results += [
+            HistoryRow.model_validate(own | {"converged": findings.converged} | dict(quantity))
+            for quantity in findings.quantities
+            if request.name in (None, quantity.name) and request.kind in (None, quantity.kind)
+        ]
+    return History(results=results)
 
 
 def advance(services: Services) -> None:
@@ -106,12 +140,13 @@ def _start(services: Services, run: RunRow, schedule: ScheduleRow) -> None:
     request = FitRequest(
         dataset=saved.dataset, version=run.version, model=saved.model, sampler=saved.sampler, name=saved.name
     )
-    order = fits.new_fit(services, run.project_id, request)
+    with budget(AT_ONCE):
+        order = fits.new_fit(services, run.project_id, request)
     questions = Questions(**{name: getattr(saved, name) for name in Questions.model_fields})
     with services.transaction(run.project_id) as transaction:
         if current := _unmoved(transaction, run):
             (fit,) = jobs.submit(transaction, order)
-            analysis = jobs.NewJob(ANALYSIS, questions, jobs.Cost(), owner_id=fit.id, after=[fit.id])
+            analysis = jobs.NewJob(ANALYSIS, questions, Cost(), owner_id=fit.id, after=[fit.id])
             (job,) = jobs.submit(transaction, analysis)
             current.status, current.fit_id, current.job_id = RunStatus.RUNNING, fit.id, job.id
 

@@ -156,6 +156,8 @@ class JobRow(Owned):
     __table_args__ = (
         newest_first("project_id", "kind"),
         newest_first("project_id", "name"),
+        newest_first("project_id", "is_part"),
+        Index(None, "reader_id", "status"),
         newest_first("dataset_id"),
         Index(None, "status", "project_id", "due"),
         UniqueConstraint("project_id", "cache_key"),
@@ -176,6 +178,12 @@ class JobRow(Owned):
     """The job that this one is a part or an analysis of, and is deleted with."""
     is_part: Mapped[bool]
     """Nobody asked for it: it runs only for the jobs that need it."""
+    reader_id: Mapped[str | None]
+    """The read-only key whose allowance it counts against, and which may cancel it."""
+    requests: Mapped[int] = mapped_column(default=0, server_default="1")
+    """How many asked for it, less those that left before they were answered."""
+    plan: Mapped[Json | None] = mapped_column(deferred=True)
+    """Of a fit that has not ended, if its model was planned when it was submitted."""
 
     unmet_needs: Mapped[int]
     due: Mapped[float]

@@ -12,6 +12,7 @@ from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from typing import Any, Literal
 
+from bayesd.cost import expect
 from bayesd.errors import LimitError
 from bayesd.toolchain.processes import Child, start_child, stop_child
 
@@ -20,11 +21,16 @@ MEDIA_TYPES: dict[PlotFormat, str] = {"svg": "image/svg+xml", "png": "image/png"
 MAX_SECONDS = 60
 PNG_SCALE = 2
 
+_CHARACTERS_A_SECOND = 1_000_000
+
 
 def render(spec: dict[str, Any], plot_format: PlotFormat) -> bytes:
     """Blocks until the plot is drawn."""
     text = json.dumps(spec, allow_nan=False, separators=(",", ":"))
-    return text.encode() if plot_format == "json" else _drawn(text, plot_format)
+    if plot_format == "json":
+        return text.encode()
+    expect(len(text) / _CHARACTERS_A_SECOND)
+    return _drawn(text, plot_format)
 
 
 class _Renderer:

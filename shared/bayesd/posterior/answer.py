@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from bayesd.cost import expect_records
 from bayesd.errors import LimitError
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.program_fit import AnyFit
@@ -11,6 +12,7 @@ from bayesd.stats.estimates import Center, Interval, Summarizing
 
 MAX_RESULT_ROWS = 1_000_000
 MAX_RESULT_DRAWS = 5_000_000
+_DRAWS_A_RECORD = 40  # that cost as much as a row
 
 PRIOR_ONLY = "The fit ignored the response, so this describes the priors."
 
@@ -54,3 +56,4 @@ def check_result_size(rows: int, hint: str, draws_each: int = 0) -> None:
         if count > most:
             detail = f"The result would have {count:,} {what}, and the limit is {most:,}."
             raise LimitError("result_too_large", detail, hint=hint)
+    expect_records(rows + rows * draws_each / _DRAWS_A_RECORD)

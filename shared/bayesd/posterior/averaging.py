@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bayesd.arrays import Floats
+from bayesd.cost import expect_numbers
 from bayesd.model.frame import Frame
 from bayesd.model.response import Observed
 from bayesd.posterior.fit import Block
@@ -14,6 +15,7 @@ from bayesd.posterior.reference_grid import ReferenceGrid
 
 def average_predictions(quantity: Quantity, frame: Frame, reference: ReferenceGrid) -> Floats:
     """Each cell's mean of the predictions for its rows: (draws, cells, outcomes)."""
+    expect_numbers(3 * len(quantity.outcomes) * reference.cells.size * quantity.fit.size)  # and to summarise
     totals = np.zeros((len(quantity.outcomes), reference.cells.size, quantity.fit.size))
     for block in quantity.fit.blocks(frame, quantity.new_levels):
         _add(totals, quantity.of(block).T, block.rows, reference)
@@ -29,6 +31,7 @@ def predict_from_averages(quantity: Quantity, frame: Frame, reference: Reference
                 scalars[name] = values
                 continue
             if name not in totals:
+                expect_numbers(3 * cells * fit.size)
                 totals[name] = np.zeros((1, cells, fit.size))
             _add(totals[name], values.T[None], block.rows, reference)
     observed = tuple(_averaged(each, reference) for each in frame.observed)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from bayesd.arrays import Floats, Ints
+from bayesd.cost import expect_cells, expect_numbers
 from bayesd.data.table import Table
 from bayesd.errors import InputError, suggest
 from bayesd.model.draws import Draws
@@ -113,6 +114,7 @@ class Fit(SampledFit):
 
     def taking(self, positions: Ints) -> Self:
         """The draws at these positions, as one chain."""
+        expect_numbers(len(positions) * sum(each[0, 0].size for each in self.draws.group_effects))
         chain, draw = np.divmod(positions[None], self.draws.shape[1])
         return self.with_draws(
             Draws(
@@ -137,7 +139,7 @@ class Fit(SampledFit):
         whole = frame or self.frame
         stretches = self._stretches(whole)
         if (threads := min(self.cores, _MOST_THREADS, len(stretches) // 2)) < 2:
-            yield from map(work, self.blocks(whole, new_levels))
+            yield from (work(self._block(whole, rows, new_levels)) for rows in stretches)
             return
         with ThreadPoolExecutor(threads) as pool:
             yield from pool.map(lambda rows: work(self._block(whole, rows, new_levels)), stretches)
@@ -161,6 +163,7 @@ class Fit(SampledFit):
 
     def _stretches(self, frame: Frame) -> list[slice]:
         width = max(1, *(len(each.categories) for each in self.plan.responses))
+        expect_cells(self.size * frame.size * width)
         step = max(1, CELLS_AT_ONCE // (self.size * width))
         return [slice(start, min(start + step, frame.size)) for start in range(0, frame.size, step)]
 

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from bayesd.arrays import Floats
+from bayesd.cost import expect_numbers, expect_records
 from bayesd.design.layout import INTERCEPT, respell
 from bayesd.errors import InputError, Place, suggest
 from bayesd.model.parameters import threshold_names
@@ -105,6 +106,7 @@ class Group:
 
     def draws(self, fit: Fit, coefficient: ByLevel) -> Floats:
         """(draws, levels)."""
+        expect_numbers(fit.size * len(self.levels))
         total = np.tile(draws_of(fit, coefficient.population), (len(self.levels), 1))
         position = {level: at for at, level in enumerate(self.levels)}
         for (term, column), weight in coefficient.columns.items():
@@ -125,6 +127,7 @@ def group_effects(fit: Fit, request: GroupEffectsRequest) -> GroupEffects:
     results = []
     for name in group_levels(fit.plan) if request.group is None else [request.group]:
         group = Group(fit.plan, name, request.scope)
+        expect_records(len(group.levels) * len(group.coefficients))
         for coefficient in group.coefficients:
             found = estimates(group.draws(fit, group.find(coefficient)), request)
             results += [

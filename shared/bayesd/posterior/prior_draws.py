@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from bayesd.arrays import Floats
+from bayesd.cost import expect_numbers
 from bayesd.errors import InputError, quoted
 from bayesd.model.draws import Draws
 from bayesd.model.frame import GroupRows
@@ -47,6 +48,7 @@ def prior_fit(fit: Fit, size: int, seed: int) -> Fit:
 
 def prior_draws(plan: Plan, size: int, seed: int) -> Draws:
     """One chain. All that depends on an improper prior is NaN."""
+    expect_numbers(2 * size * len(plan.parameters.sampled))
     rng = np.random.default_rng(seed)
     by_name = {each.name: each for each in plan.parameters.sampled}
     values = {name: _draw(each, size, rng) for name, each in by_name.items()}
@@ -64,6 +66,7 @@ def prior_draws(plan: Plan, size: int, seed: int) -> Draws:
 def fresh_effects(term: GroupTerm, values: Mapping[str, Floats], seed: int) -> Floats:
     """Effects for a term's levels as if none had been seen, (1, draws, levels, columns)."""
     shape = (len(term.levels), len(term.columns), len(values[term.columns[0].sd]))
+    expect_numbers(3 * shape[0] * shape[1] * shape[2])
     unseen = GroupRows(shape[0] + np.arange(shape[0]), np.zeros(shape[:2]), term.levels)
     _, effects = NewLevels("gaussian", seed).extend(term, unseen, np.broadcast_to(0.0, shape), values)
     return np.moveaxis(effects, -1, 0)[None]

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from bayesd.arrays import Floats, Ints
+from bayesd.cost import expect_cells
 from bayesd.errors import InputError
 from bayesd.model.parameters import Reported
 from bayesd.model.plan import Note
@@ -54,6 +55,7 @@ class ProgramFit(SampledFit):
     def log_likelihoods(self) -> Iterator[Floats]:
         """(draws, rows), a few rows at a time."""
         self.require_log_lik()
+        expect_cells(self.size * self.observations)
         whole, step = self.variables[LOG_LIK].reshape(self.size, -1), max(1, CELLS_AT_ONCE // self.size)
         return (whole[:, start : start + step] for start in range(0, self.observations, step))
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from bayesd.arrays import Floats
+from bayesd.cost import expect_numbers
 from bayesd.model.draws import Draws
 from bayesd.sampling.sample import Sample
 
@@ -39,6 +40,7 @@ class SampledFit:
     @cached_property
     def effects(self) -> tuple[Floats, ...]:
         """Of each group term: (levels, columns, draws), so that one effect's draws lie together."""
+        expect_numbers(sum(each.size for each in self.draws.group_effects))
         return tuple(
             np.ascontiguousarray(np.moveaxis(each.reshape(self.size, *each.shape[2:]), 0, -1))
             for each in self.draws.group_effects

@@ -1,4 +1,4 @@
-"""Work that runs on a worker: a fit, or an analysis that samples again."""
+"""Work that runs on a worker: a fit, or a request that is too large to answer at once."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -7,6 +7,7 @@ from pydantic import Field
 
 from bayesd.records import Record
 from bayesd.schemas.problems import Problem
+from bayesd.schemas.resources import Page
 
 
 class JobStatus(StrEnum):
@@ -33,7 +34,7 @@ class ChainProgress(Record):
 class Progress(Record):
     stage: str = Field(examples=["sampling"])
     """`queued`, `compiling` (a program's first use), `preparing`, `sampling`, `sampling again` (with safer
-    settings), `paused` (while a short job goes first) or `done`."""
+    settings) or `done`."""
     fraction: float = 0
     """The share of the work that is done, from 0 to 1."""
     seconds_left: float | None = None
@@ -53,3 +54,12 @@ class JobState(Record):
     created_at: datetime
     started_at: datetime | None
     finished_at: datetime | None
+
+
+class ListedJob(JobState):
+    fit: str | None
+    """The fit that it asks about. Of a comparison, the first."""
+
+
+class JobPage(Page[ListedJob]):
+    pass

@@ -168,6 +168,13 @@ class Crossing(Watch):
     message: str
 
 
+class HistoryRequest(Record):
+    schedule: str
+    name: str | None
+    kind: QuantityKind | None
+    runs: int
+
+
 class HistoryRow(Quantity):
     run: int
     version: int

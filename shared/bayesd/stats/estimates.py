@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from bayesd.arrays import Floats
+from bayesd.cost import expect
 from bayesd.records import Record
 
 MAD_TO_SD = 1.4826
@@ -14,6 +15,8 @@ NOT_FINITE = "Some draws of this quantity are infinite or undefined."
 
 Center = Literal["mean", "median"]
 Interval = Literal["equal_tailed", "highest_density"]
+
+_SECONDS_A_DRAW = 1e-8
 
 
 class Summarizing(Record):
@@ -62,6 +65,7 @@ def estimate_fields(summary: Floats) -> list[EstimateFields]:
 
 def summarize(draws: Floats, how: Summarizing) -> Floats:
     """Centre, error, lower and upper end, (4, ...), of (draws, ...). An undefined draw makes them NaN."""
+    expect(draws.size * _SECONDS_A_DRAW)
     runs = np.array(np.moveaxis(draws, 0, -1), dtype=np.float64, order="C")
     size = runs.shape[-1]
     with np.errstate(all="ignore"):

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from bayesd.arrays import Floats
+from bayesd.cost import expect_numbers
 from bayesd.data.table import Factor, Numeric
 from bayesd.design.layout import Variable, respell
 from bayesd.design.linear import check_variable, unsupported
@@ -133,6 +134,7 @@ def learn_smooth(formula: SmoothFormula, rows: Rows, knots: Knots) -> Smooth:
             place=formula.call.place,
         )
     check_size(rows.size, width)
+    expect_numbers(4 * rows.size * width)
     points = _points(formula.variables, len(formula.bases), rows)
     first = next(_multipliers(by, len(curves), rows))
     # A curve that multiplies a number keeps its constant, which is that number's own effect.

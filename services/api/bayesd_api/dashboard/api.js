@@ -31,14 +31,8 @@ export const get = (route, options) => send("GET", route, options).then(json);
 export const post = (route, body = {}, options = {}) => send("POST", route, { body, ...options }).then(json);
 export const remove = (route, options) => send("DELETE", route, options);
 
-/** Waits for an analysis that became a job. */
-export async function ask(route, body, options) {
-  let response = await send(body ? "POST" : "GET", route, { body, ...options });
-  while (response.status === 202) {
-    response = await send("GET", response.headers.get("Location").replace("/v1/", ""), { wait: 60 });
-  }
-  return response.json();
-}
+/** A question, by POST if it has a body. */
+export const ask = (route, body, options) => (body ? post(route, body, options) : get(route, options));
 
 export async function file(route, { body, ...options } = {}) {
   return (await send(body ? "POST" : "GET", route, { body, ...options })).blob();
@@ -57,7 +51,17 @@ export async function* events(route) {
 
 const json = (response) => response.json();
 
-async function send(method, route, { body, query = {}, wait } = {}) {
+/** Waits for a request that became a job. */
+async function send(method, route, options = {}) {
+  const signal = AbortSignal.any([page.signal, options.signal ?? page.signal]);
+  let response = await sendOnce(method, route, { ...options, signal });
+  while (response.status === 202 && response.headers.get("Location").startsWith("/v1/jobs/")) {
+    response = await sendOnce("GET", response.headers.get("Location").replace("/v1/", ""), { wait: 60, signal });
+  }
+  return response;
+}
+
+async function sendOnce(method, route, { body, query = {}, wait, signal }) {
   const headers = { Authorization: `Bearer ${key.get()}` };
   if (wait) headers.Prefer = `wait=${wait}`;
   if (body && !(body instanceof Blob)) {
@@ -66,7 +70,6 @@ async function send(method, route, { body, query = {}, wait } = {}) {
   }
   const given = Object.entries(query).flatMap(([name, value]) => [value].flat().map((each) => [name, each]));
   const search = new URLSearchParams(given.filter(([, value]) => value != null && value !== ""));
-  const { signal } = page;
   const response = await fetch(`v1/${route}?${search}`, { method, headers, body, signal }).catch(() => {
     signal.throwIfAborted();
     throw new Problem({ detail: "The service does not answer.", hint: "Is bayesd still running?" });

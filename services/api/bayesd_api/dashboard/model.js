@@ -66,11 +66,12 @@ export function modelEditor(dataset, families, earlier) {
     };
     return { dataset: dataset.id, version: dataset.version, model };
   };
+  let previewing;
   const refreshPreview = () => {
-    show(
-      preview,
-      async () => controls.formula.value.trim() && dryRun(await post("dry-runs", request()), ownPriors.add),
-    );
+    previewing?.abort(); // so that the service stops working on a formula that has changed since
+    const { signal } = (previewing = new AbortController());
+    const checked = async () => dryRun(await post("dry-runs", request(), { wait: 60, signal }), ownPriors.add);
+    show(preview, () => controls.formula.value.trim() && checked());
   };
   const submit = async () => {
     clearTimeout(pause);

@@ -2,24 +2,28 @@
 
 import contextlib
 import json
-from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from fastapi import Response
-from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bayesd.errors import InputError
-from bayesd.platform import fits, jobs
+from bayesd.platform import jobs
 from bayesd.platform.refusals import NotFoundError
 from bayesd.platform.services import Transaction
 from bayesd.platform.tables import BatchRow, JobRow, new_id
 from bayesd.schemas.fits import Batch, BatchMember, BatchRequest
 from bayesd_api.caller import Caller, Creator, Reader, Writer
+from bayesd_api.routes.fits import checked_fit
 from bayesd_api.routing import api_router
 from bayesd_api.waiting import Wait
 
 router = api_router("Fits")
+
+_MOST_PLAN_CHARACTERS = 2**25
+"""Beyond this, workers plan a batch's models again, so that neither memory nor the database is held long."""
 
 
 @router.post(
@@ -29,17 +33,14 @@ router = api_router("Fits")
 )
 async def create_batch(request: BatchRequest, caller: Creator, wait: Wait, response: Response) -> Batch:
     """Submit many fits. They share the workers with later fits, and with other projects."""
+    new_jobs = await wait.unless_left(_checked(caller, request))
 
-    def submit() -> str:
-        new_jobs = list(_checked(caller, request))
+    def add(transaction: Transaction) -> str:
+        fit_ids = json.dumps([job.id for job in jobs.submit(transaction, *new_jobs)])
+        return transaction.add(BatchRow(id=new_id("batch"), fit_ids=fit_ids)).id
 
-        def add(transaction: Transaction) -> str:
-            fit_ids = json.dumps([job.id for job in jobs.submit(transaction, *new_jobs)])
-            return transaction.add(BatchRow(id=new_id("batch"), fit_ids=fit_ids)).id
-
-        return caller.create(request.model_dump_json(), add)
-
-    batch = await get_batch(await run_in_threadpool(submit), caller, wait)
+    batch_id = await caller.run(lambda: caller.create(request.model_dump_json(), add))
+    batch = await get_batch(batch_id, caller, wait)
     response.status_code = 200 if batch.finished else 202
     response.headers["Location"] = f"/v1/batches/{batch.id}"
     return batch
@@ -48,7 +49,8 @@ async def create_batch(request: BatchRequest, caller: Creator, wait: Wait, respo
 @router.get("/batches/{batch_id}")
 async def get_batch(batch_id: str, caller: Reader, wait: Wait) -> Batch:
     """The status of each fit. With `Prefer: wait`, it answers when the last one ends."""
-    while not (batch := await run_in_threadpool(_describe, caller, batch_id)).finished and wait.seconds_left:
+    describe = partial(_describe, caller, batch_id)
+    while not (batch := await caller.run(describe)).finished and wait.seconds_left:
         last = next(fit for fit in reversed(batch.fits) if not fit.status.final)
         with contextlib.suppress(NotFoundError):
             await wait.job(caller, last.id)
@@ -64,13 +66,18 @@ def cancel_batch(batch_id: str, caller: Writer) -> Batch:
     return _describe(caller, batch_id)
 
 
-def _checked(caller: Caller, request: BatchRequest) -> Iterator[jobs.NewJob]:
+async def _checked(caller: Caller, request: BatchRequest) -> list[jobs.NewJob]:
+    """Each fit takes a turn of its own."""
+    checked, characters = [], 0
     for position, fit in enumerate(request.fits):
         try:
-            yield fits.new_fit(caller.services, caller.project_id, fit)
+            job = await caller.compute(partial(checked_fit, caller, fit))
         except InputError as error:
             error.detail = f"fits[{position}]: {error.detail}"
             raise
+        characters += len(job.plan or "")
+        checked.append(job if characters <= _MOST_PLAN_CHARACTERS else replace(job, plan=None))
+    return checked
 
 
 def _members(session: Session, batch: BatchRow) -> list[JobRow]:

@@ -1,40 +1,36 @@
 """Data sets: what they hold, their versions, and their deletion."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
-import numpy as np
 from fastapi import Depends, Query, Response
 from sqlalchemy import select, tuple_
 from sqlalchemy.orm import defer
 
-from bayesd.data.crossing import Crosstab, GroupVariation, crosstab, variation
-from bayesd.data.description import cells_of
+from bayesd.data.crossing import Crosstab, GroupVariation
 from bayesd.data.limits import MAX_ROWS
 from bayesd.data.options import MEDIA_TYPES, ExportFormat
-from bayesd.data.table import Column, Table
-from bayesd.platform import datasets
+from bayesd.platform import dataset_views, datasets, questions
+from bayesd.platform.dataset_views import CrosstabRequest, RowsRequest, VariationRequest, summary_fields
+from bayesd.platform.files import Export
 from bayesd.platform.tables import DatasetRow, VersionRow
 from bayesd.schemas.datasets import Dataset, DatasetPage, DatasetSummary, Rows, VersionNumber
 from bayesd_api.caller import Paging, Reader, Writer
+from bayesd_api.fitted import Asker, Asking
+from bayesd_api.responses import MAY_TAKE_LONGER
 from bayesd_api.routing import api_router, file_of
 
 router = api_router("Data sets")
-
-MAX_PREVIEW_CELLS = 200_000
 
 Version = Annotated[VersionNumber | None, Query(description="By default the latest.")]
 TABLE_FILE = file_of(*MEDIA_TYPES.values())
 _WITHOUT_DESCRIPTION = select(VersionRow).options(defer(VersionRow.description))
 
 
-def _table(dataset: str, caller: Reader, version: Version = None) -> Table:
-    with caller.services.database.read() as session:
-        row = datasets.find_version(session, caller.project_id, dataset, version)
-    return datasets.open_table(caller.services, row)
+async def _chosen(dataset: str, asker: Asking, version: Version = None) -> Asker:
+    return await asker.about_dataset(dataset, version)
 
 
-ChosenTable = Annotated[Table, Depends(_table)]
+ChosenTable = Annotated[Asker, Depends(_chosen)]
 
 
 @router.get("/datasets")
@@ -45,17 +41,14 @@ def list_datasets(caller: Reader, paging: Paging) -> DatasetPage:
     latest = _WITHOUT_DESCRIPTION.where(tuple_(VersionRow.dataset_id, VersionRow.version).in_(keys))
     with caller.services.database.read() as session:
         versions = {version.dataset_id: version for version in session.scalars(latest)}
-    items = [DatasetSummary(**_summary(row, versions[row.id])) for row in rows if row.id in versions]
+    items = [DatasetSummary(**summary_fields(row, versions[row.id])) for row in rows if row.id in versions]
     return DatasetPage(items=items, next=cursor)
 
 
 @router.get("/datasets/{dataset}")
 def get_dataset(dataset: str, caller: Reader, version: Version = None) -> Dataset:
     """A data set, by id or name: its columns, and how its file was read."""
-    with caller.services.database.read() as session:
-        row = datasets.find_dataset(session, caller.project_id, dataset)
-        chosen = datasets.version_of(session, row, version)
-    return Dataset(**_summary(row, chosen), **dict(datasets.contents_of(chosen)))
+    return dataset_views.describe(caller.services, caller.project_id, dataset, version)
 
 
 @router.delete("/datasets/{dataset}", status_code=204)
@@ -86,57 +79,41 @@ def list_versions(
         page = _WITHOUT_DESCRIPTION.where(VersionRow.dataset_id == row.id, VersionRow.version <= newest)
         versions = session.scalars(page.order_by(VersionRow.version.desc()).limit(limit)).all()
     older = versions[-1].version - 1 if versions else 0
-    items = [DatasetSummary(**_summary(row, version)) for version in versions]
+    items = [DatasetSummary(**summary_fields(row, version)) for version in versions]
     return DatasetPage(items=items, next=str(older) if older else None)
 
 
-@router.get("/datasets/{dataset}/rows")
-def get_rows(
+@router.get("/datasets/{dataset}/rows", response_model=Rows, responses=MAY_TAKE_LONGER)
+async def get_rows(
     table: ChosenTable,
     offset: Annotated[int, Query(ge=0, le=MAX_ROWS)] = 0,
     limit: Annotated[int, Query(ge=1, le=1000, description="A very wide table gives fewer.")] = 20,
-) -> Rows:
+) -> Response:
     """Some rows, as they were read."""
-    end = min(table.rows, offset + min(limit, MAX_PREVIEW_CELLS // len(table.columns)))
-    columns = [cells_of(column) for column in table.take(np.arange(offset, end)).columns.values()]
-    rows = [dict(zip(table.columns, cells, strict=True)) for cells in zip(*columns, strict=True)]
-    return Rows(total=table.rows, offset=offset, columns=tuple(table.columns), rows=rows)
+    return await table.ask(questions.ROWS, RowsRequest(offset=offset, limit=limit))
 
 
 @router.get("/datasets/{dataset}/export", response_class=Response, responses=TABLE_FILE)
-def export_dataset(
+async def export_dataset(
     table: ChosenTable, file_format: Annotated[ExportFormat, Query(alias="format")] = "csv"
 ) -> Response:
     """All rows, as they were read."""
-    return table_file(table.columns, "data", file_format)
+    return await table.ask_for_file(questions.DATASET_FILE, Export(format=file_format))
 
 
-def table_file(columns: Mapping[str, Column], name: str, file_format: ExportFormat) -> Response:
-    from bayesd.data.export import export  # Arrow is slow to import
-
-    headers = {"Content-Disposition": f'attachment; filename="{name}.{file_format}"'}
-    return Response(export(columns, file_format), headers=headers, media_type=MEDIA_TYPES[file_format])
-
-
-@router.get("/datasets/{dataset}/crosstab")
-def get_crosstab(
+@router.get("/datasets/{dataset}/crosstab", response_model=Crosstab, responses=MAY_TAKE_LONGER)
+async def get_crosstab(
     table: ChosenTable, columns: Annotated[list[str], Query(min_length=1, max_length=8)]
-) -> Crosstab:
+) -> Response:
     """The number of rows at each combination of the columns' values."""
-    return crosstab(table, columns)
+    return await table.ask(questions.CROSSTAB, CrosstabRequest(columns=tuple(columns)))
 
 
-@router.get("/datasets/{dataset}/variation")
-def get_variation(
+@router.get("/datasets/{dataset}/variation", response_model=GroupVariation, responses=MAY_TAKE_LONGER)
+async def get_variation(
     table: ChosenTable,
     group: str,
     columns: Annotated[tuple[str, ...], Query(description="By default all other columns.")] = (),
-) -> GroupVariation:
+) -> Response:
     """Whether columns vary within the levels of a group, or only between them."""
-    return variation(table, group, columns)
-
-
-def _summary(dataset: DatasetRow, version: VersionRow) -> dict[str, Any]:
-    own = ("version", "change", "rows", "digest", "filename", "bytes", "created_at")
-    fields = {name: getattr(version, name) for name in own}
-    return fields | {"id": dataset.id, "name": dataset.name, "latest_version": dataset.latest_version}
+    return await table.ask(questions.VARIATION, VariationRequest(group=group, columns=columns))

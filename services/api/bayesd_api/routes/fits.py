@@ -1,23 +1,26 @@
 """Fits: trying a model out, submitting it, and following the job."""
 
-from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Query, Response
-from fastapi.concurrency import run_in_threadpool
 
-from bayesd.model.preview import Preview, preview
-from bayesd.platform import datasets, fits, jobs
+from bayesd.cost import budget
+from bayesd.model.preview import Preview
+from bayesd.platform import fits, jobs, questions
+from bayesd.platform.asking import AT_ONCE
 from bayesd.platform.tables import JobRow
 from bayesd.schemas.fits import DryRunRequest, FitPage, FitRequest, FitState
 from bayesd.schemas.jobs import JobStatus
 from bayesd.schemas.resources import Name
-from bayesd_api.caller import Creator, Paging, Reader, Writer
+from bayesd_api.caller import Caller, Creator, Paging, Reader, Writer
 from bayesd_api.fit_pages import page_of_fits
+from bayesd_api.fitted import Asking
 from bayesd_api.lookups import look_up
+from bayesd_api.responses import MAY_TAKE_LONGER, json_response
 from bayesd_api.routes.jobs import EVENT_STREAM, event_stream
 from bayesd_api.routing import api_router
-from bayesd_api.waiting import Wait, json_response
+from bayesd_api.waiting import Wait
 
 router = api_router("Fits")
 
@@ -26,11 +29,11 @@ ACCEPTED: dict[int | str, dict[str, Any]] = {
 }
 
 
-@router.post("/dry-runs")
-def dry_run(request: DryRunRequest, caller: Reader) -> Preview:
+@router.post("/dry-runs", response_model=Preview, responses=MAY_TAKE_LONGER)
+async def dry_run(request: DryRunRequest, caller: Reader, asker: Asking) -> Response:
     """Without sampling: the rows that would be used and dropped, the coefficients, contrasts and priors."""
-    version, spec = fits.resolve(caller.services, caller.project_id, request)
-    return preview(spec, datasets.open_table(caller.services, version))
+    version, spec = await look_up(fits.resolve, caller.services, caller.project_id, request)
+    return await asker.about_version(version).ask(questions.DRY_RUN, spec)
 
 
 @router.post(
@@ -40,19 +43,22 @@ def dry_run(request: DryRunRequest, caller: Reader) -> Preview:
 )
 async def create_fit(request: FitRequest, caller: Creator, wait: Wait, response: Response) -> FitState:
     """Fit a model to a data set. A request with the same seed as an earlier one gives that fit."""
+    job = await wait.unless_left(caller.compute(partial(checked_fit, caller, request)))
 
     def submit() -> str:
-        job = fits.new_fit(caller.services, caller.project_id, request)
-        return caller.create(
-            request.model_dump_json(), lambda transaction: jobs.submit(transaction, job)[0].id
-        )
+        return caller.create(request.model_dump_json(), lambda at: jobs.submit(at, job)[0].id)
 
-    return await submitted(submit, caller, wait, response)
+    return await submitted(await caller.run(submit), caller, wait, response)
 
 
-async def submitted(submit: Callable[[], str], caller: Reader, wait: Wait, response: Response) -> FitState:
-    """The answer to a request for a fit, whose id `submit` gives."""
-    fit = await get_fit(await run_in_threadpool(submit), caller, wait)
+def checked_fit(caller: Caller, request: FitRequest) -> jobs.NewJob:
+    with budget(AT_ONCE):
+        return fits.new_fit(caller.services, caller.project_id, request)
+
+
+async def submitted(fit_id: str, caller: Reader, wait: Wait, response: Response) -> FitState:
+    """The answer to a request for a fit."""
+    fit = await get_fit(fit_id, caller, wait)
     response.status_code = 200 if fit.status.final else 202
     response.headers["Location"] = f"/v1/fits/{fit.id}"
     return fit

@@ -9,9 +9,10 @@ from bayesd.platform import programs
 from bayesd.platform.tables import JobRow
 from bayesd.schemas.fits import FitState, ProgramRequest
 from bayesd_api.caller import Creator, Reader, Writer
+from bayesd_api.responses import json_response
 from bayesd_api.routes.fits import ACCEPTED, submitted
 from bayesd_api.routing import api_router
-from bayesd_api.waiting import Wait, json_response
+from bayesd_api.waiting import Wait
 
 router = api_router("Fits")
 
@@ -30,14 +31,14 @@ async def create_stan_fit(
     request: ProgramRequest, caller: Creator, wait: Wait, response: Response
 ) -> FitState:
     """Sample a Stan program of your own. The operator must have allowed that for your key."""
+    program = await wait.unless_left(caller.compute(lambda: programs.new_program(request)))
 
     def submit() -> str:
-        program = programs.new_program(request)
         return caller.create(
             request.model_dump_json(), lambda transaction: programs.submit(transaction, program)
         )
 
-    return await submitted(submit, caller, wait, response)
+    return await submitted(await caller.run(submit), caller, wait, response)
 
 
 @router.get("/fits/{fit_id}/program", response_class=PlainTextResponse)

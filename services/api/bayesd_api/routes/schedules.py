@@ -4,13 +4,11 @@ import time
 from collections.abc import Sequence
 from typing import Annotated
 
-from fastapi import Path, Query, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import Depends, Path, Query, Response
 from sqlalchemy import select, tuple_
-from sqlalchemy.orm import undefer
 
-from bayesd.model.planning import plan_model
-from bayesd.platform import datasets, fits, runs, schedules
+from bayesd.model.plan import Plan
+from bayesd.platform import questions, runs, schedules
 from bayesd.platform.database import not_found
 from bayesd.platform.services import Transaction
 from bayesd.platform.tables import RunRow, ScheduleRow
@@ -18,7 +16,7 @@ from bayesd.posterior.hypotheses import HypothesesRequest, check_hypotheses
 from bayesd.schemas.fits import FitOrder, FitRequest
 from bayesd.schemas.schedules import (
     History,
-    HistoryRow,
+    HistoryRequest,
     QuantityKind,
     Run,
     RunPage,
@@ -28,6 +26,10 @@ from bayesd.schemas.schedules import (
     ScheduleRequest,
 )
 from bayesd_api.caller import Caller, Creator, Paging, Reader, Writer
+from bayesd_api.fitted import Asking
+from bayesd_api.lookups import look_up
+from bayesd_api.responses import MAY_TAKE_LONGER
+from bayesd_api.routes.fits import checked_fit
 from bayesd_api.routing import api_router
 from bayesd_api.waiting import Wait, Waiting
 
@@ -35,26 +37,32 @@ router = api_router("Schedules")
 
 
 @router.post("/schedules", status_code=201)
-def create_schedule(request: ScheduleRequest, caller: Creator, response: Response) -> Schedule:
+async def create_schedule(request: ScheduleRequest, caller: Creator, response: Response) -> Schedule:
     """Save an analysis. It runs at once, and again at the times of `cron` or on each new version."""
+    saved = await caller.compute(lambda: _checked(request, caller))
+    schedule_id = await caller.run(
+        lambda: caller.create(request.model_dump_json(), lambda at: schedules.create(at, saved).id)
+    )
+    response.headers["Location"] = f"/v1/schedules/{schedule_id}"
+    return await look_up(get_schedule, schedule_id, caller)
+
+
+def _checked(request: ScheduleRequest, caller: Caller) -> SavedAnalysis:
     schedules.check_timing(request.cron, request.timezone, time.time())
-    wanted = FitRequest(dataset=request.dataset, model=request.model, sampler=request.sampler)
-    fit = fits.new_fit(caller.services, caller.project_id, wanted)
+    fit = checked_fit(
+        caller, FitRequest(dataset=request.dataset, model=request.model, sampler=request.sampler)
+    )
     order = FitOrder.model_validate(fit.request)
-    if request.all_hypotheses:
-        version, _ = fits.resolve(caller.services, caller.project_id, wanted)
-        plan, _ = plan_model(order.model, datasets.open_table(caller.services, version))
-        check_hypotheses(plan, HypothesesRequest.model_validate({"hypotheses": request.all_hypotheses}))
+    if request.all_hypotheses and fit.plan:  # without one, the first run names their faults
+        asked = HypothesesRequest.model_validate({"hypotheses": request.all_hypotheses})
+        check_hypotheses(Plan.model_validate_json(fit.plan), asked)
     settled = {
         "dataset": fit.dataset_id,
         "model": order.model,
         "sampler": order.sampler,
         "on_new_version": request.cron is None if request.on_new_version is None else request.on_new_version,
     }
-    saved = SavedAnalysis.model_validate(dict(request) | settled)
-    schedule_id = caller.create(request.model_dump_json(), lambda at: schedules.create(at, saved).id)
-    response.headers["Location"] = f"/v1/schedules/{schedule_id}"
-    return get_schedule(schedule_id, caller)
+    return SavedAnalysis.model_validate(dict(request) | settled)
 
 
 @router.get("/schedules")
@@ -102,7 +110,7 @@ async def start_run(schedule_id: str, caller: Creator, wait: Wait, response: Res
     def add(transaction: Transaction) -> str:
         return schedules.add_run(transaction, transaction.find(ScheduleRow, schedule_id), "manual").id
 
-    run = await _awaited(caller, wait, await run_in_threadpool(caller.create, "", add))
+    run = await _awaited(caller, wait, await caller.run(lambda: caller.create("", add)))
     response.status_code = 200 if run.finished_at else 202
     response.headers["Location"] = f"/v1/schedules/{schedule_id}/runs/{run.number}"
     return run
@@ -128,31 +136,25 @@ async def get_run(
                 return found
         raise not_found(RunRow.noun, str(number))
 
-    return await _awaited(caller, wait, await run_in_threadpool(find_id))
+    return await _awaited(caller, wait, await look_up(find_id))
 
 
-@router.get("/schedules/{schedule_id}/history")
-def get_history(
+async def _chosen_history(
     schedule_id: str,
-    caller: Reader,
     name: Annotated[str | None, Query(description="Only the quantity of this name.")] = None,
     kind: QuantityKind | None = None,
     count: Annotated[int, Query(alias="runs", ge=1, le=1000, description="How many of the last runs.")] = 100,
-) -> History:
+) -> HistoryRequest:
+    return HistoryRequest(schedule=schedule_id, name=name, kind=kind, runs=count)
+
+
+ChosenHistory = Annotated[HistoryRequest, Depends(_chosen_history)]
+
+
+@router.get("/schedules/{schedule_id}/history", response_model=History, responses=MAY_TAKE_LONGER)
+async def get_history(history: ChosenHistory, asker: Asking) -> Response:
     """Each estimate across runs, oldest first. A run on unchanged data adds no rows."""
-    latest = runs.with_findings(caller.find(ScheduleRow, schedule_id).id).limit(count)
-    with caller.services.database.read() as session:
-        found = session.scalars(latest.options(undefer(RunRow.findings))).all()
-    results = []
-    for run in reversed(found):
-        findings = runs.findings_of(run)
-        own = {"run": run.number, "version": run.version, "created_at": run.created_at}
-        results += [
-            HistoryRow.model_validate(own | {"converged": findings.converged} | dict(quantity))
-            for quantity in findings.quantities
-            if name in (None, quantity.name) and kind in (None, quantity.kind)
-        ]
-    return History(results=results)
+    return await asker.ask(questions.HISTORY, history)
 
 
 async def _awaited(caller: Caller, wait: Waiting, run_id: str) -> Run:

@@ -3,7 +3,6 @@
 import json
 from typing import Any
 
-from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import func, select
 
 from bayesd.errors import LimitError
@@ -34,9 +33,7 @@ async def create_webhook(request: WebhookRequest, caller: Creator) -> NewWebhook
         ).id
 
     await vetted_addresses(request.url, caller.services.settings.webhook_networks, system_resolver)
-    row = await run_in_threadpool(
-        lambda: caller.find(WebhookRow, caller.create(request.model_dump_json(), add))
-    )
+    row = await caller.run(lambda: caller.find(WebhookRow, caller.create(request.model_dump_json(), add)))
     return NewWebhook(**_fields(row), secret=row.secret)
 
 

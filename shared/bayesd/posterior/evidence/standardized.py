@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from bayesd.arrays import Floats
+from bayesd.cost import expect, expect_cells
 from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame
 from bayesd.model.parameters import derive, log_prior
@@ -14,7 +15,9 @@ from bayesd.model.plan import Plan
 from bayesd.posterior.fit import Fit
 from bayesd.sampling.approximation.standardizing import standardize
 from bayesd.sampling.coordinates.transport import Transport
+from bayesd.sampling.memory import bytes_needed
 from bayesd.sampling.sample import Sample
+from bayesd.sampling.settings import Sampler
 from bayesd.stats.integrals import Drawn, LogEstimate
 
 FIRST_DRAWS, MOST_DRAWS = 1_000, 4_000
@@ -27,7 +30,7 @@ _FINE_ERROR = 0.015  # more draws would add nothing that matters
 _HOPELESS_ERROR = 0.15  # more draws would not be enough
 _POINTS_AT_ONCE = 1_000
 _NUMBERS_AT_ONCE = 2**21
-_CELLS_PER_COORDINATE, _FIXED_ROWS = 4, 200
+_PASSES_TO_STANDARDIZE = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +73,14 @@ def total_log_likelihood(fit: Fit, rows: Frame) -> Floats:
 
 
 def standardized(fit: Fit) -> Standardized:
-    return fit.remember(Standardized, lambda: Standardized(fit, fit.plan, *standardize(fit.plan, fit.frame)))
+    def compute() -> Standardized:
+        # It approximates the posterior as the sampler does, and holds its draws in the sampler's coordinates.
+        sampler = Sampler(chains=1, draws=min(fit.size, MOST_DRAWS))
+        expect(megabytes=bytes_needed(fit.plan, fit.frame, sampler) / 2**20)
+        expect_cells(_PASSES_TO_STANDARDIZE * fit.frame.size)
+        return Standardized(fit, fit.plan, *standardize(fit.plan, fit.frame))
+
+    return fit.remember(Standardized, compute)
 
 
 def posterior_of(fit: Fit, draws: int = MOST_DRAWS) -> Drawn:
@@ -99,11 +109,3 @@ def obstacle(fit: Fit) -> str | None:
 
 def free_names(plan: Plan) -> list[str]:
     return [each.name for each in plan.parameters.sampled if each.constant is None]
-
-
-def work_in_cells(fit: Fit) -> int:
-    """What standardising a model and weighing its draws costs, in likelihoods of one row under one draw."""
-    effects = sum(len(term.levels) * len(term.columns) for term in fit.plan.groups)
-    return MOST_DRAWS * (
-        fit.plan.rows.used + _CELLS_PER_COORDINATE * (effects + len(fit.values)) + _FIXED_ROWS
-    )

@@ -1,0 +1,64 @@
+"""Looks at a stored data set: its description, some of its rows, and how its columns go together."""
+
+from typing import Any
+
+import numpy as np
+
+from bayesd.cost import expect_cells, expect_numbers
+from bayesd.data.crossing import Crosstab, GroupVariation, crosstab, variation
+from bayesd.data.description import cells_of
+from bayesd.platform import datasets
+from bayesd.platform.asking import Subject
+from bayesd.platform.services import Services
+from bayesd.platform.tables import DatasetRow, VersionRow
+from bayesd.records import Record
+from bayesd.schemas.datasets import Dataset, Rows
+
+MAX_PREVIEW_CELLS = 200_000
+
+
+class RowsRequest(Record):
+    offset: int
+    limit: int
+
+
+class CrosstabRequest(Record):
+    columns: tuple[str, ...]
+
+
+class VariationRequest(CrosstabRequest):
+    group: str
+
+
+def describe(services: Services, project_id: str, id_or_name: str, version: int | None) -> Dataset:
+    with services.database.read() as session:
+        row = datasets.find_dataset(session, project_id, id_or_name)
+        chosen = datasets.version_of(session, row, version)
+    return Dataset(**summary_fields(row, chosen), **dict(datasets.contents_of(chosen)))
+
+
+def summary_fields(dataset: DatasetRow, version: VersionRow) -> dict[str, Any]:
+    own = ("version", "change", "rows", "digest", "filename", "bytes", "created_at")
+    fields = {name: getattr(version, name) for name in own}
+    return fields | {"id": dataset.id, "name": dataset.name, "latest_version": dataset.latest_version}
+
+
+def rows(subject: Subject, request: RowsRequest) -> Rows:
+    table, offset = subject.table(), request.offset
+    end = min(table.rows, offset + min(request.limit, MAX_PREVIEW_CELLS // len(table.columns)))
+    columns = [cells_of(column) for column in table.take(np.arange(offset, end)).columns.values()]
+    found = [dict(zip(table.columns, cells, strict=True)) for cells in zip(*columns, strict=True)]
+    return Rows(total=table.rows, offset=offset, columns=tuple(table.columns), rows=found)
+
+
+def cross(subject: Subject, request: CrosstabRequest) -> Crosstab:
+    table = subject.table()
+    expect_numbers(3 * table.rows * len(request.columns))  # numbers are sorted to find their levels
+    return crosstab(table, request.columns)
+
+
+def vary(subject: Subject, request: VariationRequest) -> GroupVariation:
+    table = subject.table()
+    expect_numbers(5 * table.rows)
+    expect_cells(table.rows * len(request.columns or table.columns))
+    return variation(table, request.group, request.columns)

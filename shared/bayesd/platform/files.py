@@ -1,0 +1,185 @@
+"""Answers that are files: tables, draws, plots and the report."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from bayesd.arrays import Floats
+from bayesd.cost import expect, expect_cells, expect_numbers, expect_records
+from bayesd.data.options import MEDIA_TYPES, ExportFormat
+from bayesd.data.table import Column, Factor
+from bayesd.errors import LimitError
+from bayesd.platform import dataset_views, fits, netcdf
+from bayesd.platform.asking import File, FileHead, Subject
+from bayesd.plots import rendering
+from bayesd.plots.catalog import PlotOfDraws, parameter_plot, plot_of_draws
+from bayesd.plots.chart import Chart
+from bayesd.plots.checks import LooPitPlot, loo_pit_plot
+from bayesd.plots.history import history_plot
+from bayesd.plots.parameters import ParameterPlot
+from bayesd.plots.rendering import PlotFormat
+from bayesd.plots.validation import ParetoPlot, comparison_plot, pareto_plot
+from bayesd.posterior.checks.loo_pit import loo_pit
+from bayesd.posterior.checks.simulation import SimulationRequest
+from bayesd.posterior.comparison import Comparison, ComparisonRequest
+from bayesd.posterior.fit import Fit
+from bayesd.posterior.loo import CriterionRequest, loo
+from bayesd.posterior.names import effect_name
+from bayesd.posterior.program_fit import AnyFit, ProgramFit, elements
+from bayesd.records import Record
+from bayesd.report.contents import Provenance, ReportRequest, report
+from bayesd.schemas.schedules import History, HistoryRequest
+
+MAX_LOG_LIKELIHOOD_CELLS = 50_000_000
+NETCDF = "application/x-netcdf"
+REPORT_FILES = {"html": ("text/html", "html"), "markdown": ("text/markdown", "md")}
+
+FitPlot = PlotOfDraws | ParetoPlot | LooPitPlot
+DrawsFormat = Literal["netcdf", "csv", "parquet"]
+
+_CHARACTERS_A_NUMBER = 20
+_POINTWISE = CriterionRequest(pointwise=True)
+
+
+class Export(Record):
+    format: ExportFormat
+
+
+class SimulationsExport(Export):
+    simulations: SimulationRequest
+
+
+class DrawsExport(Record):
+    format: DrawsFormat
+    """netCDF is with the log-likelihood: without it, the stored file is the answer."""
+
+
+class _Drawing(Record):
+    format: PlotFormat
+
+
+class FitDrawing(_Drawing):
+    plot: Annotated[FitPlot, Field(discriminator="plot")]
+
+
+class ComparisonDrawing(_Drawing):
+    comparison: ComparisonRequest
+
+
+class HistoryDrawing(_Drawing):
+    history: HistoryRequest
+
+
+def dataset_file(subject: Subject, request: Export) -> File:
+    table = subject.table()
+    expect_numbers(table.rows * len(table.columns))
+    return table_file(table.columns, "data", request.format)
+
+
+def table_file(columns: Mapping[str, Column | NDArray[Any]], name: str, file_format: ExportFormat) -> File:
+    from bayesd.data.export import export  # Arrow is slow to import
+
+    expect_records(len(columns))
+    for column in columns.values():
+        rows = len(column if isinstance(column, np.ndarray) else column.missing)
+        width = max(map(len, column.levels), default=0) if isinstance(column, Factor) else 0
+        expect_cells(3 * rows)
+        expect(megabytes=2 * rows * max(width, _CHARACTERS_A_NUMBER) / 2**20)  # in cells, and in lines
+    head = FileHead(media_type=MEDIA_TYPES[file_format], filename=f"{name}.{file_format}")
+    return File(export(columns, file_format), head)
+
+
+def draws_head(fit_id: str) -> FileHead:
+    return FileHead(media_type=NETCDF, filename=f"{fit_id}.nc")
+
+
+def draws_file(subject: Subject, request: DrawsExport) -> File:
+    fit, fit_id = subject.any_fit(), subject.job().id
+    if request.format != "netcdf":
+        return table_file(_draws_columns(fit), fit_id, request.format)
+    expect(megabytes=2 * subject.services.objects.size(fits.draws_key(subject.job())) / 2**20)
+    if isinstance(fit, Fit):
+        return File(netcdf.dump_fit(fit, _log_likelihood(fit)), draws_head(fit_id))
+    fit.require_log_lik()
+    return File(netcdf.dump_program_fit(fit), draws_head(fit_id))
+
+
+def draw_fit(subject: Subject, request: FitDrawing) -> File:
+    match plot := request.plot:
+        case ParameterPlot():
+            chart = parameter_plot(subject.any_fit(), plot)
+        case ParetoPlot():
+            chart = pareto_plot(loo(subject.any_fit(), _POINTWISE))
+        case LooPitPlot():
+            chart = loo_pit_plot(loo_pit(subject.fit(), plot))
+        case _:
+            chart = plot_of_draws(subject.fit(), plot)
+    return _drawn(chart, request.format)
+
+
+def draw_comparison(subject: Subject, comparison: Comparison, plot_format: PlotFormat) -> File:
+    names = {row.fit: subject.job(row.fit).name for row in comparison.results}
+    return _drawn(comparison_plot(comparison, names), plot_format)
+
+
+def draw_history(history: History, plot_format: PlotFormat) -> File:
+    return _drawn(history_plot(history), plot_format)
+
+
+def report_file(subject: Subject, request: ReportRequest) -> File:
+    fit, job = subject.fit(), fits.describe_fit(subject.job())
+    data = dataset_views.describe(subject.services, subject.project_id, str(job.dataset), job.version)
+    text = report(fit, request, Provenance(job, data), None if fit.plan.prior_only else loo(fit, _POINTWISE))
+    media_type, extension = REPORT_FILES[request.format]
+    return File(text.encode(), FileHead(media_type=media_type, filename=f"{job.id}.{extension}"))
+
+
+def _drawn(chart: Chart, plot_format: PlotFormat) -> File:
+    head = FileHead(media_type=rendering.MEDIA_TYPES[plot_format])
+    return File(rendering.render(chart.spec(), plot_format), head)
+
+
+def _draws_columns(fit: AnyFit) -> dict[str, NDArray[Any]]:
+    chain, iteration = np.divmod(np.arange(fit.size), fit.draws.shape[1])
+    columns = {
+        ".chain": chain + 1,
+        ".iteration": iteration + 1,
+        ".draw": np.arange(fit.size) + 1,
+        **fit.values,
+    }
+    if isinstance(fit, ProgramFit):
+        expect_numbers(sum(each.size for each in fit.variables.values()))
+        columns |= {
+            name: draws.reshape(-1) for name, draws in elements(fit.variables).items() if name not in columns
+        }
+    else:
+        columns |= _group_effects(fit)
+    return columns | {"lp__": fit.draws.sample_stats["lp"].reshape(-1)}
+
+
+def _group_effects(fit: Fit) -> dict[str, Floats]:
+    columns = {}
+    for term, effects in zip(fit.plan.groups, fit.effects, strict=True):
+        for position, column in enumerate(term.columns):
+            for level, draws in zip(term.levels, effects[:, position], strict=True):
+                of_smooth = f"{term.stem(column)}[{column.coefficient}]"
+                columns[of_smooth if term.smooth else effect_name(term, level, column)] = draws
+    return columns
+
+
+def _log_likelihood(fit: Fit) -> Floats:
+    """(chains, draws, rows)."""
+    if (cells := fit.size * fit.plan.rows.used) > MAX_LOG_LIKELIHOOD_CELLS:
+        raise LimitError(
+            "too_many_values",
+            f"The log-likelihood has over {MAX_LOG_LIKELIHOOD_CELLS:,} values (draws × rows).",
+            hint="Ask the service for the fit's LOO, which it works out a few rows at a time.",
+        )
+    expect_numbers(3 * cells)  # as an array, in the file, and in the file's bytes
+    whole = np.empty((fit.size, fit.frame.size))
+    for block in fit.blocks():
+        whole[:, block.rows] = block.log_likelihood()
+    return whole.reshape(*fit.draws.shape, -1)
