@@ -1,6 +1,7 @@
 """Bayes factors and marginal likelihoods against closed forms and quadrature."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from bayesd.posterior.evidence.marginal_likelihood import bayes_factors, margina
 from bayesd.posterior.evidence.sums import as_sum
 from bayesd.posterior.hypotheses import HypothesesRequest, expression_of, hypotheses
 from bayesd.stats.ordinates import density_at_zero
+from bayesd_client import layouts
 from tests.evidence.examples import GROUPED, PLAIN, PRIORS, SD_PRIOR, TABLE, fitted
 from tests.fitting import sample_of
 from tests.results.examples import made_up_fit
@@ -195,6 +197,17 @@ def test_a_bound_is_true_and_never_passes_for_a_number():
     (row,) = hypotheses(PLAIN.fit, HypothesesRequest(hypotheses=[f"{text} = 0"])).results
     assert row.evid_ratio is row.post_prob is row.evid_ratio_error is None
     assert (row.evid_ratio_bound, row.evid_ratio_limit) == ("upper", pytest.approx(1 / index.bf_point_limit))
+
+
+def test_a_bound_is_printed_with_its_sign_and_no_probability():
+    texts = ["strong * (1 + 0.02 * tanh(30 * (weak - 0.3)))", "idle"]
+    tested = hypotheses(PLAIN.fit, HypothesesRequest(hypotheses=[f"{text} = 0" for text in texts]))
+    bounded, measured = tested.results
+    table = str(layouts.hypotheses(tested.model_dump(mode="json")))
+    assert re.search(rf"95% +< {bounded.evid_ratio_limit:.3g} +yes", table)
+    assert re.search(rf"95% +{measured.evid_ratio:.4g} .* {measured.post_prob:.3f} ", table)
+    found = indices(PLAIN.fit, IndicesRequest(parameters=texts))
+    assert f"> {found.results[0].bf_point_limit:.3g} " in str(layouts.indices(found.model_dump(mode="json")))
 
 
 @pytest.mark.parametrize("prior", ["normal(1, 2)", "student_t(3, 1, 2)", "double_exponential(1, 2)"])

@@ -119,6 +119,10 @@ def test_from_upload_to_comparison(page, client):
     expect(cells(page, "> 60").nth(3)).to_have_text(
         f"{tested.json()['results'][0]['estimate']:.2f}".replace("-", "−")
     )
+    hypothesis.fill("sigma * conditionincongruent = 0")
+    hypothesis.press("Enter")
+    expect(cells(page, "= 0").nth(2)).to_have_text(re.compile(r"^< \d"))
+    expect(cells(page, "= 0").nth(1)).to_have_text("–")
     with page.expect_download() as download:
         page.get_by_role("button", name="Report", exact=True).click()
     assert download.value.path().read_text() == client.get(f"/v1/fits/{first}/report").text

@@ -208,10 +208,12 @@ def _test(
 def _by_counting(share: float, draws: int, alpha: float) -> dict[str, Any]:
     if np.isnan(share):
         return {"reason": NOT_FINITE}
-    verdict = {"post_prob": share, "star": share > 1 - alpha}
+    verdict: dict[str, Any] = {"post_prob": share, "star": share > 1 - alpha}
     if share == 1:
         reason = f"It holds in all {draws:,} draws, so the evidence ratio is too large to estimate from them."
         return verdict | {"reason": reason}
+    if share == 0:
+        verdict["reason"] = f"It holds in none of the {draws:,} draws, so 0 stands for a small ratio."
     return verdict | {"evid_ratio": share / (1 - share)}
 
 

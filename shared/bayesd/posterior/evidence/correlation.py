@@ -15,7 +15,13 @@ from scipy import linalg, optimize, special
 from bayesd.arrays import Floats
 from bayesd.model.parameters import correlation_names, correlation_pairs
 from bayesd.posterior.evidence.restriction import with_columns
-from bayesd.posterior.evidence.standardized import MOST_DRAWS, Standardized, wants_more_draws
+from bayesd.posterior.evidence.standardized import (
+    MOST_DRAWS,
+    Standardized,
+    posterior_of,
+    standardized,
+    wants_more_draws,
+)
 from bayesd.posterior.fit import Fit
 from bayesd.sampling.approximation.standardizing import standardize
 from bayesd.sampling.coordinates.warps import unwarp, warp_slope
@@ -30,10 +36,10 @@ _MOST_HYPERPARAMETERS = 300  # the curvature costs half their square in evaluati
 
 @np.errstate(all="ignore")
 def correlation_density(fit: Fit, name: str, point: float) -> LogEstimate:
-    model, whole, at = _leading(fit, name)
-    transport, size = model.transport, model.transport.scalars.n_hyper
-    if size > _MOST_HYPERPARAMETERS:
+    if (size := standardized(fit).transport.scalars.n_hyper) > _MOST_HYPERPARAMETERS:
         return UNKNOWN
+    model, whole = _leading(fit, name)
+    transport, at = model.transport, model.transport.scalars.coordinate_of[name]
     warps = transport.warps[:, [at]]
     wanted = unwarp(warps, np.array([math.atanh(point) - transport.center[at]]))
     along = transport.hyper_root[at]
@@ -73,13 +79,15 @@ def correlation_density(fit: Fit, name: str, point: float) -> LogEstimate:
     return found
 
 
-def _leading(fit: Fit, name: str) -> tuple[Standardized, Drawn, int]:
-    """The model and its draws with the correlation's columns first, and the coordinate that it is."""
+def _leading(fit: Fit, name: str) -> tuple[Standardized, Drawn]:
+    """The model and its draws with the correlation's columns first, which makes it a coordinate."""
     plan, draws = fit.plan, fit.thinned(MOST_DRAWS).draws
     position, term = next(
         (at, each) for at, each in enumerate(plan.groups) if name in correlation_names(each)
     )
     pair = correlation_pairs(term)[correlation_names(term).index(name)]
+    if pair == (0, 1):
+        return standardized(fit), posterior_of(fit)
     orders = [list(range(len(each.columns))) for each in plan.groups]
     orders[position] = order = [*pair, *(at for at in orders[position] if at not in pair)]
     plan, frame = with_columns(plan, fit.frame, orders)
@@ -90,8 +98,9 @@ def _leading(fit: Fit, name: str) -> tuple[Standardized, Drawn, int]:
     }
     effects = tuple(each[..., own] for each, own in zip(draws.group_effects, orders, strict=True))
     model = Standardized(fit, plan, *standardize(plan, frame))
-    drawn = model.drawn(replace(draws, parameters={**draws.parameters, **renamed}, group_effects=effects))
-    return model, drawn, model.transport.scalars.coordinate_of[name]
+    return model, model.drawn(
+        replace(draws, parameters={**draws.parameters, **renamed}, group_effects=effects)
+    )
 
 
 def _mode_and_curvature(log_density: Callable[[Floats], Floats], size: int) -> tuple[Floats, Floats]:

@@ -9,7 +9,7 @@ from scipy import special
 
 from bayesd.errors import quoted
 from bayesd.posterior.answer import Answer, caveats
-from bayesd.posterior.comparability import Predicted, check_comparable, predicted_by
+from bayesd.posterior.comparability import check_comparable, predicted_by
 from bayesd.posterior.evidence.bayes_factor import BayesFactor
 from bayesd.posterior.evidence.standardized import obstacle, posterior_of
 from bayesd.posterior.fit import Fit
@@ -48,7 +48,6 @@ class BayesFactors(Answer):
 class _Weighed:
     """It holds no draws, so that many fits can be compared in little memory."""
 
-    predicted: Predicted
     formula: str
     answer: Answer
     evidence: LogEstimate | str  # or the reason why there is none
@@ -71,8 +70,8 @@ def marginal_likelihood(fit: Fit) -> LogEstimate:
 
 
 def bayes_factors(names: Sequence[str], load: Callable[[str], Fit]) -> BayesFactors:
+    check_comparable({name: predicted_by(load(name)) for name in names})
     weighed = {name: _weigh(load(name)) for name in names}
-    check_comparable({name: each.predicted for name, each in weighed.items()})
     known = {name: each.evidence for name, each in weighed.items() if isinstance(each.evidence, LogEstimate)}
     ranked = sorted(known, key=lambda name: -known[name].log)
     shares = special.softmax([known[name].log for name in ranked]) if len(known) == len(names) else None
@@ -123,6 +122,4 @@ def _weigh(fit: Fit) -> _Weighed:
     defaults = frozenset(
         (row.parameter, row.prior) for row in fit.plan.parameters.priors if row.source == "default"
     )
-    return _Weighed(
-        predicted_by(fit), fit.plan.spec.formula, Answer(**caveats(fit, warnings)), evidence, defaults
-    )
+    return _Weighed(fit.plan.spec.formula, Answer(**caveats(fit, warnings)), evidence, defaults)

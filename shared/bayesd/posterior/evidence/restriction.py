@@ -32,9 +32,9 @@ class Restriction:
     """A correlation can be held only at zero, and only if it is its term's one."""
 
     def __init__(self, fit: Fit, region: Region) -> None:
+        self.factor = prior_mass_of_one(fit.plan, region).over(marginal_likelihood(fit))
         plan, self.frame = _restricted(fit.plan, fit.frame, region)
         self.model = Standardized(fit, plan, *standardize(plan, self.frame))
-        self.factor = prior_mass_of_one(fit.plan, region).over(marginal_likelihood(fit))
 
     def weigh(self) -> LogEstimate:
         for count in (FIRST_DRAWS, MOST_DRAWS):
