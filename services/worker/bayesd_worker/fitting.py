@@ -34,6 +34,7 @@ def _fit_program(work: Work) -> Outcome:
         work.services.settings,
         work.services.database,
     )
+    programs.require_confinement(settings)
     source, data = programs.source_of(database, work.job), from_json(programs.data_of(database, work.job))
     limits = Limits(settings.stan_seconds, max(1, settings.job_megabytes // min(work.cores, sampler.chains)))
     fit = sample_program(

@@ -11,11 +11,13 @@ from bayesd.platform import fits, jobs
 from bayesd.platform.database import Database, not_found
 from bayesd.platform.refusals import ConflictError, ForbiddenError
 from bayesd.platform.services import Transaction
+from bayesd.platform.settings import Settings
 from bayesd.platform.tables import JobRow, KeyRow, ProgramRow
 from bayesd.schemas.fits import ProgramDigests, ProgramOrder, ProgramRequest
 from bayesd.stan.inputs import as_json, checked_data
 from bayesd.stan.source import clean_source, translate
 from bayesd.toolchain.cmdstan import CmdStan
+from bayesd.toolchain.confinement import landlock_version
 
 # Nothing can be forecast, and a compile is too long to run beside another job.
 _COST = Cost(seconds=60)
@@ -36,6 +38,16 @@ def require_grant(database: Database, key_id: str) -> None:
                 "This key may not run Stan programs.",
                 hint=f"The operator can allow it with `bayesd keys allow-stan {key_id}`.",
             )
+
+
+def require_confinement(settings: Settings) -> None:
+    """On each host that is to handle a program: the API's runs stanc, and the worker's runs the rest."""
+    if not settings.stan_unconfined and not landlock_version():
+        raise ForbiddenError(
+            "stan_unconfined",
+            "This host cannot confine a Stan program: that needs Linux 5.13 or later, with Landlock.",
+            hint="An operator who trusts all who may submit one can set BAYESD_STAN_UNCONFINED=true.",
+        )
 
 
 def new_program(request: ProgramRequest) -> NewProgram:

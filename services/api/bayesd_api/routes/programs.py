@@ -19,6 +19,7 @@ router = api_router("Fits")
 
 def _require_grant(request: Request, caller: Writer) -> None:
     programs.require_grant(caller.services.database, request.state.key.id)
+    programs.require_confinement(caller.services.settings)
 
 
 @router.post(
