@@ -9304,6 +9304,13 @@ components:
           type: string
           format: date-time
           title: Created At
+        disabled_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Disabled At
+          description: When its receiver answered 410. It has been sent nothing since.
         secret:
           type: string
           title: Secret
@@ -12757,6 +12764,13 @@ components:
           type: string
           format: date-time
           title: Created At
+        disabled_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Disabled At
+          description: When its receiver answered 410. It has been sent nothing since.
       additionalProperties: false
       type: object
       required:

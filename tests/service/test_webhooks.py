@@ -8,11 +8,12 @@ import json
 import queue
 import threading
 import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from ipaddress import ip_network
 
 import pytest
-from sqlalchemy import delete, update
+from sqlalchemy import delete, select, update
 
 from bayesd.errors import InputError
 from bayesd.platform import delivery, outbox
@@ -34,19 +35,22 @@ def vet(*addresses, url="https://hooks.test/a", networks=()):
 
 @pytest.fixture
 def receiver():
-    """Answers with the statuses in `.answers`, then with 200."""
+    """Answers with the statuses in `.answers`, then with 200, after `.delay()` and with `.headers`."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             server.received.put(
                 (self.path, self.headers, self.rfile.read(int(self.headers["Content-Length"])))
             )
+            server.delay()
             self.send_response(server.answers.pop(0) if server.answers else 200)
             self.send_header("Location", "/elsewhere")
+            for header in server.headers.items():
+                self.send_header(*header)
             self.end_headers()
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.answers, server.received = [], queue.Queue()
+        server.answers, server.received, server.headers, server.delay = [], queue.Queue(), {}, lambda: None
         threading.Thread(target=server.serve_forever, args=(0.02,)).start()
         yield server
         server.shutdown()
@@ -119,10 +123,82 @@ def queue_event(services, project, url):
         outbox.emit(transaction, "fit.failed", {})
 
 
-def test_it_connects_to_the_address_that_was_checked(services, new_project, receiver, monkeypatch):
+@pytest.fixture
+def emit(services, new_project, receiver, monkeypatch):
+    """One event is queued for the receiver. This queues another."""
+
+    def emit():
+        with services.transaction(project) as transaction:
+            outbox.emit(transaction, "fit.failed", {})
+
     allowing = services.settings.model_copy(update={"webhook_networks": (ip_network("127.0.0.1/32"),)})
     monkeypatch.setattr(services, "settings", allowing)
-    queue_event(services, new_project(), f"http://hooks.test:{receiver.server_port}/")
+    queue_event(services, project := new_project(), f"http://hooks.test:{receiver.server_port}/")
+    return emit
+
+
+def deliver_one(services):
+    return delivery.deliver(services, *delivery.take_due(services, 1), resolving_to("127.0.0.1"))
+
+
+def stored(services, *columns):
+    with services.database.read() as session:
+        return session.execute(select(*columns)).all()
+
+
+def let_pass(services, seconds):
+    with services.database.write() as session:
+        session.execute(update(DeliveryRow).values(next_attempt_at=DeliveryRow.next_attempt_at - seconds))
+        session.execute(update(WebhookRow).values(paused_until=WebhookRow.paused_until - seconds))
+
+
+def test_a_receiver_that_is_gone_is_sent_nothing_more(services, receiver, emit):
+    receiver.answers = [410]
+    emit()
+    asyncio.run(deliver_one(services))
+    emit()
+    assert stored(services, DeliveryRow.next_attempt_at, DeliveryRow.delivered_at) == [(None, None)] * 2
+    assert stored(services, WebhookRow.disabled_at) != [(None,)]
+
+
+@pytest.mark.parametrize(
+    ("status", "header", "seconds"),
+    [
+        (503, lambda: "600", 600),
+        (429, lambda: formatdate(time.time() + 600, usegmt=True), 600),
+        (429, lambda: "9" * 400, delivery.LONGEST_PAUSE_SECONDS),
+        (429, lambda: "soon", 10),
+    ],
+)
+def test_a_receiver_that_asks_for_a_pause_gets_it(services, receiver, emit, status, header, seconds):
+    receiver.answers, receiver.headers = [status], {"Retry-After": header()}
+    asyncio.run(deliver_one(services))
+    emit()
+    let_pass(services, 0.5 * seconds)
+    assert delivery.take_due(services, 10) == []
+    let_pass(services, 0.5 * seconds)
+    assert len(delivery.take_due(services, 10)) == 2
+
+
+@pytest.mark.parametrize(("seconds", "error"), [(20, None), (31, "It did not answer within 30 seconds.")])
+def test_a_receiver_may_take_half_a_minute(services, receiver, emit, seconds, error):
+    class Loop(asyncio.SelectorEventLoop):
+        ahead = 0
+
+        def time(self):
+            return super().time() + self.ahead
+
+    def delay():
+        loop.call_soon_threadsafe(setattr, loop, "ahead", seconds)
+        time.sleep(0.3)
+
+    with asyncio.Runner(loop_factory=Loop) as runner:
+        loop, receiver.delay = runner.get_loop(), delay
+        runner.run(deliver_one(services))
+    assert stored(services, DeliveryRow.last_error) == [(error,)]
+
+
+def test_it_connects_to_the_address_that_was_checked(services, receiver, emit):
     (parcel,) = delivery.take_due(services, 10)
     assert delivery.take_due(services, 10) == []
     asyncio.run(delivery.deliver(services, parcel, resolving_to("127.0.0.1")))

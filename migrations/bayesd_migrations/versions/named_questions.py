@@ -28,6 +28,8 @@ def upgrade() -> None:
     op.add_column("jobs", sa.Column("reader_id", sa.Text()))
     op.add_column("jobs", sa.Column("requests", sa.Integer(), nullable=False, server_default="1"))
     op.add_column("jobs", sa.Column("plan", sa.Text()))
+    op.add_column("webhooks", sa.Column("disabled_at", sa.Double()))
+    op.add_column("webhooks", sa.Column("paused_until", sa.Double()))
     op.create_index("ix_jobs_reader_id_status", "jobs", ["reader_id", "status"])
     op.create_index(
         "ix_jobs_project_id_is_part_created_at_id", "jobs", ["project_id", "is_part", "created_at", "id"]

@@ -2,14 +2,17 @@
 
 import asyncio
 import base64
+import contextlib
 import functools
 import hmac
 import secrets
 import time
 from dataclasses import dataclass
+from datetime import UTC
+from email.utils import parsedate_to_datetime
 
 import httpx
-from sqlalchemy import select, update
+from sqlalchemy import or_, select, update
 
 from bayesd.errors import InputError
 from bayesd.platform.addresses import Resolver, system_resolver, vetted_addresses
@@ -17,13 +20,17 @@ from bayesd.platform.services import Services
 from bayesd.platform.tables import DeliveryRow, WebhookRow
 
 RETRY_SECONDS = (1, 10, 60, 300, 1800, 2 * 3600, 6 * 3600, 16 * 3600)
-TIMEOUT_SECONDS = 10
+TIMEOUT_SECONDS = 30
+LONGEST_PAUSE_SECONDS = 24 * 3600
+_OVERLOADED = dict.fromkeys((429, 502, 504), 10)
+"""The seconds of rest for a receiver that answers so, and names none."""
 _SECRET_PREFIX = "whsec_"
 
 
 @dataclass(frozen=True)
 class Parcel:
     id: str
+    webhook_id: str
     attempt: int
     url: str
     secret: str
@@ -39,7 +46,8 @@ def take_due(services: Services, most: int) -> list[Parcel]:
     now = services.database.now
     due = DeliveryRow.next_attempt_at <= now
     with services.database.read() as session:
-        first = select(DeliveryRow.id, WebhookRow).join(WebhookRow).where(due)
+        rested = or_(WebhookRow.paused_until.is_(None), WebhookRow.paused_until <= now)
+        first = select(DeliveryRow.id, WebhookRow).join(WebhookRow).where(due, rested)
         hooks = dict(session.execute(first.order_by("next_attempt_at").limit(most)).all())
     if not hooks:
         return []
@@ -50,28 +58,35 @@ def take_due(services: Services, most: int) -> list[Parcel]:
         taken = session.execute(
             update(DeliveryRow)
             .where(DeliveryRow.id.in_(unlocked))
-            .values(attempts=DeliveryRow.attempts + 1, next_attempt_at=now + 3 * TIMEOUT_SECONDS)
+            .values(attempts=DeliveryRow.attempts + 1, next_attempt_at=now + 1.5 * TIMEOUT_SECONDS)
             .returning(DeliveryRow.id, DeliveryRow.attempts, DeliveryRow.body)
         )
-        return [Parcel(key, attempt, hooks[key].url, hooks[key].secret, body) for key, attempt, body in taken]
+        return [
+            Parcel(key, hooks[key].id, attempt, hooks[key].url, hooks[key].secret, body)
+            for key, attempt, body in taken
+        ]
 
 
 async def deliver(services: Services, parcel: Parcel, resolve: Resolver = system_resolver) -> None:
+    answer = None
     try:
         async with asyncio.timeout(TIMEOUT_SECONDS):
             addresses = await vetted_addresses(parcel.url, services.settings.webhook_networks, resolve)
-            status = await _post(parcel, addresses)
-        failure = None if 200 <= status < 300 else f"It answered {status}."
+            answer = await _post(parcel, addresses)
+        failure = None if answer.is_success else f"It answered {answer.status_code}."
     except InputError as error:
         failure = error.detail
     except TimeoutError:
         failure = f"It did not answer within {TIMEOUT_SECONDS} seconds."
     except httpx.HTTPError as error:
-        failure = f"The connection failed ({type(error).__name__})."
-    await asyncio.to_thread(_record, services, parcel, failure)
+        unverified = "CERTIFICATE_VERIFY_FAILED" in str(error)
+        failure = (
+            f"The connection failed ({'unverified certificate' if unverified else type(error).__name__})."
+        )
+    await asyncio.to_thread(_record, services, parcel, failure, answer)
 
 
-async def _post(parcel: Parcel, addresses: list[str]) -> int:
+async def _post(parcel: Parcel, addresses: list[str]) -> httpx.Response:
     url, timestamp = httpx.URL(parcel.url), str(int(time.time()))
     key = base64.b64decode(parcel.secret.removeprefix(_SECRET_PREFIX))
     signature = hmac.digest(key, f"{parcel.id}.{timestamp}.{parcel.body}".encode(), "sha256")
@@ -87,12 +102,12 @@ async def _post(parcel: Parcel, addresses: list[str]) -> int:
             "webhook-timestamp": timestamp,
             "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
         },
-        extensions={"sni_hostname": url.raw_host.decode(), "timeout": {"connect": TIMEOUT_SECONDS / 3}},
+        extensions={"sni_hostname": url.raw_host.decode(), "timeout": {"connect": TIMEOUT_SECONDS / 6}},
     )
     try:
         # A bare transport follows no redirect, keeps no cookie and uses no proxy.
         async with httpx.AsyncHTTPTransport(verify=_certificates()) as transport:
-            return (await transport.handle_async_request(request)).status_code
+            return await transport.handle_async_request(request)
     except (httpx.ConnectError, httpx.ConnectTimeout):
         if len(addresses) == 1:
             raise
@@ -102,10 +117,33 @@ async def _post(parcel: Parcel, addresses: list[str]) -> int:
 _certificates = functools.cache(httpx.create_ssl_context)
 
 
-def _record(services: Services, parcel: Parcel, failure: str | None) -> None:
-    now = services.database.now
-    again = failure is not None and parcel.attempt <= len(RETRY_SECONDS)
+def _pause_asked(answer: httpx.Response) -> float:
+    """In seconds. `Retry-After` holds either those or a date."""
+    asked = answer.headers.get("Retry-After", "").strip()
+    seconds: float = _OVERLOADED.get(answer.status_code, 0)
+    with contextlib.suppress(ValueError, OverflowError):
+        if asked.isdecimal():
+            seconds = float(asked)
+        else:
+            date = parsedate_to_datetime(asked)
+            seconds = date.replace(tzinfo=date.tzinfo or UTC).timestamp() - time.time()
+    return min(max(0, seconds), LONGEST_PAUSE_SECONDS)
+
+
+def _record(services: Services, parcel: Parcel, failure: str | None, answer: httpx.Response | None) -> None:
+    now, hook = services.database.now, update(WebhookRow).where(WebhookRow.id == parcel.webhook_id)
+    gone = answer is not None and answer.status_code == httpx.codes.GONE
+    again = failure is not None and not gone and parcel.attempt <= len(RETRY_SECONDS)
     with services.database.write() as session:
+        if gone:
+            session.execute(hook.values(disabled_at=now))
+            session.execute(
+                update(DeliveryRow)
+                .where(DeliveryRow.webhook_id == parcel.webhook_id, DeliveryRow.next_attempt_at.is_not(None))
+                .values(next_attempt_at=None, last_error="The webhook is disabled, since it answered 410.")
+            )
+        elif failure and answer is not None and (pause := _pause_asked(answer)):
+            session.execute(hook.values(paused_until=now + pause))
         session.execute(
             update(DeliveryRow)
             .where(DeliveryRow.id == parcel.id, DeliveryRow.attempts == parcel.attempt)

@@ -13,7 +13,9 @@ from bayesd.platform.tables import DeliveryRow, WebhookRow, new_id
 def emit(transaction: Transaction, event: str, data: dict[str, Any]) -> None:
     """Queue an event, such as `fit.succeeded`, for each webhook that wants it. `data` is plain JSON."""
     hooks = transaction.session.scalars(
-        select(WebhookRow).where(WebhookRow.project_id == transaction.project_id)
+        select(WebhookRow).where(
+            WebhookRow.project_id == transaction.project_id, WebhookRow.disabled_at.is_(None)
+        )
     )
     timestamp = datetime.fromtimestamp(transaction.now, UTC).isoformat()
     for hook in hooks.all():

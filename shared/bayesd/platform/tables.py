@@ -269,6 +269,10 @@ class WebhookRow(Owned):
     url: Mapped[str]
     events: Mapped[Json]
     secret: Mapped[str]
+    disabled_at: Mapped[float | None]
+    """When its receiver answered 410."""
+    paused_until: Mapped[float | None]
+    """Its receiver asked to be sent nothing before this."""
 
 
 class DeliveryRow(Owned):

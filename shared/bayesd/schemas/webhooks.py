@@ -30,6 +30,8 @@ class WebhookRequest(Record):
 class Webhook(WebhookRequest):
     id: str
     created_at: datetime
+    disabled_at: datetime | None = None
+    """When its receiver answered 410. It has been sent nothing since."""
 
 
 class NewWebhook(Webhook):

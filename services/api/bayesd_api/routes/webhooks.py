@@ -60,7 +60,8 @@ def list_deliveries(webhook_id: str, caller: Writer, paging: Paging) -> Delivery
 
 
 def _fields(row: WebhookRow) -> dict[str, Any]:
-    return {"id": row.id, "created_at": row.created_at, "url": row.url, "events": json.loads(row.events)}
+    times = {"created_at": row.created_at, "disabled_at": row.disabled_at}
+    return {"id": row.id, "url": row.url, "events": json.loads(row.events), **times}
 
 
 def _delivery(row: DeliveryRow) -> Delivery:
