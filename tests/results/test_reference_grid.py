@@ -156,3 +156,28 @@ def test_every_subset_of_a_part_is_counted_once(seed):
     for part, size in product(parts, range(8)):
         for subset in combinations(part, size):
             assert sum(times for each, times in found.items() if each.issuperset(subset)) == 1
+
+
+@pytest.mark.parametrize(
+    ("formula", "spec"),
+    [
+        ("y ~ a * b + b * c + mo(m) * c + offset(d) + d:a", {}),
+        ("y ~ a + b + s(x, by = c, k = 4) + d + (b * d | g)", {}),
+        ("I(m + 1) ~ a * c + cs(b) + d", {"family": "acat"}),
+        ("a ~ b + c * d", {"family": "categorical"}),
+        ("y ~ a + interaction(b, c)", {"responses": [{"formula": "x ~ b * d + c"}]}),
+    ],
+)
+def test_means_term_by_term_are_those_over_the_full_grid(formula, spec):
+    rng = np.random.default_rng(2)
+    columns = {name: rng.choice(list("pqr"), 200).tolist() for name in "abcg"}
+    table = simulated(
+        x=rng.normal(size=200), d=rng.integers(2, size=200), m=rng.integers(3, size=200), **columns
+    )
+    fit, at = made_up_fit(formula, table, **spec), {"g": ("p", "r")} if "| g" in formula else {}
+    found = means(fit, "b", at=at, groups=True, center="mean")
+    full = predictions(
+        fit, PredictionRequest(grid={"b": ("p", "q", "r"), **found.averaged_over}, kind="linear")
+    )
+    expected = np.reshape([row.estimate for row in full.predictions], (-1, len(found.means))).mean(axis=0)
+    assert_allclose([row.estimate for row in found.means], expected)
