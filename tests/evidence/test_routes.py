@@ -46,6 +46,33 @@ def test_many_bayes_factors_are_jobs(api, fits):
     assert found == pytest.approx([PLAIN.log_bf_point({"strong": 1}, null) for null in nulls], abs=0.1)
 
 
+def test_a_point_hypothesis_is_a_job_if_it_must_and_a_directional_one_never(api, fits):
+    path, at_once = f"/v1/fits/{fits[1]}/hypotheses", {"Prefer": "wait=0"}
+    assert api.post(path, json={"hypotheses": ["strong > 0"]}, headers=at_once).status_code == 200
+    body = {"hypotheses": ["sd_g__Intercept = 0", "strong = 0", "sigma = 0"]}  # draws cannot weigh the last
+    assert api.post(path, json=body, headers=at_once).status_code == 202
+    *measured, bounded = answer(api, path, body)["results"]
+    exact = [PLAIN.log_evidence - GROUPED.log_evidence, -GROUPED.log_bf_point({"strong": 1})]
+    assert np.log([row["evid_ratio"] for row in measured]) == pytest.approx(exact, abs=0.15)
+    assert (bounded["evid_ratio"], bounded["post_prob"], bounded["evid_ratio_bound"]) == (None, None, "upper")
+
+
+def test_a_schedule_keeps_the_probability_of_a_point_far_from_the_draws(api, dataset):
+    saved = {"name": "nulls", "dataset": dataset, "model": GROUPED.model, "hypotheses": ["strong = 0"]}
+    schedule = api.post("/v1/schedules", json=saved).json()["id"]
+    assert api.get(f"/v1/schedules/{schedule}/runs/1").json()["status"] == "succeeded"
+    (row,) = api.get(f"/v1/schedules/{schedule}/history", params={"name": "strong = 0"}).json()["results"]
+    assert np.log(row["post_prob"]) == pytest.approx(-GROUPED.log_bf_point({"strong": 1}), abs=0.15)
+
+
+def test_kfold_holds_out_some_of_a_rows_count(api):
+    counts = upload(api, "yes,n\n0,30\n1,10\n")
+    fit = fit_id(api, counts, {"formula": "yes | weights(n) ~ 1", "family": "bernoulli"}, seed=1)
+    found, loo = answer(api, f"/v1/fits/{fit}/kfold", {"folds": 4}), api.get(f"/v1/fits/{fit}/loo").json()
+    assert (found["rows"], found["observations"], found["refits"]) == (2, 40, 4)
+    assert found["elpd"] == pytest.approx(loo["elpd"], abs=2)
+
+
 def test_bayes_factors_between_fits(api, fits):
     _, second = answer(api, "/v1/bayes-factors", {"fits": fits})["results"]
     assert second["log_bf"] == pytest.approx(-abs(PLAIN.log_evidence - GROUPED.log_evidence), abs=0.1)

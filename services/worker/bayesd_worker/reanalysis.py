@@ -5,8 +5,10 @@ from functools import partial
 
 from bayesd.data.labels import number_label
 from bayesd.errors import InputError
-from bayesd.platform import fits
+from bayesd.platform import fits, refits
 from bayesd.platform.refusals import problem_of
+from bayesd.posterior.evidence.point_null import Measure
+from bayesd.posterior.evidence.regions import posterior_mass
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.hypotheses import HypothesesRequest, hypotheses
 from bayesd.posterior.marginal import MarginalMeansRequest, marginal_means
@@ -17,11 +19,12 @@ from bayesd_worker.work import Outcome, Work
 
 
 def analyse(work: Work) -> Outcome:
-    fit = fits.load_fit(work.services, work.find_job(work.job.owner_id or ""))
+    fit = fits.load_fit(work.services, job := work.find_job(work.job.owner_id or ""))
+    measure = partial(posterior_mass, fit, sample=partial(work.sample, sampler=refits.null_sampler(job)))
     asked, plan = work.request(Questions), fit.plan
     questions = [
         partial(_parameters, fit),
-        *(partial(_hypothesis, fit, text) for text in asked.all_hypotheses),
+        *(partial(_hypothesis, fit, text, measure) for text in asked.all_hypotheses),
         *(partial(_effect, fit, name, request) for name, request in asked.effects.items()),
     ]
     quantities: list[Quantity] = []
@@ -50,8 +53,8 @@ def _parameters(fit: Fit) -> Iterator[Quantity]:
     return (_quantity("parameter", row.name, row, found.probability) for row in found.parameters)
 
 
-def _hypothesis(fit: Fit, text: str) -> Iterator[Quantity]:
-    found = hypotheses(fit, HypothesesRequest.model_validate({"hypotheses": [text]}))
+def _hypothesis(fit: Fit, text: str, measure: Measure) -> Iterator[Quantity]:
+    found = hypotheses(fit, HypothesesRequest.model_validate({"hypotheses": [text]}), measure)
     return (_quantity("hypothesis", text, row, row.probability, row.post_prob) for row in found.results)
 
 

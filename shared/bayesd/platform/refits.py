@@ -67,7 +67,7 @@ def measured(subject: Subject, question: Callable[[Measure], Answer]) -> Answer:
     if answer:
         return answer
     if subject.parts or not all(is_precise(posterior_mass(fit, region)) for region in regions):
-        sampler = _sampler(job, 1).model_copy(update={"chains": 4, "draws": MOST_DRAWS // 4})
+        sampler = null_sampler(job)
         each, parts = fits.cost_of(fit.plan, fit.frame, sampler), []
         for first in range(min(len(regions), _MOST_REGION_PARTS)):
             own = tuple(regions[first::_MOST_REGION_PARTS])
@@ -76,6 +76,11 @@ def measured(subject: Subject, question: Callable[[Measure], Answer]) -> Answer:
         masses = dict(pair for part in subject.results_of(parts, RegionMasses) for pair in part.masses)
     # Another machine may round the ends of a region in another way.
     return question(lambda region: masses.get(region) or posterior_mass(fit, region))
+
+
+def null_sampler(job: JobRow) -> Sampler:
+    """For the null models of a fit."""
+    return _sampler(job, 1).model_copy(update={"chains": 4, "draws": MOST_DRAWS // 4})
 
 
 def _sampler(job: JobRow, number: int) -> Sampler:

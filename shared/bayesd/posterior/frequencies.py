@@ -6,6 +6,8 @@ from typing import TypeGuard
 import numpy as np
 
 from bayesd.arrays import Floats, Ints
+from bayesd.cost import expect_numbers
+from bayesd.model.frame import Frame
 from bayesd.posterior.fit import Block
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
 
@@ -75,6 +77,15 @@ def copies_of(weights: Floats | None, size: int) -> Copies:
     rows = np.repeat(np.arange(size), times)
     shares = weights[rows] / times[rows]
     return Copies(rows, None if (shares == 1).all() else shares)
+
+
+def repeated(frame: Frame, rows: Ints) -> Frame:
+    """The frame of these rows, which may be far more than it has."""
+    if np.array_equal(rows, np.arange(frame.size)):
+        return frame
+    parts = (*frame.matrices.values(), *(each.values for each in frame.groups))
+    expect_numbers(len(rows) * sum(each.shape[1] for each in parts))
+    return frame.take(rows)
 
 
 def copy_warnings(weights: Floats | None, copies: Copies) -> list[str]:

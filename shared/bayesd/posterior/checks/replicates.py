@@ -17,7 +17,7 @@ from bayesd.model.response import EXACT, Response
 from bayesd.posterior.answer import Answer
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.folds import levels_of
-from bayesd.posterior.frequencies import Copies, copies_of, copy_warnings
+from bayesd.posterior.frequencies import Copies, copies_of, copy_warnings, repeated
 from bayesd.posterior.prior_draws import Source, prior_fit
 from bayesd.records import Record
 from bayesd.sampling.settings import MAX_SEED
@@ -90,8 +90,7 @@ class Replicates:
 
     @cached_property
     def frame(self) -> Frame:
-        whole, rows = self.fit.frame, self._copies.rows
-        return whole if np.array_equal(rows, np.arange(whole.size)) else whole.take(rows)
+        return repeated(self.fit.frame, self._copies.rows)
 
     @cached_property
     def observed(self) -> Floats:

@@ -17,7 +17,7 @@ from bayesd.posterior.answer import Answer, caveats, check_result_size
 from bayesd.posterior.checks.replicates import MAX_REPLICATES
 from bayesd.posterior.covariates import Value, covariates_of
 from bayesd.posterior.fit import Fit
-from bayesd.posterior.frequencies import are_counts
+from bayesd.posterior.frequencies import are_counts, repeated
 from bayesd.posterior.new_levels import NewLevels
 from bayesd.posterior.predictions import ChosenRows
 from bayesd.posterior.prior_draws import Source, fresh_effects, prior_fit
@@ -102,11 +102,11 @@ def simulated_columns(fit: Fit, request: SimulationRequest, dataset: Table | Non
     check_result_size(
         made.table.rows * request.count, "Ask for fewer data sets.", len(made.table.columns) // 10
     )
-    repeated = made.table.take(np.tile(np.arange(made.table.rows), request.count))
+    copied = made.table.take(np.tile(np.arange(made.table.rows), request.count))
     numbers = Numeric(np.repeat(np.arange(1.0, request.count + 1), made.table.rows))
     # Beside a simulated `log(y)`, the real `y` would be fitted by mistake.
     real = covariates_of(fit).outcomes | {SIMULATION_COLUMN}
-    kept = {name: repeated.columns[name] for name in repeated.columns if name not in real}
+    kept = {name: copied.columns[name] for name in copied.columns if name not in real}
     return {SIMULATION_COLUMN: numbers} | kept | made.responses
 
 
@@ -121,7 +121,7 @@ def _simulate(fit: Fit, request: SimulationRequest, dataset: Table | None) -> _S
     if column:
         rows = np.repeat(np.arange(table.rows), counts)
         table = table.take(rows).with_columns({column: Numeric(np.ones(len(rows)))})
-        frame, numbers = frame.take(rows), numbers[rows]
+        frame, numbers = repeated(frame, rows), numbers[rows]
     elif "weights" in additions:
         warnings.append("Each row is simulated once, since its weight is not a column of counts.")
     rng = np.random.default_rng([request.seed, 1])
