@@ -137,7 +137,8 @@ def test_data_sets_are_stored_by_name(bayesd, tmp_path):
     (tmp_path / "a.csv").write_text("y;g\n1,5;a\n-99;b\n")
     out, _ = bayesd("datasets", "upload", "a.csv", "--name", "pilot", "--read", "missing=-99")
     assert ["y", "numeric", "1", "1.5", "to", "1.5,", "mean", "1.5"] in map(str.split, out.splitlines())
-    assert "version 2: 4 rows" in bayesd("datasets", "append", "pilot", "a.csv")[0]
+    assert "repeats rows 1 to 2" in bayesd("datasets", "append", "pilot", "a.csv", code=1)[1]
+    assert "version 2: 4 rows" in bayesd("datasets", "append", "pilot", "a.csv", "--allow-repeats")[0]
     assert "version 3: 2 rows" in bayesd("datasets", "replace", "pilot", "a.csv")[0]
     assert json.loads(bayesd("datasets", "show", "pilot", "--version", 2, "--json")[0])["rows"] == 4
     assert "pilot" in bayesd("datasets", "list")[0]

@@ -27,8 +27,9 @@ def column_of(cells, **options):
         ["null", "overt"],
         ["+", "-"],
         ["T", "F"],
-        ["25%", "50%", "75%"],
-        ["31.01.2024", "01.02.2024"],
+        ["25%", "50%", "control"],
+        ["100 ms", "300 ms"],
+        ["1.2.10", "1.2.11"],
     ],
 )
 def test_labels_stay_labels(labels):
@@ -63,7 +64,9 @@ def test_a_stray_word_stops_only_a_model_that_uses_its_column(word, rows):
 
 
 def test_amounts_of_money_do_not_become_a_factor():
-    assert "'$0.50'" in refusal(file_of([f"${row}.50" for row in range(40)])).detail
+    amounts = [f"${row}.50" for row in range(40)]
+    assert values(file_of(amounts))["x"][:2] == [0.5, 1.5]
+    assert "'$0.50'" in refusal(file_of([*amounts, "€3.50"])).detail
 
 
 def test_numbers_keep_every_digit():

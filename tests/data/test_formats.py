@@ -105,7 +105,7 @@ def survey(tmp_path_factory):
 
 
 def test_spss_labels_and_missing_codes(survey):
-    table, reading = read(survey, "survey.sav")
+    table, _ = read(survey, "survey.sav")
     assert plain(table) == {
         "dose": ["high", "low", None],
         "liking": [1, 4, 7],
@@ -113,7 +113,7 @@ def test_spss_labels_and_missing_codes(survey):
         "town": ["b", None, "a"],
     }
     assert (table.columns["dose"].levels, table.columns["dose"].ordered) == (("low", "high", "extreme"), True)
-    assert "of 'liking' have labels" in reading.notes[0]
+    assert "7 = 'very'" in table.columns["liking"].notes[0]
 
 
 def test_a_declaration_chooses_between_codes_and_labels(survey):

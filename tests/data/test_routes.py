@@ -112,7 +112,9 @@ def test_a_repeated_request_makes_nothing_more(service, api):
     dataset = upload(api, TRIALS, name="repeated")
     assert api.post("/v1/datasets?name=repeated", content=TRIALS).json()["code"] == "name_taken"
     url, headers = f"/v1/datasets/{dataset}/versions?change=append", {"Idempotency-Key": "week 2"}
-    first, again = (api.post(url, content=TRIALS, headers=headers).json() for _ in range(2))
+    first, again = (
+        api.post(url, content=TRIALS.replace("700", "7"), headers=headers).json() for _ in range(2)
+    )
     assert first == again
     assert (again["latest_version"], again["rows"]) == (2, 8)
     assert api.post(url, content=TRIALS.replace("500", "5"), headers=headers).status_code == 422

@@ -41,6 +41,7 @@ FORMS = {
     "export details": "Exported,2024-01-31\nRows,4\n" + CLEAN,
     "long preamble": "# setting: on\n" * 70 + CLEAN,
     "group names above": "Design,,Result,\n" + CLEAN,
+    "dashes below the header": HEADER + ",,-,-\n" + BODY,
     "separator line": "sep=;\n" + GERMAN,
     "empty rows": CLEAN.replace("FALSE\n", "FALSE\n\n,,,\n  \n") + ",,,\n,\n\n",
     "trailing empty columns": CLEAN.replace("\n", ",,\n"),

@@ -11,6 +11,7 @@ from bayesd.data.options import ReadOptions
 from bayesd.platform import datasets, jobs, runs, schedules, uploads
 from bayesd.platform.services import Services
 from bayesd.platform.tables import ChunkRow, DeliveryRow, JobRow, RunRow, ScheduleRow, WebhookRow, new_id
+from bayesd.schemas.datasets import LaterUpload
 from bayesd.schemas.schedules import SavedAnalysis
 from tests.serving import simulated_csv
 
@@ -80,10 +81,11 @@ def test_times_that_were_missed_give_one_run(services, project):
 
 def test_simultaneous_appends_each_give_a_version_and_a_run(services, project):
     saved_schedule(services, project)
+    appending = LaterUpload(change="append", allow_repeats=True)
     all_at_once(
         services,
         lambda own: uploads.add_version(
-            own, project, "trials", file_of("y,x,g\n7,7,g1\n"), "append", committing(own, project)
+            own, project, "trials", file_of("y,x,g\n7,7,g1\n"), appending, committing(own, project)
         ),
     )
     assert [run.version for run in rows_of(services, RunRow, project, RunRow.number)] == [1, 2, 3, 4, 5]

@@ -29,10 +29,19 @@ def upload(
 
 
 @commands.command()
-def append(dataset: DatasetName, file: File, read: Read = None, as_json: AsJson = False) -> None:
+def append(
+    dataset: DatasetName,
+    file: File,
+    read: Read = None,
+    allow_repeats: Annotated[
+        bool, typer.Option("--allow-repeats", help="Even if the data set has these rows.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
     """Make a new version, with a file's rows added."""
     with connected() as client:
-        _show(client.get_dataset(dataset).append(file, **arguments.read_options(read)), as_json)
+        found = client.get_dataset(dataset)
+        _show(found.append(file, allow_repeats=allow_repeats, **arguments.read_options(read)), as_json)
 
 
 @commands.command()

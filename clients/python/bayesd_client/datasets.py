@@ -18,6 +18,9 @@ from bayesd_client.uploading import Data, as_file
 if TYPE_CHECKING:
     import pandas
 
+# Raised when files come to be read differently, so that a file is not found as an older release stored it.
+_READING_RULES = 2
+
 
 class Dataset:
     """One version of a data set. Printed, it shows what the service made of each column."""
@@ -34,9 +37,9 @@ class Dataset:
     def columns(self) -> Result:
         return Result({"columns": self.json["columns"]}, "columns")
 
-    def append(self, data: Data, **options: Unpack[ReadOptions]) -> "Dataset":
-        """A new version, with these rows after those of the latest."""
-        return self._new_version(data, {**options, "change": "append"})
+    def append(self, data: Data, *, allow_repeats: bool = False, **options: Unpack[ReadOptions]) -> "Dataset":
+        """A new version, with these rows after those of the latest, unless it has them already."""
+        return self._new_version(data, {**options, "change": "append", "allow_repeats": allow_repeats})
 
     def replace(self, data: Data, **options: Unpack[ReadOptions]) -> "Dataset":
         """A new version, with only these rows."""
@@ -114,7 +117,7 @@ def stored(connection: Connection, data: Dataset | Data, read: ReadOptions | Non
             )
         return data
     content, filename = as_file(data)
-    digest = hashlib.sha256(to_json([filename, read or {}]).encode())
+    digest = hashlib.sha256(to_json([filename, read or {}, _READING_RULES]).encode())
     digest.update(content)
     name = f"sha256-{digest.hexdigest()[:24]}"
     while True:
@@ -136,6 +139,8 @@ def _values(column: Json) -> str:
         return f"{count:,} level{'s' * (count != 1)}: {listed(column['levels'][:6])}{', …' * (count > 6)}"
     if column["mean"] is None:
         return ""
+    if column["earliest"]:
+        return f"{column['earliest']} to {column['latest']} {column['zone'] or ''}".rstrip()
     if column["type"] == "logical":
         return f"{column['mean']:.1%} true"
     low, high, mean = (cell_text(column[name]) for name in ("minimum", "maximum", "mean"))

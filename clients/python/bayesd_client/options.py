@@ -33,6 +33,7 @@ class ReadOptions(TypedDict, total=False):
     sheet: str
     encoding: str
     delimiter: str
+    quotes: bool
     decimal: Literal[".", ","]
     header_row: int
     skip_after_header: int

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from bayesd.arrays import Ints
-from bayesd.data.table import Column, Factor, Table, as_factor
+from bayesd.data.table import Column, Factor, Numeric, Table, as_factor
 from bayesd.errors import InputError, LimitError
 from bayesd.records import Record
 
@@ -72,6 +72,8 @@ def variation(table: Table, group: str, names: Sequence[str] = ()) -> GroupVaria
 
 
 def _variation(name: str, column: Column, codes: Ints, levels: int) -> Variation:
+    if isinstance(column, Numeric) and column.spelled:
+        column = as_factor(column)
     present = (codes >= 0) & ~column.missing
     values, codes = (column.codes if isinstance(column, Factor) else column.values)[present], codes[present]
     one_value = np.zeros(levels, dtype=values.dtype)

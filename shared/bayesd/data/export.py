@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from bayesd.data.labels import NUMBER
 from bayesd.data.options import ExportFormat
-from bayesd.data.table import Column, Factor, Logical, Numeric
+from bayesd.data.table import Column, Factor, Logical, Numeric, as_factor
+from bayesd.data.times import TimeScale
 
 Columns = Mapping[str, Column | NDArray[Any]]  # an array keeps its own type, such as whole numbers
 
@@ -49,6 +50,13 @@ def _arrow_array(column: Column | NDArray[Any], written: Callable[[str], str]) -
             return pa.DictionaryArray.from_arrays(codes, levels, ordered=column.ordered)
         case Logical():
             return pa.array(column.values == 1, mask=column.missing)
+        case Numeric(time=TimeScale() as time):
+            dated = time.type == "date"
+            counts = np.floor(column.values) if dated else np.round(column.values * 1e6)
+            whole = pa.array(counts, mask=~np.isfinite(counts)).cast(pa.int32() if dated else pa.int64())
+            return whole.cast(pa.date32() if dated else pa.timestamp("us", time.zone))
+        case Numeric(has_own_labels=True):
+            return _arrow_array(as_factor(column), written)
         case Numeric():
             return pa.array(column.values, mask=column.missing)
     if column.dtype.kind in "OU":

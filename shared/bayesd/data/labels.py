@@ -3,11 +3,13 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 NUMBER_PATTERN = re.compile(NUMBER)
 
+_QUANTITY = re.compile(r"([+-]?[0-9]+(?:[.,][0-9]+)?)\s?([^0-9\s.,][^0-9]*)")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # The Unicode collation order of ASCII's signs. All of them come before the digits and letters.
 _SIGNS = "\t\n\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
@@ -39,6 +41,14 @@ def sort_labels(labels: Iterable[str]) -> list[str]:
     """Numbers by value, and text as R sorts it in an English locale, on every machine."""
     ordered = sorted(labels, key=_collation_key)
     return sorted(ordered, key=float) if all(map(NUMBER_PATTERN.fullmatch, ordered)) else ordered
+
+
+def quantities(labels: Sequence[str]) -> list[float] | None:
+    """The numbers in labels such as `5 mg` and `10 mg`, if each is a number before one and the same unit."""
+    found = [*takewhile(bool, map(_QUANTITY.fullmatch, labels))]
+    if len(found) < len(labels) or len({each[2] for each in found if each}) != 1:
+        return None
+    return [float(each[1].replace(",", ".")) for each in found if each]
 
 
 def _collation_key(label: str) -> tuple[str, str, str]:

@@ -1,19 +1,18 @@
-"""Where the table lies in a sheet that people laid out: its header, and rows that are not data."""
+"""Where the table lies in a sheet that people laid out: which row is its header."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-import numpy as np
-
-from bayesd.arrays import Floats
+from bayesd.data.cells import MISSING, MISSING_AMONG_NUMBERS
 from bayesd.data.labels import NUMBER_PATTERN
 from bayesd.data.options import ReadOptions
-from bayesd.data.table import Column, Factor, Numeric, Table
 from bayesd.errors import InputError, quoted
 
-_TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|mean|average|summe|gesamt|mittelwert):?", re.IGNORECASE)
+_NO_VALUE = {"", *MISSING, *MISSING_AMONG_NUMBERS}
+_QUALTRICS_ID = re.compile(r"""\{["']ImportId["']""")
 
 
 @dataclass(frozen=True)
@@ -43,13 +42,6 @@ def find_header(head: Sequence[Sequence[str]], options: ReadOptions) -> Header:
     if row > len(head) or is_blank(head[row - 1]):
         raise InputError("no_header", f"header_row is {row}, but that row of the file is empty.")
     names = list(head[row - 1])
-    if options.header_row is None and all(_is_number(name) for name in names if name.strip()):
-        raise InputError(
-            "no_header",
-            f"Row {row} should name the columns, but it holds numbers: {quoted(names, most=4)}.",
-            hint=f"Pass header_row=0 if the file has no header, or header_row={row} if these are the names. "
-            "For one column with decimal commas, pass delimiter=tab.",
-        )
     above = [title for title in head[: row - 1] if not is_blank(title)]
     if options.header_row is None and above and _may_be_one_column(above, names, head[row:]):
         raise InputError(
@@ -59,8 +51,69 @@ def find_header(head: Sequence[Sequence[str]], options: ReadOptions) -> Header:
             hint=f"Pass header_row={row} if it names the columns. Otherwise pass the row that does, and for "
             "text that is not to be split, delimiter=tab.",
         )
-    notes = (f"The header is row {row}. The text above it was left out.",) if above else ()
-    return Header(names, row, first_data_row, notes)
+    if options.header_row is None and _is_data(names, head[row:]):
+        raise InputError(
+            "no_header",
+            f"Row {row} should name the columns, but it holds data: {quoted(names, most=4)}.",
+            hint=f"Pass header_row=0 if the file has no header, or header_row={row} if these are the names. "
+            "For one column with decimal commas, pass delimiter=tab.",
+        )
+    notes = [f"The header is row {row}. The text above it was left out."] if above else []
+    if options.skip_after_header is None and (questions := _qualtrics_rows(head[row : row + 2])):
+        first_data_row += questions
+        notes.append("The question texts and import ids of a Qualtrics export were left out.")
+    elif options.skip_after_header is None and len(names) > 1 and any(map(_is_dashes, head[row : row + 1])):
+        first_data_row += 1
+        notes.append("The row of dashes below the header was left out.")
+    return Header(names, row, first_data_row, tuple(notes))
+
+
+def _is_dashes(row: Sequence[str]) -> bool:
+    return bool(re.fullmatch(r"\s*-[-\s]*-\s*", "".join(row)))
+
+
+def _qualtrics_rows(below: Sequence[Sequence[str]]) -> int:
+    return next((at for at, row in enumerate(below, 1) if any(map(_QUALTRICS_ID.match, row))), 0)
+
+
+def _is_data(names: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Whether the supposed names are like the cells below them, and none is of another kind."""
+    named = {at: name.strip() for at, name in enumerate(names) if name.strip()}
+    numbers = [number for name in named.values() if (number := number_in(name)) is not None]
+    if len(numbers) == len(named):
+        return True
+    steps = {second - first for first, second in pairwise(numbers)}
+    # A wide table is headed by years, days or item numbers.
+    counts_up = min(steps) > 0 if len(numbers) > 2 else steps == {1}
+    alike, rows = 0, [row for row in below if list(row) != list(names)]
+    for at, name in named.items():
+        cells = [cell for row in rows if at < len(row) and (cell := row[at].strip()) not in _NO_VALUE]
+        if name in _NO_VALUE or not cells or (counts_up and _is_number(name)):
+            continue
+        if (likeness := _is_like(name, cells)) is False:
+            return False
+        alike += bool(likeness)
+    return len(named) > 1 and 2 * alike + bool(numbers and not counts_up) > len(named) - counts_up * len(
+        numbers
+    )
+
+
+def _is_like(name: str, cells: Sequence[str]) -> bool | None:
+    """None where nothing tells, as with one word atop other words."""
+    numbers = [number for cell in cells if (number := number_in(cell)) is not None]
+    if 2 * len(numbers) > len(cells):
+        low, high, own = min(numbers), max(numbers), number_in(name)
+        reach = (high - low) if len(numbers) >= 10 else max(abs(low), abs(high), high - low)
+        return own is not None and low - reach <= own <= high + reach
+    if name in cells:
+        return True
+    [(shape, count)] = Counter(map(_shape, cells)).most_common(1)
+    return _shape(name) == shape if "0" in shape and 2 * count > len(cells) else None
+
+
+def _shape(cell: str) -> str:
+    """The same for `s1` and `s12`, or for any two dates."""
+    return re.sub(r"\d+", "0", cell)
 
 
 def _header_position(head: Sequence[Sequence[str]]) -> int:
@@ -109,64 +162,16 @@ def _lacks_row_names(head: Sequence[Sequence[str]], position: int, width: int) -
     return position == 0 and width > 2 and len(head[0]) == width - 1 and not is_blank(head[1])
 
 
+def number_in(cell: str) -> float | None:
+    """With either decimal mark."""
+    text = cell.strip().replace(",", ".")
+    return float(text) if NUMBER_PATTERN.fullmatch(text) else None
+
+
 def _is_number(cell: str) -> bool:
-    return bool(NUMBER_PATTERN.fullmatch(cell.strip().replace(",", ".")))
+    return number_in(cell) is not None
 
 
-def check_subheader(table: Table, header_row: int) -> None:
-    """Refuses a first row of units or question texts, which shows as words atop the columns of numbers."""
-    numeric = [column for column in table.columns.values() if isinstance(column, Numeric)]
-    words = [column.stray.text for column in numeric if column.stray and _is_atop(column)]
-    if len(words) > 1 and 2 * len(words) >= len(numeric):
-        raise InputError(
-            "second_header",
-            f"The row below the header has text where the other rows have numbers: {quoted(words, most=4)}.",
-            hint="Pass skip_after_header with the number of rows of units or question texts (0 if the row is "
-            f"data), or header_row={header_row + 1} if it holds the names.",
-        )
-
-
-def _is_atop(column: Numeric) -> bool:
-    stray = column.stray
-    if stray is None or _is_number(stray.text):
-        return False
-    return stray.row == 1 and stray.count <= 3 and not column.missing.all()
-
-
-def check_footer(table: Table) -> None:
-    """Refuses a last row of totals or means, which would be fitted as one wild observation."""
-    if table.rows < 3:
-        return
-    columns = list(table.columns.values())
-    numeric = [column.values for column in columns if isinstance(column, Numeric)]
-    sums = sum(map(_ends_in_summary, numeric))
-    labelled = any(map(_ends_in_total_label, columns))
-    unnamed = bool(columns[0].missing[-1] and not columns[0].missing[:-1].any())
-    if labelled or (sums and unnamed) or (sums == len(numeric) > 1 and table.rows > 5):
-        raise InputError(
-            "totals_row",
-            f"The last row, {table.rows:,}, looks like a row of totals or means and not like an observation.",
-            hint="Pass skip_footer=1 to leave it out, or skip_footer=0 if it is data.",
-        )
-
-
-def _ends_in_summary(values: Floats) -> bool:
-    above = values[:-1][np.isfinite(values[:-1])]
-    if not np.isfinite(values[-1]) or np.count_nonzero(above) < 2 or above.min() == above.max():
-        return False
-    with np.errstate(over="ignore", invalid="ignore"):
-        total = above.sum()
-        is_mean = values[-1] % 1 != 0 and np.isclose(values[-1], total / len(above), rtol=1e-5, atol=0)
-        return bool(is_mean or np.isclose(values[-1], total, rtol=1e-5, atol=0))
-
-
-def _ends_in_total_label(column: Column) -> bool:
-    if isinstance(column, Numeric):
-        stray = column.stray
-        return stray is not None and stray.row == len(column) and bool(_TOTAL.fullmatch(stray.text))
-    if not isinstance(column, Factor) or (code := column.codes[-1]) < 0:
-        return False
-    label = column.levels[code]
-    # In a list of words, each of which occurs once, "mean" may be just another.
-    is_odd_one = "total" in label.lower() or len(column.levels) < len(column)
-    return bool(_TOTAL.fullmatch(label) and is_odd_one and column.counts[code] == 1)
+def agree_in_kind(cells: Sequence[str]) -> bool:
+    """Whether they are all numbers or all words, but for missing values."""
+    return len({_is_number(cell) for cell in cells if cell.strip() not in _NO_VALUE}) < 2

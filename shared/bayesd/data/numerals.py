@@ -22,8 +22,10 @@ def _numeral(decimal: str, thousands: str) -> str:
 _NUMERALS = {".": _numeral(".", ","), ",": _numeral(",", ".")}
 _AMBIGUOUS = rf"{_SIGN}[1-9]\d{{0,2}}[.,]\d{{3}}"
 ANY_NUMERAL = f"(?:{_NUMERALS['.']}|{_NUMERALS[',']})"
-# Money, percentages, bounds and accountants' negatives: not read as numbers, but surely meant as such.
+# Money, percentages, bounds and accountants' negatives: surely meant as numbers.
 DECORATED_NUMERAL = rf"{_SIGN}[$€£¥<>(]? ?{ANY_NUMERAL}\pZ?[$€£%)-]?"
+_UNITS = "%$€£¥"
+_UNIT = rf"\pZ?[{_UNITS}]\pZ?"
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,23 @@ def matches(texts: pa.Array, pattern: str) -> Bools:
     return found
 
 
+def common_unit(texts: pa.Array) -> str | None:
+    """The percent or currency sign that each of the texts has beside its number."""
+    unit = next((sign for sign in _UNITS if sign in texts[0].as_py()), None)
+    pattern = rf"{_SIGN}[{unit}]\pZ?{ANY_NUMERAL}|{ANY_NUMERAL}\pZ?[{unit}]"
+    return unit if unit and matches(texts, pattern).all() else None
+
+
+def without_units(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(texts, _UNIT, "")
+
+
 def find_notation(columns: Iterable[pa.Array], delimiter: str | None) -> Notation:
     """The decimal mark that most columns of numbers can only be read with."""
     samples = [pc.drop_null(column[:: 1 + len(column) // 500]) for column in columns]
     if not samples:
         return Notation(".")
-    texts = pc.utf8_trim_whitespace(pa.concat_arrays(samples))
+    texts = without_units(pc.utf8_trim_whitespace(pa.concat_arrays(samples)))
     point, comma = (matches(texts, _NUMERALS[mark]) for mark in ".,")
     worded = ~(point | comma) & matches(texts, r".*\d.*")
     owners = np.repeat(np.arange(len(samples)), [len(sample) for sample in samples])
@@ -71,11 +84,26 @@ def parse_numbers(texts: pa.Array, notation: Notation) -> Floats:
     if not notation.certain:
         readable &= ~matches(texts, _AMBIGUOUS if notation.doubts_points else ".*,.*")
     numerals = texts.filter(readable)
-    changes = dict.fromkeys(_GAPS + ".,".replace(notation.decimal, ""), "") | {"−": "-"}
+    changes = dict.fromkeys(_GAPS + _other_mark(notation), "") | {"−": "-"}
     written = numerals.buffers()[2].to_pybytes()
     for old, new in [*changes.items(), (",", ".")]:
         if old.encode() in written:
             numerals = pc.replace_substring(numerals, old, new)
     values = np.full(len(texts), np.nan)
     values[readable] = pc.cast(numerals, pa.float64()).to_numpy()
+    if _other_mark(notation).encode() in written:
+        values[_mistyped_marks(texts, values, notation)] = np.nan
     return values
+
+
+def _other_mark(notation: Notation) -> str:
+    return ".,".replace(notation.decimal, "")
+
+
+def _mistyped_marks(texts: pa.Array, values: Floats, notation: Notation) -> Bools:
+    """Cells such as 1.204 among 0,512 and 0,987: as thousands, they would lie far beyond all the others."""
+    read = np.isfinite(values)
+    doubtful = read & matches(texts, _AMBIGUOUS.replace(".,", _other_mark(notation)))
+    others = np.abs(values[read & ~doubtful])
+    apart = doubtful.any() and (others % 1).any() and np.abs(values[doubtful]).min() > 10 * others.max()
+    return doubtful & bool(apart)

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from bayesd.records import Record
 
 Format = Literal["csv", "excel", "parquet", "spss", "stata", "rds", "rdata", "json", "jsonl"]
-ColumnType = Literal["numeric", "logical", "factor", "ordered"]
+ColumnType = Literal["numeric", "logical", "factor", "ordered", "date", "datetime"]
 Compression = Literal["gzip", "bzip2", "xz"]
 DecimalMark = Literal[".", ","]
 
@@ -25,10 +25,12 @@ class Declaration(Record):
     """Further codes for a missing value in this column, such as -99."""
     labels: tuple[str, ...] = ()
     """Spellings of a missing value that are labels in this column, such as `NA`."""
+    format: Annotated[str, Field(pattern="%", max_length=100)] | None = None
+    """How its dates are written, as for `strptime`: `%d/%m/%Y`."""
 
     @model_validator(mode="after")
     def _levels_need_a_factor(self) -> Self:
-        if self.levels is not None and self.type in ("numeric", "logical"):
+        if self.levels is not None and self.type not in (None, "factor", "ordered"):
             raise ValueError(f"a {self.type} column has no levels")
         return self
 
@@ -48,6 +50,8 @@ class FileOptions(Record):
     """Needed for text that is not in UTF-8, UTF-16, UTF-32 or Windows-1252."""
     delimiter: Annotated[str, Field(pattern=r"^([\t !#-~]|tab)$")] | None = None
     """One character, or `tab`."""
+    quotes: bool | None = None
+    """Whether quotation marks enclose values. With false they are text like any other."""
     decimal: DecimalMark | None = None
     header_row: Annotated[int, Field(ge=0, le=10_000)] | None = None
     """The row of the file that names the columns, counted from 1. With 0 they are named V1, V2 and so on."""
@@ -69,7 +73,7 @@ class ReadOptions(FileOptions):
     columns: dict[str, Declaration] = Field(default_factory=dict)
 
     def inheriting(self, earlier: Self) -> Self:
-        """What was declared of the data still holds in a later file. How a file was laid out need not."""
+        """What was declared of the data still holds in a later file."""
         declared = {
             "missing": self.missing or earlier.missing,
             "labels": self.labels or earlier.labels,
@@ -96,5 +100,18 @@ class Reading(Record):
     delimiter: str | None = None
     decimal: DecimalMark | None = None
     header_row: int | None = None
+    date_formats: dict[str, str] = Field(default_factory=dict)
+    """By column, how dates were written, unless as in ISO 8601."""
+    inherited: dict[str, str | bool | int] = Field(default_factory=dict)
+    """The options that were not given, and were taken from the data set."""
     notes: tuple[str, ...] = ()
     """What was left out, renamed or taken as missing."""
+
+
+class Precedent(Record):
+    """How a data set's earlier files of one format were read."""
+
+    format: Format
+    delimiter: str | None
+    names: tuple[str, ...]
+    options: dict[str, str | bool | int]

@@ -1,10 +1,12 @@
 """What a format's reader is given, and what it gives back."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import pyarrow as pa
 
 from bayesd.data.options import Format, Reading, ReadOptions
+from bayesd.data.table import StoredContrasts
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,14 @@ class File:
     name: str
     format: Format
     options: ReadOptions
+
+
+@dataclass(frozen=True)
+class Attributes:
+    """What a file holds of a column besides its cells."""
+
+    notes: tuple[str, ...] = ()
+    contrasts: StoredContrasts | None = None
 
 
 @dataclass(frozen=True)
@@ -25,3 +35,4 @@ class RawTable:
     names: list[str]
     columns: list[pa.Array]
     reading: Reading
+    attributes: Mapping[str, Attributes] = field(default_factory=dict)

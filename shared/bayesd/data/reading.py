@@ -1,10 +1,12 @@
 """Reads a file of any format as a table."""
 
 import importlib
+from functools import partial
 
-from bayesd.data.containers import compression_of, expand, format_of
+from bayesd.data.containers import check_is_format, compression_of, expand, format_of
+from bayesd.data.inheriting import read_like
 from bayesd.data.limits import check_bytes
-from bayesd.data.options import Format, Reading, ReadOptions
+from bayesd.data.options import Format, Precedent, Reading, ReadOptions
 from bayesd.data.raw import File, RawTable
 from bayesd.data.table import Table
 from bayesd.data.tidy import tidy
@@ -24,9 +26,13 @@ _READERS: dict[Format, str] = {
 }
 
 
-def read_table(content: bytes, filename: str, options: ReadOptions | None = None) -> tuple[Table, Reading]:
+def read_table(
+    content: bytes, filename: str, options: ReadOptions | None = None, precedent: Precedent | None = None
+) -> tuple[Table, Reading]:
     """The table in a file, and an account of how it was read."""
     options = options or ReadOptions()
+    if precedent and precedent.format == format_of(filename, options):
+        return read_like(precedent, partial(read_table, content, filename), options)
     check_bytes(len(content))
     if not content:
         raise InputError("empty_file", f"'{filename}' is empty.")
@@ -34,6 +40,7 @@ def read_table(content: bytes, filename: str, options: ReadOptions | None = None
     reader = importlib.import_module(f"bayesd.data.formats.{_READERS[file_format]}")
     try:
         content = expand(content, compression) if compression else content
+        check_is_format(content, filename, file_format)
         raw: RawTable = reader.read(File(content, filename, file_format, options))
     except (BayesdError, MemoryError):
         raise

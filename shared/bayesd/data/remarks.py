@@ -1,30 +1,58 @@
 """What is worth pointing out about a column: things that are legal, and usually a mistake."""
 
+import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
+from bayesd.data.labels import quantities, sort_labels
 from bayesd.data.limits import MAX_LEVELS
 from bayesd.data.table import Factor, Numeric
 from bayesd.errors import listed, quoted
 
 _MISSING_CODES = (-9999, -999, -99, -9, 99, 999, 9999)
+_PADDING_ZEROS = re.compile(r"(?<![0-9.,])0+(?=[0-9])|(?<=[0-9])\.0+$")
 
 
 def similar_levels(name: str, factor: Factor) -> str | None:
-    """A remark on levels that differ only in case, spacing, width or a final period."""
+    """A remark on levels that differ only in case, spacing, width, a final period or padding zeros."""
     if len(factor.levels) > MAX_LEVELS:
         return None
     alike = defaultdict(list)
     for level in factor.levels:
-        alike["".join(unicodedata.normalize("NFKC", level).casefold().split()).rstrip(".")].append(level)
-    if sets := [quoted(levels).replace("', '", "' and '") for levels in alike.values() if len(levels) > 1]:
+        folded = "".join(unicodedata.normalize("NFKC", level).casefold().split())
+        alike[_PADDING_ZEROS.sub("", folded).rstrip(".")].append(level)
+    if sets := _sets(alike.values()):
         return (
-            f"'{name}' has levels that differ only in case, spacing or a final period, and count as "
-            f"different: {listed(sets, most=4)}."
+            f"'{name}' has levels that differ only in case, spacing, zeros or a final period, and count as "
+            f"different: {sets}."
         )
     return None
+
+
+def equal_numbers(name: str, column: Numeric) -> str | None:
+    """A remark on spellings such as 1.1 and 1.10."""
+    equal = defaultdict(list)
+    for spelling in column.spelled.drop_unused().levels if column.spelled else ():
+        equal[float(spelling)].append(spelling)
+    if sets := _sets(equal.values()):
+        return f"'{name}' has cells that are one number, but different levels of a group or factor: {sets}."
+    return None
+
+
+def _sets(alike: Iterable[list[str]]) -> str:
+    return listed([quoted(each).replace("', '", "' and '") for each in alike if len(each) > 1], most=4)
+
+
+def misordered_quantities(factor: Factor) -> tuple[str, str] | None:
+    """Two levels, such as `10 mg` and `5 mg`, that sorting as text has put out of their order."""
+    numbers = quantities(factor.levels)
+    if numbers is None or list(factor.levels) != sort_labels(factor.levels):
+        return None
+    falls = np.flatnonzero(np.diff(numbers) < 0)
+    return (factor.levels[falls[0]], factor.levels[falls[0] + 1]) if len(falls) else None
 
 
 def integer_codes(name: str, column: Numeric) -> str | None:
@@ -43,7 +71,7 @@ def integer_codes(name: str, column: Numeric) -> str | None:
 def missing_codes(name: str, column: Numeric) -> str | None:
     """A remark on a value such as -99 that lies far outside all the others."""
     values = column.values[np.isfinite(column.values)]
-    if not len(values):
+    if not len(values) or column.time:
         return None
     for code in {values.min(), values.max()}.intersection(_MISSING_CODES):
         others = values[values != code]

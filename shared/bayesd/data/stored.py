@@ -1,53 +1,89 @@
 """The stored form of a table: one run of bytes a column, so that a model loads only what it names.
 
 A column is a line of JSON followed by its values, little-endian, in the narrowest type that holds them.
+Format 2 adds notes, contrasts, dates and spellings to that line. A column with none of them is still written
+in format 1, so that the same table keeps its digest.
 """
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bayesd.arrays import Floats, Ints
-from bayesd.data.table import Column, Factor, LazyColumns, Logical, Numeric, Stray, Table
+from bayesd.data.table import (
+    Column,
+    ContrastMatrix,
+    Factor,
+    LazyColumns,
+    Logical,
+    Numeric,
+    StoredContrasts,
+    Stray,
+    Table,
+    spelled_numbers,
+)
+from bayesd.data.times import TimeScale
 from bayesd.errors import SetupError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def dump_column(column: Column) -> bytes:
     """Equal columns give equal bytes, so a digest of the bytes tells whether data has changed."""
     head: dict[str, Any]
+    added: dict[str, Any] = {"notes": column.notes}
+    values = column.codes if isinstance(column, Factor) else column.values
     match column:
-        case Factor():
+        case Factor(contrasts=contrasts):
             head = {"type": "factor", "levels": column.levels, "ordered": column.ordered}
+            added["contrasts"] = asdict(contrasts) if isinstance(contrasts, ContrastMatrix) else contrasts
         case Logical():
             head = {"type": "logical"}
         case Numeric():
             head = {"type": "numeric", "stray": column.stray and asdict(column.stray)}
-    values = _narrowed(column.codes if isinstance(column, Factor) else column.values)
-    head |= {"version": FORMAT_VERSION, "dtype": values.dtype.str}
-    return b"".join([json.dumps(head).encode(), b"\n", np.ascontiguousarray(values).data])
+            added["time"] = column.time and column.time.model_dump()
+            if column.spelled:
+                added["spellings"], values = column.spelled.levels, column.spelled.codes
+    added = {key: value for key, value in added.items() if value}
+    narrowed = _narrowed(values)
+    head |= added | {"version": FORMAT_VERSION if added else 1, "dtype": narrowed.dtype.str}
+    return b"".join([json.dumps(head).encode(), b"\n", np.ascontiguousarray(narrowed).data])
 
 
 def load_column(stored: bytes) -> Column:
     end = stored.index(b"\n")
     head = json.loads(stored[:end])
-    if head["version"] != FORMAT_VERSION:
+    if head["version"] > FORMAT_VERSION:
         raise SetupError(
             "unknown_format_version",
             f"The data set is stored in format {head['version']}, and this bayesd reads {FORMAT_VERSION}.",
             hint="Upgrade bayesd.",
         )
-    values = np.frombuffer(stored, dtype=head["dtype"], offset=end + 1)
+    column = _column(head, np.frombuffer(stored, dtype=head["dtype"], offset=end + 1))
+    return replace(column, notes=tuple(head.get("notes", ())))
+
+
+def _column(head: dict[str, Any], values: NDArray[Any]) -> Column:
     if head["type"] == "factor":
-        return Factor(values.astype(np.int64), tuple(head["levels"]), head["ordered"])
+        contrasts = _contrasts(head.get("contrasts"))
+        return Factor(values.astype(np.int64), tuple(head["levels"]), head["ordered"], contrasts)
     if head["type"] == "logical":
         return Logical(values.astype(np.float64))
-    return Numeric(values.astype(np.float64), head["stray"] and Stray(**head["stray"]))
+    if "spellings" in head:
+        return spelled_numbers(Factor(values.astype(np.int64), tuple(head["spellings"])))
+    time = TimeScale(**head["time"]) if "time" in head else None
+    return Numeric(values.astype(np.float64), head["stray"] and Stray(**head["stray"]), time)
+
+
+def _contrasts(stored: dict[str, Any] | str | None) -> StoredContrasts | None:
+    if not isinstance(stored, dict):
+        return stored
+    weights = tuple(map(tuple, stored["weights"]))
+    return ContrastMatrix(tuple(stored["levels"]), tuple(stored["names"]), weights)
 
 
 def load_table(names: Sequence[str], rows: int, fetch: Callable[[int], bytes]) -> Table:

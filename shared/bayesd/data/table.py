@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,20 +11,40 @@ from numpy.typing import NDArray
 from bayesd.arrays import Bools, Floats, Ints
 from bayesd.data.labels import label_of, number_label, sort_labels
 from bayesd.data.limits import MAX_LEVELS, check_shape
+from bayesd.data.times import TimeScale
 from bayesd.errors import InputError, LimitError, Place, quoted, suggest
+
+UNSAVED_FORMULA = "#UNSAVED!"  # stands in a workbook's cell whose formula has no value
+SPREADSHEET_ERRORS = ("#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#SPILL!", UNSAVED_FORMULA)
 
 
 @dataclass(frozen=True)
 class Stray:
-    """The cells of a column of numbers that hold something else."""
+    """The cells of a column that are not of its kind."""
 
     row: int  # of the first such cell, counted from 1 below the header
     text: str
     count: int
 
 
+@dataclass(frozen=True)
+class ContrastMatrix:
+    levels: tuple[str, ...]
+    names: tuple[str, ...]
+    weights: tuple[tuple[float, ...], ...]  # (levels, names)
+
+
+StoredContrasts = ContrastMatrix | str
+"""What R stored with a factor: a matrix, or the name of a function such as `contr.sum`."""
+
+
 @dataclass(frozen=True, eq=False)
-class _Measured:
+class _Noted:
+    notes: tuple[str, ...] = field(default=(), kw_only=True)  # what only its file could tell of the column
+
+
+@dataclass(frozen=True, eq=False)
+class _Measured(_Noted):
     values: Floats  # NaN is missing
 
     def __len__(self) -> int:
@@ -41,6 +61,17 @@ class _Measured:
 @dataclass(frozen=True, eq=False)
 class Numeric(_Measured):
     stray: Stray | None = None  # its cells are NaN, and `Table.column` refuses the column
+    time: TimeScale | None = None
+    spelled: "Factor | None" = None  # the cells as written, where they may number items, as 1.1 and 1.10 do
+
+    @property
+    def has_own_labels(self) -> bool:
+        """Whether, as a group or a factor, it has other labels than its numbers would give."""
+        spellings = self.spelled.levels if self.spelled else ()
+        return self.time is not None or len(set(map(float, spellings))) < len(spellings)
+
+    def take(self, rows: Ints | Bools) -> Self:
+        return replace(self, values=self.values[rows], spelled=self.spelled and self.spelled.take(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +80,11 @@ class Logical(_Measured):
 
 
 @dataclass(frozen=True, eq=False)
-class Factor:
+class Factor(_Noted):
     codes: Ints  # positions in `levels`; -1 is missing
     levels: tuple[str, ...]
     ordered: bool = False
+    contrasts: StoredContrasts | None = None
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -70,10 +102,13 @@ class Factor:
         return replace(self, codes=self.codes[rows])
 
     def with_levels(self, levels: Iterable[str]) -> Self:
-        """The same labels under other levels. A label that is not among them becomes missing."""
+        """The same labels under other levels. A label that is not among them becomes missing.
+
+        As with R's `factor()`, stored contrasts are dropped.
+        """
         positions = {level: position for position, level in enumerate(dict.fromkeys(levels))}
         recoding = np.array([*(positions.get(level, -1) for level in self.levels), -1], dtype=np.int64)
-        return replace(self, codes=recoding[self.codes], levels=tuple(positions))
+        return replace(self, codes=recoding[self.codes], levels=tuple(positions), contrasts=None)
 
     def drop_unused(self) -> Self:
         return self.with_levels(level for level, rows in zip(self.levels, self.counts, strict=True) if rows)
@@ -120,7 +155,7 @@ class Table:
             )
         column = self.columns[name]
         if isinstance(column, Numeric) and column.stray:
-            raise stray_error(name, column.stray, place)
+            raise stray_error(name, column, place)
         if isinstance(column, Factor):
             _check_level_count(len(column.levels), name, place)
         return column
@@ -138,25 +173,57 @@ class Table:
         return Table(columns, self.rows)
 
 
-def stray_error(name: str, stray: Stray, place: Place | None = None) -> InputError:
-    if re.fullmatch(r"[-+−]?[\d\s'’]*[.,][\d\s.,]+", stray.text):
-        return InputError(
-            "unclear_decimal_mark",
+def stray_error(name: str, column: Numeric, place: Place | None = None) -> InputError:
+    stray = column.stray
+    assert stray is not None
+    cell = f"row {stray.row} has '{stray.text}'"
+    marks_missing = f"upload again with missing={stray.text} if it marks a missing value"
+    if stray.text == UNSAVED_FORMULA:
+        code, detail = "unsaved_formula", f"Row {stray.row} of '{name}' has a formula with no saved value."
+        hint = "Open the workbook in a spreadsheet program, which works out its formulas, and save it again."
+    elif stray.text in SPREADSHEET_ERRORS:
+        code, detail = "stray_text", f"In column '{name}', {cell}, the error of a spreadsheet's formula."
+        hint = f"Correct the cell, or {marks_missing}."
+    elif column.time is None and re.fullmatch(r"[-+−]?[\d\s'’]*[.,][\d\s.,]+", stray.text):
+        code = "unclear_decimal_mark"
+        detail = (
             f"Row {stray.row} of '{name}' has '{stray.text}', and the rest of the file does not bear out "
-            "one reading of its point or comma.",
-            hint="Upload again with decimal=, or decimal=. to name the decimal mark, or with the column "
-            "declared a factor.",
-            place=place,
+            "one reading of its point or comma."
         )
-    others = f" ({stray.count:,} cells in all are not numbers)" if stray.count > 1 else ""
-    units = " If it is a row of units, pass skip_after_header=1." if stray.row == stray.count == 1 else ""
-    return InputError(
-        "stray_text",
-        f"Column '{name}' holds numbers, but row {stray.row} has '{stray.text}'{others}.",
-        hint=f"Correct the cell, or upload again with missing={stray.text} if it marks a missing value, "
-        f"or with the column declared a factor.{units}",
-        place=place,
-    )
+        hint = (
+            "Correct the cell, or upload again with decimal=, or decimal=. to name the decimal mark, or with "
+            "the column declared a factor."
+        )
+    else:
+        kind = "dates" if column.time else "numbers"
+        others = f" ({stray.count:,} cells in all are not {kind})" if stray.count > 1 else ""
+        units = " If it is a row of units, pass skip_after_header=1." if stray.row == stray.count == 1 else ""
+        code, detail = "stray_text", f"Column '{name}' holds {kind}, but {cell}{others}."
+        hint = f"Correct the cell, or {marks_missing}, or with the column declared a factor.{units}"
+    return InputError(code, detail, hint=hint, place=place)
+
+
+def spelled_numbers(spelled: Factor) -> Numeric:
+    return Numeric(np.array([*map(float, spelled.levels), np.nan])[spelled.codes], spelled=spelled)
+
+
+def as_times(column: Column, scale: TimeScale, *, name: str, place: Place | None = None) -> Numeric:
+    """Labels in ISO 8601 form, or numbers on the scale, as dates or date-times."""
+    if isinstance(column, Numeric) and column.time and column.time.type != scale.type:
+        if column.time.type == "datetime":  # so that there are few labels: zones differ by quarter hours
+            column = replace(column, values=column.values - column.values % 900)
+        labels = as_factor(column, name=name, place=place)  # a date-time's label starts with its local date
+        column = replace(labels, levels=tuple(level[:10] for level in labels.levels))
+    if not isinstance(column, Factor):
+        return Numeric(column.values, time=scale)
+    values = np.full(len(column.levels) + 1, np.nan)
+    for position in np.flatnonzero(column.counts):
+        try:
+            values[position] = scale.value(label := column.levels[position])
+        except ValueError:
+            detail = f"'{name}' needs dates, and '{label}' is not one."
+            raise InputError("not_a_date", detail, hint="Write it as 2024-01-31.", place=place) from None
+    return Numeric(values[column.codes], time=scale)
 
 
 def as_factor(
@@ -237,12 +304,14 @@ def _own_factor(column: Column, name: str | None, place: Place | None) -> Factor
         return column
     if isinstance(column, Logical):
         return Factor(np.nan_to_num(column.values, nan=-1).astype(np.int64), ("FALSE", "TRUE"))
+    if column.spelled and column.has_own_labels:
+        return column.spelled
     present = ~column.missing
     distinct, positions = np.unique(column.values[present], return_inverse=True)
     _check_level_count(len(distinct), name, place)
     codes = np.full(len(column), -1, dtype=np.int64)
     codes[present] = positions
-    labels = tuple(map(number_label, distinct.tolist()))
+    labels = tuple(map(column.time.label if column.time else number_label, distinct.tolist()))
     return Factor(codes, labels).with_levels(labels)  # numbers that print alike are one level, as in R
 
 

@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from bayesd.arrays import Bools
 from bayesd.data.cells import Typed, clean, read_cells, trimmed
-from bayesd.data.layout import check_footer, check_subheader
 from bayesd.data.limits import MAX_NAME_LENGTH, check_shape
 from bayesd.data.numerals import Notation, find_notation
+from bayesd.data.odd_rows import check_footer, check_subheader
 from bayesd.data.options import Declaration, Reading, ReadOptions
-from bayesd.data.raw import RawTable
+from bayesd.data.raw import Attributes, RawTable
 from bayesd.data.table import Column, Factor, Table
 from bayesd.errors import InputError, LimitError, quoted
 
@@ -27,19 +29,49 @@ def tidy(raw: RawTable, options: ReadOptions) -> tuple[Table, Reading]:
     columns = raw.columns and (raw.columns if header_row is None else _without_empty_rows(raw.columns))
     if not columns or not len(columns[0]):
         raise InputError("no_rows", "The file has no rows of data.")
+    if header_row:
+        columns = _without_repeated_headers(raw.names, columns, notes)
     named = _named(raw.names, columns, options, notes)
     texts = [cells for cells in named.values() if pa.types.is_string(cells.type)]
     notation = Notation(options.decimal) if options.decimal else find_notation(texts, raw.reading.delimiter)
     declared = {name: options.declaration(name) for name in named}
     typed = {name: read_cells(name, cells, declared[name], notation) for name, cells in named.items()}
-    table = Table(_with_missing_labels(typed, declared, notes), len(columns[0]))
+    read = _with_missing_labels(typed, declared, notes)
+    for name, attributes in raw.attributes.items():
+        if (name := clean(name)) in read:
+            read[name] = _with_attributes(read[name], attributes)
+    table = Table(read, len(columns[0]))
     if header_row is not None:
         if options.skip_after_header is None:
             check_subheader(table, header_row)
         if options.skip_footer is None:
-            check_footer(table)
-    decimal = notation.decimal if texts else None
-    return table, raw.reading.model_copy(update={"decimal": decimal, "notes": tuple(notes)})
+            check_footer(table, columns)
+    found = {
+        "decimal": notation.decimal if texts else None,
+        "date_formats": {name: each.date_format for name, each in typed.items() if each.date_format},
+        "notes": tuple(notes),
+    }
+    return table, raw.reading.model_copy(update=found)
+
+
+def _with_attributes(column: Column, attributes: Attributes) -> Column:
+    column = replace(column, notes=(*column.notes, *attributes.notes))
+    return replace(column, contrasts=attributes.contrasts) if isinstance(column, Factor) else column
+
+
+def _without_repeated_headers(names: list[str], columns: list[pa.Array], notes: list[str]) -> list[pa.Array]:
+    """Files that were joined end to end have their header before each part."""
+    named = [(clean(name), cells) for name, cells in zip(names, columns, strict=True) if clean(name)]
+    if len(named) < 2:
+        return columns
+    rows = pc.indices_nonzero(pc.match_substring(named[-1][1], named[-1][0])).to_numpy()
+    for name, cells in named:
+        rows = rows[pc.equal(trimmed(cells.take(rows)), name).to_numpy(zero_copy_only=False)]
+    if not 0 < len(rows) < len(columns[0]):
+        return columns
+    notes.append(f"Rows that repeat the header were left out: {len(rows):,}.")
+    kept = np.delete(np.arange(len(columns[0])), rows.astype(np.int64))
+    return [cells.take(kept) for cells in columns]
 
 
 def _blank(cells: pa.Array) -> Bools:

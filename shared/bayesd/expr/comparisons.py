@@ -1,12 +1,13 @@
 """Comparisons in which a side may be text: `==`, `<` and `%in%`."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.data.labels import label_of, sort_labels
-from bayesd.data.table import Column, Factor, Logical, as_factor
+from bayesd.data.table import Column, Factor, Logical, Numeric, as_factor, as_times
 from bayesd.errors import InputError
 from bayesd.expr.arithmetic import COMPARISONS
 from bayesd.expr.tree import Binary, Node, deparse
@@ -15,6 +16,9 @@ from bayesd.expr.vectors import items
 
 
 def compare(context: Context, node: Binary, left: Column, right: Column) -> Logical:
+    if node.operator in ("==", "!="):
+        left, right = _labelled_for(left, [right]), _labelled_for(right, [left])
+    left, right = _dated_like(left, right, node.right), _dated_like(right, left, node.left)
     if isinstance(left, Factor) or isinstance(right, Factor):
         # The side that is a column sets the terms on which a written value is read.
         if (isinstance(left, Factor) and len(left) >= len(right)) or len(left) > len(right):
@@ -30,16 +34,32 @@ def contains(context: Context, node: Binary, column: Column) -> Logical:
     """As in R, a missing value is in no list but one that has NA."""
     listed = items(context, node.right)
     given = [item for item in listed if isinstance(item, str) or not math.isnan(item)]
+    column = _labelled_for(column, constants := [constant_column(item) for item in given])
     if isinstance(column, Factor):
         labels = {label_of(item): None for item in given}
         if context.learning and (absent := labels.keys() - set(column.levels)):
             raise unknown_level(min(absent), column.levels, node.left)
         found = ~column.with_levels(labels).missing
     else:
-        found = np.isin(
-            column.values, [_as_numbers(constant_column(item), column, node.left) for item in given]
-        )
+        sought = [_as_numbers(_dated_like(each, column, node.left), column, node.left) for each in constants]
+        found = np.isin(column.values, sought)
     return Logical(np.where(column.missing, len(given) < len(listed), found).astype(np.float64))
+
+
+def _labelled_for(column: Column, others: Sequence[Column]) -> Column:
+    """Compared with text, the items 1.1 and 1.10 are told apart."""
+    spelled = isinstance(column, Numeric) and column.spelled and column.has_own_labels
+    return as_factor(column) if spelled and any(isinstance(each, Factor) for each in others) else column
+
+
+def _dated_like(column: Column, other: Column, side: Node) -> Column:
+    """Beside dates or date-times, text is read as one of them. Beside date-times, a date is its midnight."""
+    if not isinstance(other, Numeric) or other.time is None:
+        return column
+    is_date = isinstance(column, Numeric) and column.time and column.time.type == "date"
+    if isinstance(column, Factor) or (is_date and other.time.type == "datetime"):
+        return as_times(column, other.time, name=deparse(side), place=side.place)
+    return column
 
 
 def _comparable(

@@ -32,6 +32,7 @@ TABLE_FUNCTIONS: Mapping[str, Callable[[Context, Call], Value]] = {
     "cut": recoding.cut,
     **dict.fromkeys(("as.numeric", "as.double", "as.integer"), recoding.as_numeric),
     "as.character": recoding.as_character,
+    "as.Date": recoding.as_date,
     "as.logical": recoding.as_logical,
     "is.na": recoding.is_missing,
     **dict.fromkeys(("ifelse", "if_else"), recoding.ifelse),

@@ -9,7 +9,9 @@ import numpy as np
 
 from bayesd.arrays import Floats, Ints
 from bayesd.data.labels import label_of
-from bayesd.data.table import Column, Factor, Logical, Numeric, as_factor, sorted_factor
+from bayesd.data.remarks import misordered_quantities
+from bayesd.data.table import Column, Factor, Logical, Numeric, as_factor, as_times, sorted_factor
+from bayesd.data.times import DATES
 from bayesd.errors import InputError
 from bayesd.expr.arguments import bind, flag, written_flag
 from bayesd.expr.arithmetic import whole_number
@@ -128,12 +130,26 @@ def as_numeric(context: Context, call: Call) -> Value:
     if not isinstance(column, Factor):
         values = column.values
     elif not (isinstance(x, Call) and x.function == "as.character"):
+        if context.learning and not column.ordered and (pair := misordered_quantities(column)):
+            raise InputError(
+                "not_a_number",
+                f"The levels of '{deparse(x)}' are sorted as text, with '{pair[0]}' before '{pair[1]}', so "
+                "their positions are not in the order of their amounts.",
+                hint="recode() gives a number for each level, and `factors` gives their order.",
+                place=x.place,
+            )
         values = level_numbers(context, x)
     elif (spelled := labels_as_numbers(column)) is not None:
         values = spelled
     else:
         raise InputError("not_a_number", f"Not all of '{deparse(x)}' are numbers.", place=x.place)
     return Numeric(np.trunc(values) if call.function == "as.integer" else values)
+
+
+def as_date(context: Context, call: Call) -> Value:
+    """Of text such as `2024-01-31`, of the days since 1970, or of a date-time in its own zone."""
+    x = bind(call, ("x",))["x"]
+    return as_times(context.column(x), DATES, name=deparse(x), place=x.place)
 
 
 def as_character(context: Context, call: Call) -> Value:

@@ -1,13 +1,13 @@
 """Faults of a planned model that only its data shows, and remarks on what is allowed but seldom meant."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from bayesd.data import remarks
 from bayesd.data.table import Factor, Numeric
 from bayesd.design.layout import INTERCEPT
-from bayesd.design.matrix import contrast_keys
+from bayesd.design.matrix import ContrastChoice, contrast_keys
 from bayesd.design.rank import dependent_columns
 from bayesd.design.rows import Rows
 from bayesd.errors import InputError, Place, quoted, suggest
@@ -90,9 +90,13 @@ def check_ones(rows: Rows, place: Place) -> None:
 
 
 def notes_on(
-    formulas: Formulas, rows: Rows, predictors: Sequence[Predictor], parameters: Parameters
+    formulas: Formulas,
+    rows: Rows,
+    predictors: Sequence[Predictor],
+    parameters: Parameters,
+    contrasts: ContrastChoice,
 ) -> tuple[Note, ...]:
-    found = (*_remarks(formulas, rows), *_centring_remarks(predictors, parameters))
+    found = (*_remarks(formulas, rows, contrasts), *_centring_remarks(predictors, parameters))
     return tuple(Note(code=code, message=message) for code, message in found if message)
 
 
@@ -108,9 +112,12 @@ def _centring_remarks(predictors: Sequence[Predictor], parameters: Parameters) -
             yield "centered_intercept", message
 
 
-def _remarks(formulas: Formulas, rows: Rows) -> Iterator[tuple[str, str | None]]:
+def _remarks(formulas: Formulas, rows: Rows, contrasts: ContrastChoice) -> Iterator[tuple[str, str | None]]:
     for name, node in formulas.inputs(rows.scope).items():
-        column = rows.data_column(node)
+        column, uploaded = rows.data_column(node), rows.scope.table.columns[name]
+        yield from (("column_note", note) for note in uploaded.notes)
+        if isinstance(uploaded, Numeric):
+            yield "similar_levels", remarks.equal_numbers(name, uploaded)
         if isinstance(column, Factor):
             yield "similar_levels", remarks.similar_levels(name, column.drop_unused())
         elif isinstance(column, Numeric) and name not in rows.scope.used_as_labels:
@@ -125,10 +132,19 @@ def _remarks(formulas: Formulas, rows: Rows) -> Iterator[tuple[str, str | None]]
     }
     for name, node in predictors.items():
         column = rows.column(node)
-        if isinstance(column, Numeric):
+        if isinstance(column, Numeric) and column.time:
+            unit = "day" if column.time.type == "date" else "second"
+            yield "time_slope", f"'{name}' has one slope, per {unit}. For an effect of each, use factor()."
+        elif isinstance(column, Numeric):
             yield "integer_codes", remarks.integer_codes(name, column)
         elif isinstance(column, Factor) and (column.ordered or rows.scope.has_declared_order(name)):
             yield "unused_levels", _unused_levels(name, column)
+        if isinstance(column, Factor) and column.contrasts and not _names_coding(contrasts, name):
+            yield "stored_contrasts", f"'{name}' is coded with the contrasts that were stored with it in R."
+
+
+def _names_coding(contrasts: ContrastChoice, name: str) -> bool:
+    return name in contrasts if isinstance(contrasts, Mapping) else contrasts is not None
 
 
 def _unused_levels(name: str, factor: Factor) -> str | None:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import JsonValue
 
+from bayesd.data.times import TimeScale
 from bayesd.design.layout import Design
 from bayesd.model.parameters import Parameters
 from bayesd.model.predictors import GroupTerm, Predictor
@@ -19,10 +20,13 @@ class Input(Record):
     name: str
     kind: Literal["numeric", "logical", "factor"]
     levels: tuple[str, ...] = ()
-    """Of a factor: those in the rows used, in order."""
+    """Of a factor, and of dates or `spellings` that are treated as labels: those in the rows used."""
     ordered: bool = False
     values: tuple[float, ...] = ()
     """Of numbers that the model treats as labels, as in `factor(day)`: those in the rows used."""
+    time: TimeScale | None = None
+    spellings: tuple[str, ...] = ()
+    """Of numbers such as 1.1 and 1.10 that the model treats as labels: all that the data has."""
 
 
 class RowAccount(Record):

@@ -74,7 +74,7 @@ def plan_model(spec: ModelSpec, table: Table) -> tuple[Plan, Frame]:
         inputs=describe_inputs(formulas, rows),
         learned=rows.scope.learned,
         rows=account,
-        notes=notes_on(formulas, rows, predictors, parameters),
+        notes=notes_on(formulas, rows, predictors, parameters, spec.contrasts),
     )
     check_contrast_names(plan, [*table.columns, *spec.derived])
     check_knot_names(plan)

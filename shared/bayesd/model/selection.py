@@ -5,7 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from bayesd.arrays import Ints
-from bayesd.data.table import Column, Factor, LazyColumns, Logical, Numeric, Table, as_factor
+from bayesd.data.table import (
+    Column,
+    Factor,
+    LazyColumns,
+    Logical,
+    Numeric,
+    Table,
+    as_factor,
+    as_times,
+    spelled_numbers,
+)
 from bayesd.design.rows import Rows
 from bayesd.errors import InputError, listed, quoted, suggest
 from bayesd.expr.scope import Scope
@@ -62,13 +72,21 @@ def describe_inputs(formulas: Formulas, rows: Rows) -> tuple[Input, ...]:
             inputs.append(Input(name=name, kind="factor", levels=levels, ordered=column.ordered))
         elif isinstance(column, Logical):
             inputs.append(Input(name=name, kind="logical"))
+        elif column.has_own_labels and name in rows.scope.used_as_labels:
+            levels = as_factor(column, name=name).drop_unused().levels
+            spellings = column.spelled.levels if column.spelled else ()
+            inputs.append(
+                Input(name=name, kind="numeric", levels=levels, time=column.time, spellings=spellings)
+            )
         else:
             labels = (
                 column.values[np.isfinite(column.values)]
                 if name in rows.scope.used_as_labels
                 else np.empty(0)
             )
-            inputs.append(Input(name=name, kind="numeric", values=tuple(np.unique(labels).tolist())))
+            inputs.append(
+                Input(name=name, kind="numeric", values=tuple(np.unique(labels).tolist()), time=column.time)
+            )
     return tuple(inputs)
 
 
@@ -121,7 +139,12 @@ def _conform(column: Column, fitted: Input) -> Column:
     """JSON cannot say that 1 is a level, or that "1" is a number. The data of the fit does."""
     if fitted.kind == "factor":
         return replace(as_factor(column, name=fitted.name), ordered=fitted.ordered)
+    if fitted.time:
+        return as_times(column, fitted.time, name=fitted.name)
     values = labels_as_numbers(_truth_as_digits(column)) if isinstance(column, Factor) else column.values
+    if fitted.spellings and values is not None:
+        labels = (column.spelled if isinstance(column, Numeric) else None) or as_factor(column)
+        return spelled_numbers(labels.with_levels([*fitted.spellings, *labels.drop_unused().levels]))
     if fitted.kind == "numeric" and values is not None:
         return Numeric(values)
     if values is not None and (np.isin(values, (0, 1)) | np.isnan(values)).all():

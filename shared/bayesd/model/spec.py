@@ -46,7 +46,8 @@ class ModelSpec(ResponseSpec):
     """Sample from the priors and ignore the response."""
     contrasts: Coding | dict[str, Contrasts] | None = None
     """One coding for all factors, or by column a coding, a matrix with a row for each level, or named
-    weights. The default is treatment coding, and polynomial coding for ordered factors."""
+    weights. The default is what R stored with the factor; else treatment coding, or polynomial coding if it
+    is ordered."""
     factors: dict[str, tuple[str | bool | int | float, ...]] = Field({})
     """Columns to treat as factors, each with its levels in order. An empty list keeps the usual order."""
     knots: dict[str, tuple[float, ...]] = Field({})

@@ -15,7 +15,7 @@ from typing import IO
 
 from bayesd.data.containers import compression_of, format_of
 from bayesd.data.limits import MAX_READING_SECONDS, MEGABYTE, check_bytes
-from bayesd.data.options import Reading, ReadOptions
+from bayesd.data.options import Precedent, Reading, ReadOptions
 from bayesd.data.stored import dump_column, load_column
 from bayesd.data.table import Column, Table
 from bayesd.errors import InputError, LimitError
@@ -36,6 +36,7 @@ class ReadFile:
 class _Task(Record):
     filename: str
     options: ReadOptions
+    precedent: Precedent | None
     megabytes: int
 
 
@@ -56,16 +57,24 @@ class _Outcome(Record):
 
 
 @contextmanager
-def read_file(file: IO[bytes], filename: str, options: ReadOptions, *, megabytes: int) -> Iterator[ReadFile]:
+def read_file(
+    file: IO[bytes],
+    filename: str,
+    options: ReadOptions,
+    precedent: Precedent | None = None,
+    *,
+    megabytes: int,
+) -> Iterator[ReadFile]:
     """`megabytes` is the memory that reading may take."""
     check_bytes(size := file.seek(0, os.SEEK_END))
     file.seek(0)
-    if size <= SMALL_FILE_BYTES and _stays_small(content := file.read(), filename, options):
-        table, reading = _read_table(content, filename, options)
+    task = _Task(filename=filename, options=options, precedent=precedent, megabytes=megabytes)
+    if size <= SMALL_FILE_BYTES and _stays_small(content := file.read(), task):
+        table, reading = _read_table(content, filename, options, precedent)
         yield ReadFile(tuple(table.columns), table.rows, reading, table.columns.__getitem__)
         return
     with tempfile.TemporaryFile() as output:
-        contents = _run(_Task(filename=filename, options=options, megabytes=megabytes), file, output)
+        contents = _run(task, file, output)
 
         def column(name: str) -> Column:
             offset, length = contents.spans[name]
@@ -76,23 +85,26 @@ def read_file(file: IO[bytes], filename: str, options: ReadOptions, *, megabytes
 
 def warm_up() -> None:
     """Imports what a small CSV file needs, so that the first upload does not wait for that."""
-    _read_table(b"x,y\na,1\n", "data.csv", ReadOptions())
+    _read_table(b"x,y\na,1\n", "data.csv", ReadOptions(), None)
 
 
-def _read_table(content: bytes, filename: str, options: ReadOptions) -> tuple[Table, Reading]:
+def _read_table(
+    content: bytes, filename: str, options: ReadOptions, precedent: Precedent | None
+) -> tuple[Table, Reading]:
     from bayesd.data.reading import read_table  # Arrow is slow to import
 
-    return read_table(content, filename, options)
+    return read_table(content, filename, options, precedent)
 
 
-def _stays_small(content: bytes, filename: str, options: ReadOptions) -> bool:
+def _stays_small(content: bytes, task: _Task) -> bool:
     if compression_of(content):
         return False
-    if (file_format := format_of(filename, options)) == "parquet":
+    if (file_format := format_of(task.filename, task.options)) == "parquet":
         from bayesd.data.formats.parquet import is_small
 
         return is_small(content)
-    return file_format == "csv" and not options.fill
+    fills = task.options.fill or (task.precedent and "fill" in task.precedent.options)
+    return file_format == "csv" and not fills
 
 
 def _run(task: _Task, file: IO[bytes], output: IO[bytes]) -> _Contents:
@@ -133,7 +145,7 @@ def _read(task: _Task, file: IO[bytes], output: IO[bytes]) -> _Contents:
     if ceiling == resource.RLIM_INFINITY or ceiling > task.megabytes * MEGABYTE:
         resource.setrlimit(resource.RLIMIT_DATA, (task.megabytes * MEGABYTE, ceiling))
     file.seek(0)
-    table, reading = _read_table(file.read(), task.filename, task.options)
+    table, reading = _read_table(file.read(), task.filename, task.options, task.precedent)
     spans = {name: (output.tell(), output.write(dump_column(cells))) for name, cells in table.columns.items()}
     output.flush()
     return _Contents(rows=table.rows, reading=reading, spans=spans)

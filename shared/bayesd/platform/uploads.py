@@ -3,17 +3,25 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import IO
 
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
-from bayesd.data.appending import appended, check_same_columns, options_for_more_rows
+from bayesd.data.appending import (
+    Repeats,
+    appended,
+    check_same_columns,
+    options_for_more_rows,
+    with_date_formats,
+)
+from bayesd.data.containers import format_of
 from bayesd.data.description import describe
 from bayesd.data.limits import check_shape
-from bayesd.data.options import ReadOptions
+from bayesd.data.options import Format, Precedent, ReadOptions
 from bayesd.data.stored import dump_column, load_column
 from bayesd.data.table import Column
 from bayesd.errors import InputError, suggest
@@ -30,10 +38,22 @@ from bayesd.platform.refusals import ConflictError
 from bayesd.platform.schedules import run_on_new_version
 from bayesd.platform.services import Services, Transaction
 from bayesd.platform.tables import DatasetRow, VersionRow, new_id
-from bayesd.schemas.datasets import Change, Contents
+from bayesd.schemas.datasets import Change, Contents, LaterUpload
 
 Commit = Callable[[Callable[[Transaction], str]], str]
 """Runs a step in a transaction and gives its result, or the result that a repeated request had before."""
+
+_LAYOUT = {
+    "sheet",
+    "encoding",
+    "delimiter",
+    "quotes",
+    "decimal",
+    "header_row",
+    "skip_after_header",
+    "skip_footer",
+    "fill",
+}
 
 
 @dataclass(frozen=True)
@@ -71,45 +91,106 @@ def create_dataset(
 
 
 def add_version(
-    services: Services, project_id: str, id_or_name: str, file: UploadedFile, change: Change, commit: Commit
+    services: Services,
+    project_id: str,
+    id_or_name: str,
+    file: UploadedFile,
+    upload: LaterUpload,
+    commit: Commit,
 ) -> tuple[str, int]:
     while True:
         with services.database.read() as session:
-            latest = find_version(session, project_id, id_or_name)
+            history = _history(session, find_version(session, project_id, id_or_name))
         with suppress(_OvertakenError):
-            return _follow(services, latest, file, change, commit)
+            return _follow(services, history, file, upload, commit)
+
+
+@dataclass(frozen=True)
+class _History:
+    """The versions whose files make up the latest: a whole table, and what was appended to it."""
+
+    first: VersionRow
+    latest: VersionRow
+    ends: Sequence[int]  # the rows of each
+
+
+def _history(session: Session, latest: VersionRow) -> _History:
+    so_far = (VersionRow.dataset_id == latest.dataset_id, VersionRow.version <= latest.version)
+    whole = select(VersionRow).where(*so_far, VersionRow.change != "append")
+    first = session.scalars(whole.order_by(VersionRow.version.desc()).limit(1)).one()
+    ends = select(VersionRow.rows).where(*so_far, VersionRow.version >= first.version)
+    return _History(first, latest, session.scalars(ends.order_by(VersionRow.version)).all())
 
 
 def _follow(
-    services: Services, latest: VersionRow, file: UploadedFile, change: Change, commit: Commit
+    services: Services, history: _History, file: UploadedFile, upload: LaterUpload, commit: Commit
 ) -> tuple[str, int]:
+    latest, repeats = history.latest, None
+
     def same_dataset(transaction: Transaction) -> DatasetRow:
         dataset = find_dataset(transaction.session, transaction.project_id, latest.dataset_id)
-        if change == "append" and dataset.latest_version != latest.version:
+        if upload.change == "append" and dataset.latest_version != latest.version:
             raise _OvertakenError
+        # Only here, so that a retry with an Idempotency-Key gets its first answer.
+        if repeats and repeats.spans and not upload.allow_repeats:
+            raise _repeated(*repeats.spans[0])
         return dataset
 
-    old = contents_of(latest)
+    first, old = contents_of(history.first), contents_of(latest)
     options = file.options.inheriting(old.options)
-    if change == "replace":
-        with _read(services, file, options) as read:
+    file_format = format_of(file.filename, options)
+    precedent = _precedent([first, old], file_format)
+    dated = with_date_formats(options, old.reading.date_formats | first.reading.date_formats)
+    if upload.change == "replace":
+        with _read(services, file, dated, precedent) as read:
             columns = ((name, read.column(name)) for name in read.names)
-            return _save(services, _Draft(file, read, options, change, columns), same_dataset, commit)
-    with _read(services, file, options_for_more_rows(options, old.columns)) as read:
+            return _save(services, _Draft(file, read, options, "replace", columns), same_dataset, commit)
+    with _read(services, file, options_for_more_rows(dated, old.columns, file_format), precedent) as read:
         names = [column.name for column in old.columns]
         check_same_columns(names, read.names)
         check_shape(latest.rows + read.rows, len(names))
-        stored = (load_column(stored_column(services.database, latest, at)) for at in range(len(names)))
-        columns = (
-            (name, appended(name, column, read.column(name), options.declaration(name)))
-            for name, column in zip(names, stored, strict=True)
-        )
-        return _save(services, _Draft(file, read, options, change, columns), same_dataset, commit)
+        repeats = Repeats(history.ends, read.rows)
+
+        def joined() -> Iterator[tuple[str, Column]]:
+            for position, name in enumerate(names):
+                stored = load_column(stored_column(services.database, latest, position))
+                repeats.narrow(column := appended(name, stored, read.column(name), options.declaration(name)))
+                yield name, column
+
+        return _save(services, _Draft(file, read, options, "append", joined()), same_dataset, commit)
+
+
+def _repeated(start: int, end: int) -> ConflictError:
+    return ConflictError(
+        "repeated_rows",
+        f"The file repeats rows {start + 1:,} to {end:,} of the data set.",
+        hint="If it holds all rows so far, pass change=replace. If they are new observations that happen to "
+        "be the same, pass allow_repeats=true.",
+    )
+
+
+def _precedent(versions: Sequence[Contents], file_format: Format) -> Precedent | None:
+    alike = [each for each in versions if each.reading.format == file_format]
+    if not alike:
+        return None
+    delimiter = alike[0].reading.delimiter
+    options: dict[str, str | bool | int] = {}
+    for each in (each for each in alike if each.reading.delimiter == delimiter):
+        if each.reading.decimal == "," or any(column.whole is False for column in each.columns):
+            options |= each.reading.model_dump(include={"decimal"}, exclude_none=True)
+        options |= each.reading.inherited | each.options.model_dump(include=_LAYOUT, exclude_defaults=True)
+    # To say that one file's last row is data says nothing of the next file's.
+    options = {name: value for name, value in options.items() if value or not name.startswith("skip")}
+    names = tuple(column.name for column in alike[-1].columns)
+    return Precedent(format=file_format, delimiter=delimiter, names=names, options=options)
 
 
 @contextmanager
-def _read(services: Services, file: UploadedFile, options: ReadOptions) -> Iterator[ReadFile]:
-    with read_file(file.content, file.filename, options, megabytes=services.settings.job_megabytes) as read:
+def _read(
+    services: Services, file: UploadedFile, options: ReadOptions, precedent: Precedent | None = None
+) -> Iterator[ReadFile]:
+    megabytes = services.settings.job_megabytes
+    with read_file(file.content, file.filename, options, precedent, megabytes=megabytes) as read:
         # A declaration that was inherited may outlive its column, but a new one must not be misspelt.
         if absent := file.options.columns.keys() - set(read.names):
             name = min(absent)

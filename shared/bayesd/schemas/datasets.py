@@ -20,8 +20,8 @@ class Upload(FileOptions):
     filename: Name | None = None
     """Its extension tells the format. By default the name of the multipart file, or `data.csv`."""
     columns: str | None = Field(default=None, examples=['{"dose": {"levels": ["low", "high"]}}'])
-    """Declarations by column, as a JSON object. Each may have `type` (`numeric`, `logical`, `factor` or
-    `ordered`), `levels`, `missing` and `labels`."""
+    """Declarations by column, as a JSON object. Each may have `type` (`numeric`, `logical`, `factor`,
+    `ordered`, `date` or `datetime`), `levels`, `missing`, `labels` and `format`."""
 
 
 class FirstUpload(Upload):
@@ -30,8 +30,11 @@ class FirstUpload(Upload):
 
 
 class LaterUpload(Upload):
-    change: Literal["replace", "append"]
-    """Whether the file holds all rows, or rows to add to those of the latest version."""
+    change: Literal["replace", "append"] | None = None
+    """Whether the file holds all rows, or rows to add to those of the latest version. It is required, in the
+    query or beside the file."""
+    allow_repeats: bool = False
+    """Append rows even if the data set has them already."""
 
 
 class Contents(Record):

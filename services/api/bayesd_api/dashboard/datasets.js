@@ -31,6 +31,7 @@ function uploader() {
       [",", "comma"],
     ]),
     delimiter: code(),
+    quotes: select(["", "true", "false"]),
     encoding: code(),
     fill: select(["", "true"]),
     missing: code({ placeholder: "-99, not done" }),
@@ -114,11 +115,12 @@ function columnTable(columns) {
   return table(null, layout, columns);
 }
 
-function valuesOf({ type, levels, level_count, minimum, maximum, mean }) {
+function valuesOf({ type, levels, level_count, minimum, maximum, mean, earliest, latest }) {
   if (levels) {
     const first = levels.slice(0, LEVELS_SHOWN).join(type === "ordered" ? " < " : ", ");
     return level_count > LEVELS_SHOWN ? `${count(level_count)} levels: ${first}, …` : first;
   }
+  if (earliest) return `${earliest} to ${latest}`;
   if (mean == null) return "";
   return type === "logical" ? `${short(100 * mean)}% true` : `${short(minimum)} to ${short(maximum)}`;
 }

@@ -9,6 +9,7 @@ from typing import Annotated
 from fastapi import Query, Request, Response
 
 from bayesd.data.limits import MAX_FILE_BYTES
+from bayesd.errors import InputError
 from bayesd.platform import uploads
 from bayesd.platform.isolated_reading import SMALL_FILE_BYTES
 from bayesd.schemas.datasets import Dataset, FirstUpload, LaterUpload, Upload
@@ -41,9 +42,11 @@ async def upload_version(
     caller: Creator,
     query: Annotated[LaterUpload, Query()],
 ) -> Dataset:
-    """Replace a data set's rows, or append to them. Declarations carry over, and earlier versions stay."""
+    """Replace a data set's rows, or append to them. Options carry over, and earlier versions stay."""
     async with receive_file(request, query) as (file, upload):
-        save = partial(uploads.add_version, caller.services, caller.project_id, dataset, file, upload.change)
+        if upload.change is None:
+            raise InputError("missing_field", "'change' is required.", hint="It is append or replace.")
+        save = partial(uploads.add_version, caller.services, caller.project_id, dataset, file, upload)
         return await _saved(caller, file, upload, save, response)
 
 

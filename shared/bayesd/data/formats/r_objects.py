@@ -1,59 +1,99 @@
 """R's RDS and RData files. They are parsed as data: nothing in them is run."""
 
 import warnings
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import rdata
+from rdata.conversion import convert_char
+from rdata.parser import RObject, RObjectType
 
-from bayesd.data.formats.typed import typed_table
+from bayesd.data.cells import clean
+from bayesd.data.formats.r_parsing import parse
+from bayesd.data.formats.typed import TypedColumn, dates, datetimes, typed_table
+from bayesd.data.formats.value_labels import labelled_column
 from bayesd.data.limits import check_shape
 from bayesd.data.options import Reading
-from bayesd.data.raw import File, RawTable
+from bayesd.data.raw import Attributes, File, RawTable
+from bayesd.data.table import ContrastMatrix, StoredContrasts
 from bayesd.errors import InputError, quoted, suggest
 
-Attributes = Mapping[str, Any]
+_NUMBERS = (RObjectType.LGL, RObjectType.INT, RObjectType.REAL)
 
 
 @dataclass(frozen=True)
-class _DataFrame:
-    names: list[str]  # as the file has them, repeats included
-    columns: Mapping[str, Any]
+class _Object:
+    """An object of R's, of which only the parts that are asked for are converted."""
+
+    parsed: RObject
+    encoding: str
+
+    @cached_property
+    def attributes(self) -> dict[str, "_Object"]:
+        return dict(_Object(self.parsed.attributes, self.encoding).items) if self.parsed.attributes else {}
+
+    @property
+    def items(self) -> list[tuple[str, "_Object"]]:
+        """Those of a named list, or of a pairlist such as a workspace."""
+        found, rest = [], self.parsed
+        if rest.info.type == RObjectType.VEC:
+            found = list(zip(self.attribute("names"), rest.value, strict=False))
+        while rest.info.type == RObjectType.LIST and rest.tag:
+            found.append((self._text((rest.tag.referenced_object or rest.tag).value), rest.value[0]))
+            rest = rest.value[1]
+        return [(name or "", _Object(item, self.encoding)) for name, item in found]
+
+    @property
+    def array(self) -> pa.Array | None:
+        """The elements of a vector or matrix of numbers or text."""
+        if self.parsed.info.type == RObjectType.STR:
+            return pa.array([self._text(each) for each in self.parsed.value], pa.string())
+        if self.parsed.info.type not in _NUMBERS:
+            return None
+        plain = np.ma.getdata(self.parsed.value)
+        return pa.array(plain, mask=np.ma.getmaskarray(self.parsed.value) | (plain != plain))
+
+    def attribute(self, name: str) -> list[Any]:
+        array = self.attributes[name].array if name in self.attributes else None
+        return [] if array is None else list(array.to_pylist())
+
+    def inherits(self, *classes: str) -> bool:
+        return not set(classes).isdisjoint(self.attribute("class"))
+
+    def _text(self, char: RObject) -> str | None:
+        text = convert_char(char, default_encoding=self.encoding)
+        if isinstance(text, bytes):
+            raise InputError(
+                "wrong_encoding",
+                f"The file has text that cannot be read as {self.encoding}: {text[:40]!r}.",
+                hint="Pass encoding, such as cp1252 or shift_jis.",
+            )
+        return text
 
 
 def read(file: File) -> RawTable:
-    with warnings.catch_warnings(action="ignore"):  # of classes, such as tbl_df, that add nothing to the data
-        parsed = rdata.parser.parse_data(file.content, extension=".rds" if file.format == "rds" else ".rda")
-        content = rdata.conversion.convert(
-            parsed,
-            _CONSTRUCTORS,
-            default_encoding=file.options.encoding or parsed.extra.encoding or "utf-8",
-        )
-    reading = Reading(format=file.format)
-    if not isinstance(content, _DataFrame):
-        content, reading = _choose(content, file)
-    if len(content.columns) < len(content.names):
-        raise InputError(
-            "repeated_column",
-            "Several columns of the data frame have the same name.",
-            hint="Give them distinct names, as with make.unique().",
-        )
-    columns = {str(name): _arrow_array(values) for name, values in content.columns.items()}
-    check_shape(
-        max((len(values) for values in columns.values() if values is not None), default=0), len(columns)
-    )
-    return typed_table(columns.items(), reading)
+    with warnings.catch_warnings(action="ignore"):
+        parsed = parse(file.content)
+        frame = _Object(parsed.object, file.options.encoding or parsed.extra.encoding or "utf-8")
+        reading = Reading(format=file.format)
+        if not frame.inherits("data.frame"):
+            frame, reading = _choose(frame, file)
+        if len(dict(vectors := frame.items)) < len(vectors):
+            raise InputError(
+                "repeated_column",
+                "Several columns of the data frame have the same name.",
+                hint="Give them distinct names, as with make.unique().",
+            )
+        check_shape(0, len(vectors))
+        return typed_table((_column(name, vector, file) for name, vector in vectors), reading)
 
 
-def _choose(content: object, file: File) -> tuple[_DataFrame, Reading]:
+def _choose(content: _Object, file: File) -> tuple[_Object, Reading]:
     """The data frame of a workspace or a list. Their order means nothing, so the first is no safe choice."""
-    objects = content.items() if isinstance(content, Mapping) else ()
-    frames = {str(name): value for name, value in objects if isinstance(value, _DataFrame)}
+    frames = {name: item for name, item in content.items if item.inherits("data.frame")}
     if not frames:
         raise InputError("no_table", f"'{file.name}' holds no data frame.")
     if (name := file.options.sheet) is None and len(frames) > 1:
@@ -67,48 +107,50 @@ def _choose(content: object, file: File) -> tuple[_DataFrame, Reading]:
     return frames[name], Reading(format=file.format, sheet=name, sheets=tuple(frames))
 
 
-def _arrow_array(vector: Any) -> pa.Array | None:
-    if isinstance(vector, pa.Array):
-        return vector
-    values = np.asanyarray(vector) if hasattr(vector, "shape") else None
-    if values is None or values.size != len(values) or values.dtype.kind not in "biufUO":
-        return None
-    values = values.reshape(-1)  # scale() leaves a matrix of one column
-    if values.dtype.kind in "UO":
-        return pa.array(values.tolist(), pa.string())
-    return pa.array(np.ma.getdata(values), mask=np.ma.getmaskarray(values) | _is_na(values))
+def _column(name: str, vector: _Object, file: File) -> TypedColumn:
+    values = vector.array
+    if values is None or np.prod(vector.attribute("dim")[1:]) != 1:  # scale() leaves a matrix of one column
+        return TypedColumn(name, None)
+    if vector.inherits("factor"):
+        return _factor(name, values, vector)
+    if vector.inherits("Date"):
+        return TypedColumn(name, dates(values))
+    if vector.inherits("POSIXct"):
+        return datetimes(name, values, next(iter(vector.attribute("tzone")), ""))
+    if vector.inherits("integer64"):
+        bits = np.asarray(vector.parsed.value, dtype=np.float64).view(np.int64)
+        return TypedColumn(name, pa.array(bits, mask=bits == np.iinfo(np.int64).min))
+    if vector.inherits("haven_labelled", "labelled"):
+        names = vector.attributes["labels"].attribute("names") if "labels" in vector.attributes else []
+        labels = dict(zip(vector.attribute("labels"), names, strict=False))
+        missing = [(code, code) for code in vector.attribute("na_values")]
+        missing += [(span[0], span[1]) for span in [vector.attribute("na_range")] if span]
+        return labelled_column(name, values, labels, missing, file.options.declaration(name))
+    return TypedColumn(name, values)
 
 
-def _is_na(values: Any) -> Any:
-    """A vector with names has lost its mask, and shows a missing whole number as R stores it."""
-    plain = np.ma.getdata(values)
-    return plain == np.iinfo(np.int32).min if plain.dtype.kind == "i" else plain != plain
+def _factor(name: str, codes: pa.Array, vector: _Object) -> TypedColumn:
+    given = vector.attribute("levels")
+    absent = "<NA>" if "NA" in given else "NA"  # addNA() makes a level of the missing values
+    levels = [absent if level is None else clean(str(level)) for level in given]
+    positions = pc.subtract(codes, 1).cast(pa.int32())
+    cells = pa.DictionaryArray.from_arrays(
+        positions, pa.array(levels, pa.string()), ordered=vector.inherits("ordered")
+    )
+    stored = vector.attributes.get("contrasts")
+    return TypedColumn(name, cells, Attributes(contrasts=_contrasts(stored, levels) if stored else None))
 
 
-def _data_frame(columns: Any, attributes: Attributes) -> _DataFrame:
-    return _DataFrame(list(attributes.get("names", ())), columns if isinstance(columns, Mapping) else {})
-
-
-def _factor(codes: Any, attributes: Attributes, *, ordered: bool) -> pa.Array:
-    positions = pc.subtract(_arrow_array(codes), 1).cast(pa.int32())
-    levels = pa.array(attributes["levels"].tolist(), pa.string())
-    return pa.DictionaryArray.from_arrays(positions, levels, ordered=ordered)
-
-
-def _moments(numbers: Any, _: Attributes, *, whole: pa.DataType, kind: pa.DataType) -> pa.Array:
-    return pc.cast(_arrow_array(numbers), whole, safe=False).cast(kind)
-
-
-def _long_integers(bits: Any, _: Attributes) -> pa.Array:
-    values = np.asarray(bits, dtype=np.float64).view(np.int64)
-    return pa.array(values, mask=values == np.iinfo(np.int64).min)
-
-
-_CONSTRUCTORS: dict[str | bytes, Callable[[Any, Attributes], Any]] = {
-    "data.frame": _data_frame,
-    "factor": partial(_factor, ordered=False),
-    "ordered": partial(_factor, ordered=True),
-    "Date": partial(_moments, whole=pa.int32(), kind=pa.date32()),
-    "POSIXct": partial(_moments, whole=pa.int64(), kind=pa.timestamp("s", "UTC")),
-    "integer64": _long_integers,
-}
+def _contrasts(stored: _Object, levels: list[str]) -> StoredContrasts:
+    if (array := stored.array) is None or array.null_count:
+        return "a sparse or incomplete matrix"
+    if pa.types.is_string(array.type):
+        return str(array[0].as_py())
+    weights = array.cast(pa.float64()).to_numpy().reshape((len(levels), -1), order="F")
+    if not np.isfinite(weights).all():
+        return "a matrix with infinite weights"
+    dimnames = stored.attributes.get("dimnames")
+    named = _Object(dimnames.parsed.value[1], stored.encoding).array if dimnames else None
+    given = [None] * weights.shape[1] if named is None else named.to_pylist()
+    names = tuple(name or str(number) for number, name in enumerate(given, 1))
+    return ContrastMatrix(tuple(levels), names, tuple(map(tuple, weights.tolist())))

@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -17,11 +18,13 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from bayesd.data.formats.formulas import unsaved_formulas
 from bayesd.data.labels import label_of
 from bayesd.data.layout import find_header, is_blank, rows_to_inspect
 from bayesd.data.limits import check_bytes, check_shape
 from bayesd.data.options import Reading
 from bayesd.data.raw import File, RawTable
+from bayesd.data.table import UNSAVED_FORMULA
 from bayesd.errors import InputError, quoted, suggest
 
 _ROWS_AT_ONCE = 20_000
@@ -37,6 +40,9 @@ def read(file: File) -> RawTable:
         raise InputError("empty_file", f"Sheet '{sheet.name}' is empty.")
     check_shape(sheet.end[0], sheet.width)
     columns = _columns(sheet, file.options.decimal or ".")
+    for position, rows in unsaved_formulas(file.content, sheet.name).items():
+        if 0 <= (at := position - sheet.start[1]) < len(columns):
+            columns[at] = pc.if_else(np.isin(np.arange(len(columns[at])), rows), UNSAVED_FORMULA, columns[at])
     tops = [column[: sheet.start[0] + rows_to_inspect(file.options)].to_pylist() for column in columns]
     header = find_header(list(zip(*tops, strict=True)), file.options)
     first, end = header.first_data_row, _footer_start(columns, file.options.skip_footer or 0)
@@ -108,6 +114,8 @@ def _text(cell: object, decimal: str) -> str:
             return cell.value
         case datetime.timedelta():
             return _text(cell.total_seconds(), decimal)
+        case datetime.time():
+            return _text(3600 * cell.hour + 60 * cell.minute + cell.second + cell.microsecond / 1e6, decimal)
     return str(cell)
 
 
