@@ -73,6 +73,16 @@ paths:
           description: One character, or `tab`.
           title: Delimiter
         description: One character, or `tab`.
+      - name: quotes
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: Whether quotation marks enclose values. With false they are text like any other.
+          title: Quotes
+        description: Whether quotation marks enclose values. With false they are text like any other.
       - name: decimal
         in: query
         required: false
@@ -173,17 +183,15 @@ paths:
           anyOf:
           - type: string
           - type: 'null'
-          description: 'Declarations by column, as a JSON object. Each may have `type` (`numeric`, `logical`, `factor`
-            or
+          description: 'Declarations by column, as a JSON object. Each may have `type` (`numeric`, `logical`, `factor`,
 
-            `ordered`), `levels`, `missing` and `labels`.'
+            `ordered`, `date` or `datetime`), `levels`, `missing`, `labels` and `format`.'
           examples:
           - '{"dose": {"levels": ["low", "high"]}}'
           title: Columns
-        description: 'Declarations by column, as a JSON object. Each may have `type` (`numeric`, `logical`, `factor`
-          or
+        description: 'Declarations by column, as a JSON object. Each may have `type` (`numeric`, `logical`, `factor`,
 
-          `ordered`), `levels`, `missing` and `labels`.'
+          `ordered`, `date` or `datetime`), `levels`, `missing`, `labels` and `format`.'
       - name: name
         in: query
         required: false
@@ -318,7 +326,7 @@ paths:
       tags:
       - Data sets
       summary: Upload Version
-      description: Replace a data set's rows, or append to them. Declarations carry over, and earlier versions stay.
+      description: Replace a data set's rows, or append to them. Options carry over, and earlier versions stay.
       operationId: upload_version
       parameters:
       - name: dataset
@@ -378,6 +386,16 @@ paths:
           description: One character, or `tab`.
           title: Delimiter
         description: One character, or `tab`.
+      - name: quotes
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: Whether quotation marks enclose values. With false they are text like any other.
+          title: Quotes
+        description: Whether quotation marks enclose values. With false they are text like any other.
       - name: decimal
         in: query
         required: false
@@ -478,28 +496,43 @@ paths:
           anyOf:
           - type: string
           - type: 'null'
-          description: 'Declarations by column, as a JSON object. Each may have `type` (`numeric`, `logical`, `factor`
-            or
+          description: 'Declarations by column, as a JSON object. Each may have `type` (`numeric`, `logical`, `factor`,
 
-            `ordered`), `levels`, `missing` and `labels`.'
+            `ordered`, `date` or `datetime`), `levels`, `missing`, `labels` and `format`.'
           examples:
           - '{"dose": {"levels": ["low", "high"]}}'
           title: Columns
-        description: 'Declarations by column, as a JSON object. Each may have `type` (`numeric`, `logical`, `factor`
-          or
+        description: 'Declarations by column, as a JSON object. Each may have `type` (`numeric`, `logical`, `factor`,
 
-          `ordered`), `levels`, `missing` and `labels`.'
+          `ordered`, `date` or `datetime`), `levels`, `missing`, `labels` and `format`.'
       - name: change
         in: query
-        required: true
+        required: false
         schema:
-          enum:
-          - replace
-          - append
-          type: string
-          description: Whether the file holds all rows, or rows to add to those of the latest version.
+          anyOf:
+          - enum:
+            - replace
+            - append
+            type: string
+          - type: 'null'
+          description: 'Whether the file holds all rows, or rows to add to those of the latest version. It is required,
+            in the
+
+            query or beside the file.'
           title: Change
-        description: Whether the file holds all rows, or rows to add to those of the latest version.
+        description: 'Whether the file holds all rows, or rows to add to those of the latest version. It is required,
+          in the
+
+          query or beside the file.'
+      - name: allow_repeats
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Append rows even if the data set has them already.
+          default: false
+          title: Allow Repeats
+        description: Append rows even if the data set has them already.
       - name: Idempotency-Key
         in: header
         required: false
@@ -6033,6 +6066,8 @@ components:
           - logical
           - factor
           - ordered
+          - date
+          - datetime
           title: Type
         missing:
           type: integer
@@ -6058,6 +6093,37 @@ components:
           - type: 'null'
           title: Counts
           description: The number of rows at each of `levels`.
+        contrasts:
+          anyOf:
+          - type: string
+          - additionalProperties:
+              items:
+                type: number
+              type: array
+            type: object
+          - type: 'null'
+          title: Contrasts
+          description: 'What R stored with a factor: a function''s name, or each contrast''s weights in the order
+            of the levels
+
+            that the factor had then.'
+        earliest:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Earliest
+        latest:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Latest
+          description: Of dates and date-times, whose `minimum`, `maximum` and `mean` are days or seconds since
+            1970.
+        zone:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Zone
         minimum:
           anyOf:
           - type: number
@@ -6770,6 +6836,8 @@ components:
             - logical
             - factor
             - ordered
+            - date
+            - datetime
           - type: 'null'
           title: Type
         levels:
@@ -6799,6 +6867,14 @@ components:
           title: Labels
           description: Spellings of a missing value that are labels in this column, such as `NA`.
           default: []
+        format:
+          anyOf:
+          - type: string
+            maxLength: 100
+            pattern: '%'
+          - type: 'null'
+          title: Format
+          description: 'How its dates are written, as for `strptime`: `%d/%m/%Y`.'
       additionalProperties: false
       type: object
       title: Declaration
@@ -9234,7 +9310,10 @@ components:
           description: 'One coding for all factors, or by column a coding, a matrix with a row for each level, or
             named
 
-            weights. The default is treatment coding, and polynomial coding for ordered factors.'
+            weights. The default is what R stored with the factor; else treatment coding, or polynomial coding if
+            it
+
+            is ordered.'
         factors:
           additionalProperties:
             items:
@@ -10403,6 +10482,12 @@ components:
           - type: 'null'
           title: Delimiter
           description: One character, or `tab`.
+        quotes:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Quotes
+          description: Whether quotation marks enclose values. With false they are text like any other.
         decimal:
           anyOf:
           - type: string
@@ -10523,6 +10608,21 @@ components:
           - type: integer
           - type: 'null'
           title: Header Row
+        date_formats:
+          additionalProperties:
+            type: string
+          type: object
+          title: Date Formats
+          description: By column, how dates were written, unless as in ISO 8601.
+        inherited:
+          additionalProperties:
+            anyOf:
+            - type: string
+            - type: boolean
+            - type: integer
+          type: object
+          title: Inherited
+          description: The options that were not given, and were taken from the data set.
         notes:
           items:
             type: string
@@ -12269,7 +12369,10 @@ components:
           description: 'One coding for all factors, or by column a coding, a matrix with a row for each level, or
             named
 
-            weights. The default is treatment coding, and polynomial coding for ordered factors.'
+            weights. The default is what R stored with the factor; else treatment coding, or polynomial coding if
+            it
+
+            is ordered.'
         factors:
           additionalProperties:
             items:

@@ -14,6 +14,7 @@ from bayesd.design.contrasts import Coding, Contrasts, contrast_names, custom_co
 from bayesd.design.layout import INTERCEPT, Design, Term, Variable
 from bayesd.design.linear import Linear, is_intercept
 from bayesd.design.rows import Rows
+from bayesd.design.stored_contrasts import own_contrasts
 from bayesd.errors import InputError, LimitError
 from bayesd.expr.parser import parse
 from bayesd.expr.tree import Name, Node, deparse
@@ -77,8 +78,8 @@ def learn_variable(node: Node, rows: Rows, contrasts: ContrastChoice) -> Variabl
         )
     chosen = _chosen_contrasts(contrasts, contrast_keys(variable))
     if chosen is None:
-        chosen = "polynomial" if isinstance(value, Factor) and value.ordered else "treatment"
-    if isinstance(chosen, str):
+        chosen, suffixes = own_contrasts(as_factor(value), node)
+    elif isinstance(chosen, str):
         suffixes = contrast_names(chosen, levels)
     else:
         chosen, suffixes = custom_contrasts(chosen, variable.text, levels)
