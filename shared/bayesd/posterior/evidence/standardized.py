@@ -62,7 +62,9 @@ class Standardized:
             {},
         )
         there = Fit(self.plan, self.fit.data, replace(self.fit.sample, draws=draws), self.fit.cores)
-        return np.fmax(total_log_likelihood(there, self.rows) + prior(values) + moved.log_jacobian, -np.inf)
+        gauge = self.transport.scalars.gauge
+        rows = gauge.with_intercept(self.rows) if gauge else self.rows
+        return np.fmax(total_log_likelihood(there, rows) + prior(values) + moved.log_jacobian, -np.inf)
 
 
 def total_log_likelihood(fit: Fit, rows: Frame) -> Floats:

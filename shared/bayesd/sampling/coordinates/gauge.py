@@ -24,8 +24,15 @@ class Gauge:
     scaled: frozenset[str]  # the parameters that are held multiplied by exp(d)
 
     def without_intercept(self, frame: Frame) -> Frame:
+        return self._with_column(frame, 0)
+
+    def with_intercept(self, frame: Frame) -> Frame:
+        """The rows that go with parameters on the model's own scale."""
+        return self._with_column(frame, 1)
+
+    def _with_column(self, frame: Frame, value: float) -> Frame:
         matrix = frame.matrices[self.channel].copy()
-        matrix[:, 0] = 0
+        matrix[:, 0] = value
         return replace(frame, matrices={**frame.matrices, self.channel: matrix})
 
     def effect_scales(self, term: GroupTerm, parameters: Mapping[str, Floats]) -> Floats:
