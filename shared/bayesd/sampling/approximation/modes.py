@@ -14,7 +14,7 @@ from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame
 from bayesd.sampling.approximation.density import as_draws, in_parts, log_density
 from bayesd.sampling.approximation.effect_restarts import effect_starts
-from bayesd.sampling.approximation.restarts import screened_starts, starts_at_priors
+from bayesd.sampling.approximation.restarts import reversed_trends, screened_starts, starts_at_priors
 from bayesd.sampling.approximation.starting import Start
 from bayesd.sampling.coordinates.scalars import Scalars
 from bayesd.sampling.coordinates.transport import Transport, Transported
@@ -146,6 +146,7 @@ def _starts_beside(mode: Mode) -> Iterable[Start]:
     scalars = mode.transport.scalars
     spreads = dict(zip(scalars.coordinates, mode.spreads, strict=True))
     yield from starts_at_priors(scalars.plan, mode.values, spreads)
+    yield from reversed_trends(scalars.plan, mode.values, spreads)
     if scalars.plan.nonlinear:
         values = {name: float(each[0]) for name, each in mode.center.parameters.items()}
         yield from effect_starts(scalars.plan, mode.rows, values, [u[0] for u in mode.center.group_effects])

@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.model.frame import Frame
+from bayesd.model.parameters import derive
 from bayesd.model.plan import Plan
 from bayesd.priors.sampled import Sampled
 from bayesd.sampling.approximation.screening import Screen
@@ -17,6 +18,8 @@ _BATCHES_WITHOUT_PRIORS = 6
 _MOST_SCREENED, _MOST_FOR_SUBSETS = 200, 30  # coordinates
 _CONFLICT = 3.0  # in log density below a prior's median
 _MOST_CONFLICTS = 3
+_CLEAR_TREND = 3.0  # standard deviations
+_SMALL_STEP = 0.25  # of the mean step
 _NEGLIGIBLE = 12.0  # in log density
 
 
@@ -70,6 +73,31 @@ def starts_at_priors(plan: Plan, mode: dict[str, float], spreads: dict[str, floa
         yield Start(mode | {name: conflicts[name][1] for name in held}, held)
 
 
+def reversed_trends(plan: Plan, mode: dict[str, float], spreads: dict[str, float]) -> Iterator[Start]:
+    """With a monotonic effect held in another direction, if its steps may go both ways.
+
+    Then one step is near zero, or else they cancel, at a saddle between a rising and a falling mode.
+    """
+    free = {each.name: each for each in _free(plan)}
+    for name, steps in _monotonic(plan).items():
+        if name not in free:
+            continue
+        values = derive(plan, {key: np.array(each) for key, each in mode.items()})
+        shares = np.array([values[each] for each in steps])
+        sizes = [-mode[name]] if shares.min() < _SMALL_STEP * shares.mean() else []
+        if free[name].lower is free[name].upper is None and abs(mode[name]) < spreads[name]:
+            sizes = [-_CLEAR_TREND * spreads[name], _CLEAR_TREND * spreads[name]]
+        yield from (
+            Start({name: size}, (name,)) for size in sizes if free[name].log_density(np.array(size)) > -np.inf
+        )
+
+
+def _monotonic(plan: Plan) -> dict[str, tuple[str, ...]]:
+    """Each monotonic coefficient, with the names of its steps' shares."""
+    parts = (each.vectors for each in plan.parameters.definitions)
+    return {each["b"][0]: each["share"] for each in parts if each.keys() == {"b", "share"}}
+
+
 def _free(plan: Plan) -> list[Sampled]:
     """Without the parts of joint priors: the change of variables already spans a horseshoe's two modes."""
     parts = {
@@ -77,7 +105,7 @@ def _free(plan: Plan) -> list[Sampled]:
         for definition in plan.parameters.definitions
         for names in (*definition.vectors.values(), *definition.totals.values())
         for name in names
-    }
+    } - _monotonic(plan).keys()
     return [each for each in plan.parameters.sampled if each.constant is None and each.name not in parts]
 
 
