@@ -75,15 +75,31 @@ def test_a_transform_that_loses_the_sign_stays():
 )
 def test_a_ratio_is_never_one_of_logarithms(left, family, options):
     fit = two_groups(left, np.log(100), np.log(200), family=family)
-    assert estimates(means(fit, "g", contrasts="pairwise", ratios=True, **options).contrasts) == [
-        pytest.approx(0.5)
-    ]
+    (found,) = means(fit, "g", contrasts="pairwise", ratios=True, **options).contrasts
+    assert (found.response, found.estimate) == ("y", pytest.approx(0.5))
 
 
 @pytest.mark.parametrize("left", ["sqrt(y)", "log(y + 1)"])
 def test_other_transformed_means_have_ratios_only_once_they_are_undone(left):
     with pytest.raises(InputError, match="log or logit"):
         means(two_groups(left, 4, 5), "g", scale="expected", contrasts="pairwise", ratios=True)
+
+
+@pytest.mark.parametrize(
+    ("left", "family", "link", "contrast"),
+    [
+        ("hit", "bernoulli", special.logit, ("a / b", 0.25 / 1.5)),
+        ("rating", "poisson", np.log, ("a / b", 1 / 3)),
+        ("log10(p)", "gaussian", np.log10, ("a / b", 1 / 3)),
+        ("p", "gaussian", np.array, ("a - b", -0.4)),
+    ],
+)
+def test_without_regridding_a_log_or_logit_gives_ratios(left, family, link, contrast):
+    fit = two_groups(left, *link([0.2, 0.6]), family=family)
+    found = means(fit, "g", scale="response", contrasts="pairwise", regrid=False)
+    assert estimates(found.means) == pytest.approx([0.2, 0.6])
+    assert (found.contrasts[0].label, found.contrasts[0].estimate) == pytest.approx(contrast)
+    assert found.ratios == ("/" in contrast[0])
 
 
 @pytest.mark.parametrize(

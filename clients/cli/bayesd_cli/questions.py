@@ -117,6 +117,11 @@ def means(
     slope: Annotated[str | None, typer.Option(help="Give this column's slopes in place of means.")] = None,
     at: At = None,
     scale: Annotated[str | None, typer.Option(help="link (the default), response or expected.")] = None,
+    weights: Annotated[str | None, typer.Option(help="equal (the default), proportional or cells.")] = None,
+    ratios: Annotated[bool, typer.Option("--ratios", help="Divide in place of subtracting.")] = False,
+    regrid: Annotated[
+        bool, typer.Option(help="With --no-regrid, contrast on the link scale, as emmeans does.")
+    ] = True,
     groups: Groups = None,
     dpar: Dpar = None,
     center: Center = None,
@@ -126,6 +131,7 @@ def means(
 ) -> None:
     """Marginal means or slopes by condition, and contrasts between them, as emmeans gives."""
     options = given(by=by, contrasts=contrasts, slope=slope, scale=scale, dpar=dpar)
+    options |= given(weights=weights, ratios=ratios) | {"regrid": regrid}
     options |= given(center=center, interval=interval, probability=probability) | _groups(groups)
     with connected() as client:
         options |= given(at=_values(client, found := client.get_fit(fit), at))

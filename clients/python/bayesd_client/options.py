@@ -138,6 +138,7 @@ class MeanOptions(Predicting, total=False):
     contrasts: ContrastMethod | Mapping[str, Sequence[float] | Mapping[str, float]]
     interaction: bool
     ratios: bool
+    regrid: bool
     dpar: str
 
 

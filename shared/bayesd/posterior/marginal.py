@@ -59,6 +59,9 @@ class MarginalMeansRequest(Predicting):
     """Apply the method to each of `variables` in turn, which gives differences of differences."""
     ratios: bool = False
     """Divide in place of subtracting. On the scale of a logit link that gives odds ratios."""
+    regrid: bool = True
+    """Contrast the means as they are given. If false, contrast them on the link scale, and give ratios where
+    that is a log or a logit, as emmeans does with `type = "response"`."""
     dpar: str | None = None
     """A distributional parameter such as `sigma`, in place of the response."""
     groups: GroupChoice = False
@@ -104,13 +107,16 @@ def marginal_means(fit: Fit, request: MarginalMeansRequest) -> MarginalMeans:
     covariates.check(named)
     means = compared = _Means(fit, covariates, request, request.scale)
     reference, ratios = means.reference, request.ratios
+    if request.contrasts and not request.regrid:
+        compared = _Means(fit, covariates, request, "link")
+        ratios = ratios or compared.are_logarithms
     contrasts: Iterable[MarginalEstimate] = ()
     if request.contrasts:
         sign = "/" if ratios else "-"
         conditions = conditions_of(reference.cells, request.by, request.contrasts, sign, request.interaction)
         contrasts = _compared(compared, conditions, ratios)
     cells = [(_label(values) or "overall", values) for values in reference.cells.rows()]
-    rows = tuple(_rows(means.draws, cells, means.outcomes, request, null=0))
+    rows = tuple(_rows(means.draws, cells, means.outcomes(), request, null=0))
     return MarginalMeans(
         **heading(fit, request, [*reference.warnings, *means.quantity.warnings]),
         **request.model_dump(include={"scale", "dpar", "slope"}),
@@ -146,10 +152,11 @@ class _Means:
         _check_size(reference, self.quantity)
         return reference
 
-    @cached_property
-    def outcomes(self) -> list[Outcome]:
+    def outcomes(self, *, ratios: bool = False) -> list[Outcome]:
+        """Named for what they are of: a ratio from `log(y)` is one of y."""
+        undone = self._transforms if ratios else self._undone
         return [
-            each._replace(response=undo.name) if (undo := self._undone.get(each.response)) else each
+            each._replace(response=undone[each.response].name) if each.response in undone else each
             for each in self.quantity.outcomes
         ]
 
@@ -162,15 +169,9 @@ class _Means:
         with np.errstate(invalid="ignore"):
             return (self._on(up) - self._on(down)) / distances[:, None]
 
-    @cached_property
-    def log_bases(self) -> Floats | None:
-        """If all the means are logarithms, the natural logarithms of their bases: (outcomes,)."""
-        bases = {each.name: self._log_base(each) for each in self.quantity.responses}
-        return (
-            None
-            if None in bases.values()
-            else np.array([bases[each.response] for each in self.quantity.outcomes])
-        )
+    @property
+    def are_logarithms(self) -> bool:
+        return all(map(self._log_base, self.quantity.responses))
 
     def logarithms(self) -> Floats:
         """The draws on the scale whose differences are the logarithms of ratios."""
@@ -196,19 +197,23 @@ class _Means:
         return np.stack([undo(draws[:, :, position]) for position, undo in enumerate(undos)], axis=2)
 
     @cached_property
-    def _undone(self) -> dict[str, BackTransform]:
-        responses = self.quantity.responses if self.scale == "response" and not self.request.dpar else ()
+    def _transforms(self) -> dict[str, BackTransform]:
+        responses = filter(self._is_mean, self.quantity.responses)
         return {each.name: undo for each in responses if (undo := back_transform(self.fit, each))}
+
+    @property
+    def _undone(self) -> dict[str, BackTransform]:
+        return self._transforms if self.scale == "response" and not self.request.dpar else {}
 
     def _is_mean(self, response: Response) -> bool:
         return self.request.dpar in (None, "", *response.mean_parameters)
 
     def _transform_left(self, response: Response) -> BackTransform | None:
         """That of the left side, if the means are still under it."""
-        left = self._is_mean(response) and response.name not in self._undone
-        return back_transform(self.fit, response) if left else None
+        return None if self._undone else self._transforms.get(response.name)
 
     def _log_base(self, response: Response) -> float | None:
+        """If the means are logarithms or log odds, the natural logarithm of their base."""
         if self.request.slope:
             return None
         link = response.link if self._is_mean(response) else response.links.get(self.request.dpar or "")
@@ -256,7 +261,8 @@ class _Means:
 
 def _compared(means: _Means, conditions: Sequence[Condition], ratios: bool) -> Iterator[MarginalEstimate]:
     count = sum(len(each.contrasts.labels) for each in conditions)
-    check_result_size(count * len(means.outcomes), "Ask for fewer contrasts.")
+    outcomes = means.outcomes(ratios=ratios)
+    check_result_size(count * len(outcomes), "Ask for fewer contrasts.")
     draws = means.logarithms() if ratios else means.draws
     step = max(1, CELLS_AT_ONCE // draws[:, 0].size)
     for values, cells, contrasts in conditions:
@@ -269,7 +275,7 @@ def _compared(means: _Means, conditions: Sequence[Condition], ratios: bool) -> I
                 found = np.where((weights != 0) @ ~known, np.nan, weights @ own).T
                 found = np.exp(found) if ratios else found
             labels = [(label + within, values) for label in contrasts.labels[start : start + step]]
-            yield from _rows(found, labels, means.outcomes, means.request, null=int(ratios))
+            yield from _rows(found, labels, outcomes, means.request, null=int(ratios))
 
 
 def _rows(
