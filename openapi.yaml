@@ -7625,6 +7625,7 @@ components:
           - new_levels
           - vanished_levels
           - changed_reference
+          - changed_definition
           - changed_prior
           - threshold_crossed
           - not_converged
@@ -9150,6 +9151,14 @@ components:
           title: Ratios
           description: Divide in place of subtracting. On the scale of a logit link that gives odds ratios.
           default: false
+        regrid:
+          type: boolean
+          title: Regrid
+          description: 'Contrast the means as they are given. If false, contrast them on the link scale, and give
+            ratios where
+
+            that is a log or a logit, as emmeans does with `type = "response"`.'
+          default: true
         dpar:
           anyOf:
           - type: string
@@ -9354,6 +9363,11 @@ components:
 
             one may replace the column that it is made from. New rows are given in the data''s own columns.'
           default: {}
+        units:
+          anyOf:
+          - $ref: '#/components/schemas/Units'
+          - type: 'null'
+          description: Keeps the coefficients in the units of an earlier fit. A schedule sets this for its runs.
       additionalProperties: false
       type: object
       required:
@@ -11461,6 +11475,12 @@ components:
           title: Timezone
           description: The IANA name of the time zone that `cron` is in.
           default: UTC
+        fixed_units:
+          type: boolean
+          title: Fixed Units
+          description: Keep the first run's centres, spreads and reference levels, so that the history is in one
+            unit.
+          default: true
         dataset:
           type: string
           title: Dataset
@@ -11574,6 +11594,12 @@ components:
           title: Timezone
           description: The IANA name of the time zone that `cron` is in.
           default: UTC
+        fixed_units:
+          type: boolean
+          title: Fixed Units
+          description: Keep the first run's centres, spreads and reference levels, so that the history is in one
+            unit.
+          default: true
         dataset:
           type: string
           title: Dataset
@@ -12413,6 +12439,11 @@ components:
 
             one may replace the column that it is made from. New rows are given in the data''s own columns.'
           default: {}
+        units:
+          anyOf:
+          - $ref: '#/components/schemas/Units'
+          - type: 'null'
+          description: Keeps the coefficients in the units of an earlier fit. A schedule sets this for its runs.
         id:
           type: string
           title: Id
@@ -12595,6 +12626,40 @@ components:
       - adapt_metric
       title: Tuning
       description: The settings of one run of the chains.
+    Units:
+      properties:
+        transforms:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - items:
+                type: number
+              type: array
+            - items:
+                prefixItems:
+                - type: number
+                - type: number
+                type: array
+                maxItems: 2
+                minItems: 2
+              type: array
+          type: object
+          title: Transforms
+          description: By transform, such as `scale(x)` or `mean(x)`, its centres and spreads.
+          default: {}
+        levels:
+          additionalProperties:
+            items:
+              type: string
+            type: array
+          type: object
+          title: Levels
+          description: By factor, the levels that come first under treatment or sum coding.
+          default: {}
+      additionalProperties: false
+      type: object
+      title: Units
+      description: What an earlier fit learned from its data. Entries that the model does not use are ignored.
     ValidatedRow:
       properties:
         row:

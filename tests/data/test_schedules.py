@@ -92,10 +92,33 @@ def test_each_version_gets_one_run_and_unchanged_data_no_fit(study):
 def test_flags_name_what_changed(study):
     first, second, unchanged, fourth, _ = study[2]
     assert first["flags"] == unchanged["flags"] == []
-    assert flags(second).keys() == {"new_levels", "changed_reference", "changed_prior", "threshold_crossed"}
+    assert flags(second).keys() == {"new_levels", "changed_prior", "threshold_crossed"}
     assert flags(second)["new_levels"] == "'g' has new levels: 'a'."
     assert "Intercept from student_t(3, " in flags(second)["changed_prior"]
     assert flags(fourth)["vanished_levels"] == "'g' no longer has 'c'."
+
+
+def test_a_new_first_level_does_not_move_the_reference(study):
+    api, schedule, *_ = study
+    names = {row["name"] for row in api.get(f"{schedule}/history?kind=parameter").json()["results"]}
+    assert {name for name in names if name.startswith("b_g")} == {"b_gc", "b_ga"}
+
+
+@pytest.mark.parametrize("fixed", [True, False])
+def test_the_history_is_in_one_unit_or_says_that_it_is_not(api, fixed):
+    noise, x = np.random.default_rng(3).normal(size=(2, 120)) * [np.full(120, 0.1), np.repeat([1, 4], 60)]
+    lines = ["y,x\n", *(f"{each + error},{each}\n" for each, error in zip(x, noise, strict=True))]
+    dataset = upload(api, "".join(lines[:61]))
+    schedule = save(
+        api, dataset, model={"formula": "y ~ scale(x)"}, **{} if fixed else {"fixed_units": False}
+    )
+    replace(api, dataset, "".join(lines))
+    run = ended(api, schedule, 2)
+    slopes = [row["estimate"] for row in api.get(f"{schedule}/history?name=b_scalex").json()["results"]]
+    assert slopes == pytest.approx([x[:60].std(ddof=1), x[: 60 if fixed else 120].std(ddof=1)], abs=0.05)
+    assert ("changed_definition" in flags(run)) != fixed
+    (found,) = api.post(f"/v1/fits/{run['fit']}/marginal-means", json={"slope": "x"}).json()["means"]
+    assert found["estimate"] == pytest.approx(1, abs=0.02)
 
 
 def test_a_failure_names_its_cause(study):

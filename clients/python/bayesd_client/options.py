@@ -58,6 +58,7 @@ class ModelOptions(TypedDict, total=False):
     prior_only: bool
     contrasts: Coding | Mapping[str, Coding | Sequence[Sequence[float]] | Mapping[str, Sequence[float]]]
     factors: Mapping[str, Sequence[Level]]
+    units: Mapping[str, Mapping[str, Any]]
     filter: str
     derived: Mapping[str, str]
 

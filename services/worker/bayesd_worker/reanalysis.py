@@ -5,6 +5,7 @@ from functools import partial
 
 from bayesd.data.labels import number_label
 from bayesd.errors import InputError
+from bayesd.model.units import definitions, units_of
 from bayesd.platform import fits, refits
 from bayesd.platform.refusals import problem_of
 from bayesd.posterior.evidence.point_null import Measure
@@ -35,6 +36,10 @@ def analyse(work: Work) -> Outcome:
         except InputError as refusal:  # a level that has vanished spoils only the questions that name it
             error = error or problem_of(refusal)
     factors = {each.name: each.levels or tuple(map(number_label, each.values)) for each in plan.inputs}
+    variables = (each for design in plan.designs for each in design.variables)
+    for variable in (each for each in variables if each.levels):  # in the order that codes the factor
+        plain = len(variable.inputs) == 1 and set(factors[variable.inputs[0]]) == set(variable.levels)
+        factors[variable.inputs[0] if plain else variable.text] = variable.levels
     groups = group_levels(plan)
     findings = Findings(
         rows_used=plan.rows.used,
@@ -43,6 +48,8 @@ def analyse(work: Work) -> Outcome:
         levels={name: levels for name, levels in (factors | groups).items() if levels},
         groups=tuple({part for group in groups for part in (group, *group.split(":"))}),
         priors={each.parameter: each.prior for each in plan.parameters.priors if each.source == "default"},
+        units=units_of(plan),
+        definitions=definitions(plan),
         error=error,
     )
     return Outcome(findings, converged=findings.converged)

@@ -83,6 +83,12 @@ def learn_variable(node: Node, rows: Rows, contrasts: ContrastChoice) -> Variabl
         suffixes = contrast_names(chosen, levels)
     else:
         chosen, suffixes = custom_contrasts(chosen, variable.text, levels)
+    declared = isinstance(node, Name) and rows.scope.has_declared_order(node.name)
+    if chosen in ("treatment", "sum") and not (declared or (isinstance(value, Factor) and value.ordered)):
+        present = set(levels)
+        earlier = (level for level in rows.scope.level_orders.get(variable.text, ()) if level in present)
+        levels = tuple(dict.fromkeys((*earlier, *levels)))
+        suffixes = contrast_names(chosen, levels)
     return variable.model_copy(update={"levels": levels, "contrasts": chosen, "suffixes": suffixes})
 
 

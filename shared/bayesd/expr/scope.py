@@ -10,7 +10,7 @@ import numpy as np
 from bayesd.arrays import Floats, Ints
 from bayesd.data.table import Column, Factor, Logical, Numeric, Table, as_factor
 from bayesd.errors import InputError, quoted, suggest
-from bayesd.expr import arithmetic
+from bayesd.expr import arithmetic, transforms
 from bayesd.expr.comparisons import compare, contains
 from bayesd.expr.functions import TABLE_FUNCTIONS
 from bayesd.expr.tree import (
@@ -36,6 +36,16 @@ MISSING_NAMES = frozenset({"NA", "NA_real_", "NA_integer_", "NA_character_"})
 _RESERVED = {"TRUE": True, "FALSE": False, **dict.fromkeys(MISSING_NAMES, math.nan)}
 _UNLESS_A_COLUMN = {"T": True, "F": False, **arithmetic.CONSTANTS}
 
+_UNIT_SETTERS = (
+    transforms.statistic,
+    transforms.quantile,
+    transforms.scale,
+    transforms.center,
+    transforms.standardize,
+    transforms.rescale,
+    transforms.poly,
+)
+
 
 class Scope:
     """The names that expressions can use, and what their transforms have learned.
@@ -51,13 +61,20 @@ class Scope:
         derived: Mapping[str, Node],
         factors: Mapping[str, Sequence[str | float | bool]],
         learned: Mapping[str, Any] | None = None,
+        units: Mapping[str, Any] | None = None,
+        level_orders: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
-        """Without `learned`, the table is the data of the fit, and transforms learn from it."""
+        """Without `learned`, the table is the data of the fit, and transforms learn from it.
+
+        `units` and `level_orders` are an earlier fit's, which this one keeps.
+        """
         self.table = table
         self.row_numbers = row_numbers
         self.learning = learned is None
         self.learned = dict(learned or {})
         self.used_as_labels: set[str] = set()
+        self.level_orders = level_orders or {}
+        self._units = units or {}
         self._derived = derived
         self._factors = factors
         self._defining = ""
@@ -88,9 +105,14 @@ class Scope:
         return known
 
     def learn(self, node: Node, compute: Callable[[], State]) -> State:
-        key = f"{self._defining} = {deparse(node)}" if self._defining else deparse(node)
+        key = learned_key(self._defining, node)
         if self.learning and key not in self.learned:
             self.learned[key] = compute()
+            if key in self._units and isinstance(node, Call) and sets_units(node):
+                if np.shape(self._units[key]) != np.shape(self.learned[key]):
+                    detail = f"The `units` of '{key}' must have the form of {self.learned[key]}."
+                    raise InputError("bad_units", detail, place=node.place)
+                self.learned[key] = np.asarray(self._units[key]).tolist()
         return cast(State, self.learned[key])
 
     def not_finite(self, node: Node, row: int) -> InputError:
@@ -202,6 +224,16 @@ class Scope:
             return column
         levels = self._factors[name.name] if self.learning else ()
         return as_factor(column, levels or None, name=name.name, place=name.place)
+
+
+def learned_key(defining: str, node: Node) -> str:
+    """`defining` is the derived column whose definition has the transform, if there is one."""
+    return f"{defining} = {deparse(node)}" if defining else deparse(node)
+
+
+def sets_units(call: Call) -> bool:
+    """Whether the function learns only an origin and a unit, which serve on any other rows too."""
+    return TABLE_FUNCTIONS.get(call.function) in _UNIT_SETTERS
 
 
 def derivation_order(derived: Mapping[str, Node]) -> list[str]:

@@ -23,7 +23,7 @@ from bayesd.expr.tree import Name, Node
 from bayesd.expr.values import labels_as_numbers, spread
 from bayesd.model.formulas import Formulas, read_derived
 from bayesd.model.plan import Input, Plan, RowAccount
-from bayesd.model.spec import ModelSpec
+from bayesd.model.spec import ModelSpec, Units
 
 
 def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[Rows, RowAccount]:
@@ -42,7 +42,17 @@ def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[Rows
     if formulas.filter is not None:
         passing = _passing(formulas.filter, Scope(table, row_numbers, derived=formulas.derived, factors={}))
         table, row_numbers = table.take(passing), row_numbers[passing]
-    rows = Rows(Scope(table, row_numbers, derived=formulas.derived, factors=spec.factors))
+    units = spec.units or Units()
+    rows = Rows(
+        Scope(
+            table,
+            row_numbers,
+            derived=formulas.derived,
+            factors=spec.factors,
+            units=units.transforms,
+            level_orders=units.levels,
+        )
+    )
     for name, definition in formulas.derived.items():
         rows.scope.column(Name(name, definition.place))  # a mistake in one is reported even if it is not used
     missing = dict(rows.drop_incomplete(formulas.required))
@@ -64,30 +74,23 @@ def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[Rows
 
 def describe_inputs(formulas: Formulas, rows: Rows) -> tuple[Input, ...]:
     """Call this last: it is in learning the designs that numbers turn out to be used as labels."""
-    inputs = []
-    for name, node in formulas.inputs(rows.scope).items():
-        column = rows.data_column(node)
-        if isinstance(column, Factor):
-            levels = column.drop_unused().levels
-            inputs.append(Input(name=name, kind="factor", levels=levels, ordered=column.ordered))
-        elif isinstance(column, Logical):
-            inputs.append(Input(name=name, kind="logical"))
-        elif column.has_own_labels and name in rows.scope.used_as_labels:
-            levels = as_factor(column, name=name).drop_unused().levels
-            spellings = column.spelled.levels if column.spelled else ()
-            inputs.append(
-                Input(name=name, kind="numeric", levels=levels, time=column.time, spellings=spellings)
-            )
-        else:
-            labels = (
-                column.values[np.isfinite(column.values)]
-                if name in rows.scope.used_as_labels
-                else np.empty(0)
-            )
-            inputs.append(
-                Input(name=name, kind="numeric", values=tuple(np.unique(labels).tolist()), time=column.time)
-            )
-    return tuple(inputs)
+    return tuple(
+        describe_input(name, rows.data_column(node), as_labels=name in rows.scope.used_as_labels)
+        for name, node in formulas.inputs(rows.scope).items()
+    )
+
+
+def describe_input(name: str, column: Column, *, as_labels: bool) -> Input:
+    if isinstance(column, Factor):
+        return Input(name=name, kind="factor", levels=column.drop_unused().levels, ordered=column.ordered)
+    if isinstance(column, Logical):
+        return Input(name=name, kind="logical")
+    if column.has_own_labels and as_labels:
+        levels = as_factor(column, name=name).drop_unused().levels
+        spellings = column.spelled.levels if column.spelled else ()
+        return Input(name=name, kind="numeric", levels=levels, time=column.time, spellings=spellings)
+    labels = column.values[np.isfinite(column.values)] if as_labels else np.empty(0)
+    return Input(name=name, kind="numeric", values=tuple(np.unique(labels).tolist()), time=column.time)
 
 
 def new_rows(plan: Plan, table: Table) -> Rows:

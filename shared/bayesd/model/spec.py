@@ -1,8 +1,8 @@
 """A model as the user states it."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from bayesd.design.contrasts import Coding, Contrasts
 from bayesd.priors.spec import PriorSpec
@@ -12,6 +12,23 @@ MAX_FORMULAS = 100
 MAX_RESPONSES = 20
 MAX_PRIORS = 5_000
 MAX_DERIVED = 200
+
+
+def _divisor(value: float) -> float:
+    if value == 0:
+        raise ValueError("a spread cannot be 0")
+    return value
+
+
+class Units(Record):
+    """What an earlier fit learned from its data. Entries that the model does not use are ignored."""
+
+    transforms: dict[
+        str, float | tuple[float, ...] | tuple[tuple[float, Annotated[float, AfterValidator(_divisor)]], ...]
+    ] = Field({})
+    """By transform, such as `scale(x)` or `mean(x)`, its centres and spreads."""
+    levels: dict[str, tuple[str, ...]] = Field({})
+    """By factor, the levels that come first under treatment or sum coding."""
 
 
 class ResponseSpec(Record):
@@ -57,6 +74,8 @@ class ModelSpec(ResponseSpec):
     derived: dict[str, str] = Field({}, max_length=MAX_DERIVED)
     """New columns by name, each an R expression such as `center(age)`. They may build on one another, and
     one may replace the column that it is made from. New rows are given in the data's own columns."""
+    units: Units | None = None
+    """Keeps the coefficients in the units of an earlier fit. A schedule sets this for its runs."""
 
     @property
     def all_formulas(self) -> tuple[str, ...]:

@@ -24,6 +24,14 @@ def changes(before: Findings | None, now: Findings) -> Iterator[Flag]:
                 message=f"The first level of '{name}' is now '{levels[0]}', and was '{earlier[0]}', so its "
                 "coefficients have another meaning.",
             )
+    if moved := [
+        name for name, state in now.definitions.items() if before.definitions.get(name, state) != state
+    ]:
+        yield Flag(
+            code="changed_definition",
+            message=f"{quoted(moved)} changed with the data, so the coefficients that depend on it have "
+            "another meaning.",
+        )
     if priors := [
         f"{parameter} from {before.priors[parameter]} to {prior}"
         for parameter, prior in now.priors.items()

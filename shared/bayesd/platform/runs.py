@@ -129,6 +129,8 @@ def _unmoved(transaction: Transaction, run: RunRow) -> RunRow | None:
 def _start(services: Services, run: RunRow, schedule: ScheduleRow) -> None:
     with services.database.read() as session:
         last = _same_data_before(session, run, schedule)
+        before = session.scalar(with_findings(schedule.id).limit(1))
+        units = findings_of(before).units if before else None
     if last is not None:
         outcome = RunOutcome.model_validate_json(last.outcome or "{}").model_copy(update={"flags": ()})
         with services.transaction(run.project_id) as transaction:
@@ -137,8 +139,9 @@ def _start(services: Services, run: RunRow, schedule: ScheduleRow) -> None:
                 _end(transaction, current, RunStatus.UNCHANGED, outcome)
         return
     saved = saved_analysis(schedule)
+    model = saved.model.model_copy(update={"units": units}) if saved.fixed_units and units else saved.model
     request = FitRequest(
-        dataset=saved.dataset, version=run.version, model=saved.model, sampler=saved.sampler, name=saved.name
+        dataset=saved.dataset, version=run.version, model=model, sampler=saved.sampler, name=saved.name
     )
     with budget(AT_ONCE):
         order = fits.new_fit(services, run.project_id, request)

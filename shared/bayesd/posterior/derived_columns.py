@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from bayesd.data.table import Column, Factor, Logical, Numeric, Table
+from bayesd.data.table import Factor, Numeric, Table
 from bayesd.design.layout import Variable
 from bayesd.expr.parser import parse
 from bayesd.expr.scope import derivation_order
 from bayesd.expr.tree import backticked, names_in
 from bayesd.model.formulas import read_derived
-from bayesd.model.plan import Input, Plan
-from bayesd.model.selection import new_rows
+from bayesd.model.plan import Plan
+from bayesd.model.selection import describe_input, new_rows
 
 
 def free_columns(
@@ -63,7 +63,7 @@ def made_beforehand(
     spec, table = plan.spec.model_copy(update={"derived": derived}), table.with_columns(columns)
 
     def with_inputs(labels: Collection[str]) -> Plan:
-        own = (_as_input(name, column, name in labels) for name, column in columns.items())
+        own = (describe_input(name, column, as_labels=name in labels) for name, column in columns.items())
         inputs = (*(each for each in plan.inputs if each.name not in columns), *own)
         return plan.model_copy(update={"spec": spec, "inputs": inputs})
 
@@ -79,12 +79,3 @@ def made_beforehand(
 
 def _names(variables: Iterable[Variable]) -> set[str]:
     return {name.name for each in variables for name in names_in(parse(each.text))}
-
-
-def _as_input(name: str, column: Column, labels: bool) -> Input:
-    if isinstance(column, Factor):
-        return Input(name=name, kind="factor", levels=column.drop_unused().levels, ordered=column.ordered)
-    if isinstance(column, Logical):
-        return Input(name=name, kind="logical")
-    values = np.unique(column.values[np.isfinite(column.values)]).tolist() if labels else ()
-    return Input(name=name, kind="numeric", values=tuple(values))

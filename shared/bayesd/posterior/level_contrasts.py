@@ -30,7 +30,7 @@ class LevelContrasts:
         if len(present) == self.weights.shape[1]:
             return self
         whole = np.flatnonzero(~np.delete(self.weights, present, axis=1).any(axis=1))
-        return LevelContrasts([self.labels[at] for at in whole], self.weights[whole][:, present])
+        return LevelContrasts([self.labels[at] for at in whole.tolist()], self.weights[whole][:, present])
 
 
 class Condition(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, JsonValue
 
-from bayesd.model.spec import ModelSpec
+from bayesd.model.spec import ModelSpec, Units
 from bayesd.posterior.marginal import MarginalMeansRequest
 from bayesd.records import Record
 from bayesd.sampling.settings import Sampler
@@ -52,6 +52,8 @@ class _Timed(Questions):
     """Minute, hour, day of the month, month and day of the week."""
     timezone: str = Field(default="UTC", max_length=100)
     """The IANA name of the time zone that `cron` is in."""
+    fixed_units: bool = True
+    """Keep the first run's centres, spreads and reference levels, so that the history is in one unit."""
 
 
 class ScheduleRequest(_Timed):
@@ -87,6 +89,7 @@ class Flag(Record):
         "new_levels",
         "vanished_levels",
         "changed_reference",
+        "changed_definition",
         "changed_prior",
         "threshold_crossed",
         "not_converged",
@@ -153,6 +156,10 @@ class Findings(Record):
     groups: tuple[str, ...]
     priors: dict[str, str]
     """The default priors, by parameter."""
+    units: Units | None = None
+    """For the next run to keep."""
+    definitions: dict[str, str] = Field({})
+    """By transform or smooth, a digest of what it took from the data."""
     error: Problem | None
     """Why a question has no answer."""
 
