@@ -24,7 +24,9 @@ def effects():
 @pytest.mark.parametrize("name", [name for name in CASES if name != "saturating"])
 def test_the_posterior_is_that_of_brms(name):
     plan, frame = planned(table=effects(), **CASES[name]["spec"])
-    sample = sample_of(plan, frame, chains=2, adapt_delta=0.9)
+    # A smooth's SD has so long a tail that its own standard deviation takes more draws to estimate.
+    count = 3000 if any(term.smooth for term in plan.groups) else 1000
+    sample = sample_of(plan, frame, chains=2, draws=count, adapt_delta=0.9)
     # Where responses share one nu, brms keeps a placeholder for each, which it does not print.
     printed = {each: row for each, row in CASES[name]["posterior"].items() if not each.startswith("nu_")}
     assert {row.name for row in plan.parameters.reported} == printed.keys()
