@@ -9998,7 +9998,7 @@ components:
         rows_dropped:
           type: integer
           title: Rows Dropped
-          description: Rows that pass the filter, but lack a value.
+          description: Rows that lack a value that the filter or the model needs.
         rows:
           $ref: '#/components/schemas/RowAccount'
         responses:
@@ -11135,11 +11135,11 @@ components:
         filtered:
           type: integer
           title: Filtered
-          description: Left out by the filter.
+          description: Those of which the filter is false.
         dropped:
           type: integer
           title: Dropped
-          description: Passed the filter, but lack a value that the model needs.
+          description: Those that lack a value that the filter or the model needs.
         used:
           type: integer
           title: Used

@@ -101,7 +101,8 @@ def test_an_undefined_value_is_refused_and_not_dropped():
 
 def test_a_filter_drops_rows_where_it_is_missing_and_the_levels_that_it_empties():
     plan, _ = planned("y ~ f", SMALL, filter="gap != 1", factors={"f": ["c", "b"]})
-    assert (plan.rows.filtered, plan.predictors[0].columns) == (3, ("Intercept", "fb"))
+    assert (plan.rows.filtered, plan.rows.missing) == (1, {"gap": 2})
+    assert plan.predictors[0].columns == ("Intercept", "fb")
 
 
 def test_groups_stay_apart_when_their_labels_would_merge():

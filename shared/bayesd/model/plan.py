@@ -34,9 +34,9 @@ class RowAccount(Record):
 
     total: int
     filtered: int
-    """Left out by the filter."""
+    """Those of which the filter is false."""
     dropped: int
-    """Passed the filter, but lack a value that the model needs."""
+    """Those that lack a value that the filter or the model needs."""
     used: int
     missing: dict[str, int]
     """By column, how many of the dropped rows lack it. A row may count for several."""

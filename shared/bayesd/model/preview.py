@@ -44,7 +44,7 @@ class GroupPreview(Record):
 class Preview(Record):
     rows_used: int
     rows_dropped: int
-    """Rows that pass the filter, but lack a value."""
+    """Rows that lack a value that the filter or the model needs."""
     rows: RowAccount
     responses: tuple[ResponsePreview, ...]
     parameters: tuple[Reported, ...]

@@ -1,5 +1,6 @@
 """Which rows a model is fitted to, and how new rows are brought to the types of those."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +20,7 @@ from bayesd.data.table import (
 from bayesd.design.rows import Rows
 from bayesd.errors import InputError, listed, quoted, suggest
 from bayesd.expr.scope import Scope
-from bayesd.expr.tree import Name, Node
+from bayesd.expr.tree import Name, Node, deparse
 from bayesd.expr.values import labels_as_numbers, spread
 from bayesd.model.formulas import Formulas, read_derived
 from bayesd.model.plan import Input, Plan, RowAccount
@@ -39,8 +40,10 @@ def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[Rows
     total, row_numbers = table.rows, np.arange(1, table.rows + 1)
     if total == 0:
         raise InputError("no_rows", "The data has no rows.")
+    filtered, missing = 0, Counter[str]()
     if formulas.filter is not None:
-        passing = _passing(formulas.filter, Scope(table, row_numbers, derived=formulas.derived, factors={}))
+        scope = Scope(table, row_numbers, derived=formulas.derived, factors={})
+        passing, filtered, missing = _filter(formulas.filter, scope)
         table, row_numbers = table.take(passing), row_numbers[passing]
     units = spec.units or Units()
     rows = Rows(
@@ -55,17 +58,13 @@ def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[Rows
     )
     for name, definition in formulas.derived.items():
         rows.scope.column(Name(name, definition.place))  # a mistake in one is reported even if it is not used
-    missing = dict(rows.drop_incomplete(formulas.required))
+    missing.update(rows.drop_incomplete(formulas.required))
     if rows.size == 0:
-        raise InputError(
-            "no_rows",
-            "No row has all the values that the model needs. Missing: "
-            f"{listed([f'{name} in {count:,} rows' for name, count in missing.items()])}.",
-        )
+        raise InputError("no_rows", f"No row has all the values that the model needs.{_lacking(missing)}")
     account = RowAccount(
         total=total,
-        filtered=total - table.rows,
-        dropped=table.rows - rows.size,
+        filtered=filtered,
+        dropped=total - filtered - rows.size,
         used=rows.size,
         missing=missing,
     )
@@ -123,8 +122,11 @@ def new_rows(plan: Plan, table: Table) -> Rows:
     return Rows(scope)
 
 
-def _passing(condition: Node, scope: Scope) -> Ints:
-    """As in R's `subset()`, a row for which the condition is missing does not pass."""
+def _filter(condition: Node, scope: Scope) -> tuple[Ints, int, Counter[str]]:
+    """The rows that pass, how many fail, and by column how many do neither for want of a value.
+
+    As in R's `subset()`, a row for which the condition is missing does not pass.
+    """
     truth = spread(scope.column(condition), scope.table.rows)
     if not isinstance(truth, Logical):
         raise InputError(
@@ -133,9 +135,18 @@ def _passing(condition: Node, scope: Scope) -> Ints:
             hint="Compare a column with a value, as in correct == 1.",
             place=condition.place,
         )
+    reasons = Rows(scope).reasons(condition)
+    missing = Counter({name: int(rows.sum()) for name, rows in reasons.items()})
+    if undefined := int(np.sum(truth.missing & ~np.any(list(reasons.values()), axis=0))):
+        missing[deparse(condition)] = undefined
     if len(passing := np.flatnonzero(truth.values == 1)) == 0:
-        raise InputError("no_rows", "No row passes the filter.", place=condition.place)
-    return passing
+        raise InputError("no_rows", f"No row passes the filter.{_lacking(missing)}", place=condition.place)
+    return passing, int(np.sum(truth.values == 0)), missing
+
+
+def _lacking(missing: Counter[str]) -> str:
+    counts = [f"{name} in {count:,} rows" for name, count in missing.items()]
+    return f" Missing: {listed(counts)}." if counts else ""
 
 
 def _conform(column: Column, fitted: Input) -> Column:
