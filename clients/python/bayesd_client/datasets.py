@@ -59,7 +59,9 @@ class Dataset:
         import pandas
 
         query = {"version": self.version, "format": "parquet"}
-        response = self._connection.send("GET", f"{path_of(self.id)}/export", query=query)
+        response = self._connection.finish(
+            self._connection.send("GET", f"{path_of(self.id)}/export", query=query)
+        )
         return pandas.read_parquet(io.BytesIO(response.content))
 
     def delete(self, *, with_fits: bool = False) -> None:

@@ -1,5 +1,6 @@
 """Writes columns as CSV and as Parquet."""
 
+import io
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -17,19 +18,21 @@ from bayesd.data.times import TimeScale
 
 Columns = Mapping[str, Column | NDArray[Any]]  # an array keeps its own type, such as whole numbers
 
+_CELLS_AT_ONCE = 2**22  # each is held as text several times over
 _FORMULA = re.compile(rf"(?!{NUMBER}\Z)(?:[\t\r\n]|\s*[-=+@＝＋－＠])")
 
 
 def export(columns: Columns, file_format: ExportFormat) -> bytes:
     """A missing value is an empty cell in CSV. Parquet keeps the levels of factors, and their order."""
-    sink = pa.BufferOutputStream()
+    sink = io.BytesIO()
     if file_format == "csv":
-        pyarrow.csv.write_csv(_arrow_table(columns, spreadsheet_text), sink)
+        options = pyarrow.csv.WriteOptions(batch_size=min(1024, 1 + _CELLS_AT_ONCE // len(columns)))
+        pyarrow.csv.write_csv(_arrow_table(columns, spreadsheet_text), sink, options)
     else:
         table = _arrow_table(columns, str)
         factors = [field.name for field in table.schema if pa.types.is_dictionary(field.type)]
         pyarrow.parquet.write_table(table, sink, use_dictionary=factors)
-    return bytes(sink.getvalue())
+    return sink.getvalue()
 
 
 def spreadsheet_text(text: str) -> str:

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesd.arrays import Floats, Ints
+from bayesd.cost import expect_numbers
 from bayesd.data.table import (
     Column,
     ContrastMatrix,
@@ -89,7 +90,12 @@ def _contrasts(stored: dict[str, Any] | str | None) -> StoredContrasts | None:
 def load_table(names: Sequence[str], rows: int, fetch: Callable[[int], bytes]) -> Table:
     """A table that calls `fetch` with a column's position when that column is first used."""
     positions = {name: position for position, name in enumerate(names)}
-    return Table(LazyColumns(names, lambda name: load_column(fetch(positions[name]))), rows)
+
+    def load(name: str) -> Column:
+        expect_numbers(2 * rows)  # as stored, and as loaded
+        return load_column(fetch(positions[name]))
+
+    return Table(LazyColumns(names, load), rows)
 
 
 def _narrowed(values: Floats | Ints) -> NDArray[Any]:

@@ -22,19 +22,27 @@ from bayesd.model.predictors import Predictor
 def refuse_collinear(plan: Plan, frame: Frame) -> None:
     """Under flat priors, a direction that the data says nothing about makes the posterior improper."""
     flat = {each.name for each in plan.parameters.sampled if not each.proper}
+    checked = set()
     for predictor in plan.predictors:
         # A category-specific effect adds to the mean, and competes with the thresholds as that does.
         parts = [_mean_of(plan, predictor), predictor] if predictor.kind == "cs" else [predictor]
         chosen = [(part, at) for part in parts for at, name in enumerate(part.coefficients) if name in flat]
-        if not chosen:
+        # The categories of a response share one matrix.
+        columns = tuple((id(frame.matrices[part.channel]), at) for part, at in chosen)
+        if not chosen or (predictor.kind, columns) in checked:
             continue
-        matrix = np.array([frame.matrices[part.channel][:, at] for part, at in chosen]).T
-        centers = np.array([part.centers[at] for part, at in chosen])
-        if predictor.kind == "cs":
-            centers += (means := matrix.mean(axis=0))
-            matrix -= means
-        if found := dependent_columns(matrix, centers):
+        checked.add((predictor.kind, columns))
+        if found := _dependent(frame, chosen, centering=predictor.kind == "cs"):
             raise _collinear([part.qualified(part.columns[at]) for part, at in (chosen[i] for i in found)])
+
+
+def _dependent(frame: Frame, chosen: Sequence[tuple[Predictor, int]], *, centering: bool) -> list[int]:
+    columns = [frame.matrices[part.channel][:, at] for part, at in chosen]
+    means = np.array([column.mean() if centering else 0.0 for column in columns])
+    centers = np.array([part.centers[at] for part, at in chosen]) + means
+    return dependent_columns(
+        lambda rows: np.array([column[rows] for column in columns]).T - means, frame.size, centers
+    )
 
 
 def check_contrast_names(plan: Plan, columns: Sequence[str]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bayesd.cost import expect_numbers, expect_records
 from bayesd.data.table import Table
 from bayesd.design.matrix import plain_variable
 from bayesd.design.rows import Rows
@@ -28,6 +29,8 @@ from bayesd.priors.assignment import read_priors
 from bayesd.terms.nonlinear import Nonlinear
 from bayesd.terms.right_side import RightSide
 
+_NUMBERS_A_ROW = 8  # in choosing rows and encoding a response, beside the columns themselves
+
 
 def check_spec(spec: ModelSpec) -> None:
     """Refuses what is wrong with a model whatever its data."""
@@ -40,6 +43,7 @@ def check_spec(spec: ModelSpec) -> None:
 
 def plan_model(spec: ModelSpec, table: Table) -> tuple[Plan, Frame]:
     formulas = read_formulas(spec, list(table.columns))
+    expect_numbers(table.rows * (_NUMBERS_A_ROW + 2 * len(spec.derived)))
     rows, account = select_rows(spec, formulas, table)
     learner = PredictorLearner(spec, rows)
     responses: list[Response] = []
@@ -59,6 +63,7 @@ def plan_model(spec: ModelSpec, table: Table) -> tuple[Plan, Frame]:
         for target, right in _targets(each, response):
             predictors += learner.predictors(target, right, response)
             written += [(target, group) for group in right.groups]
+    expect_records(3 * sum(len(each.coefficients) for each in predictors))  # sampled, reported, and a prior
     groups = learn_groups(written, predictors, rows, spec.contrasts)
     frame = build_frame(predictors, groups, nonlinear, tuple(observed), rows)
     rescor = has_rescor(spec.rescor, responses)

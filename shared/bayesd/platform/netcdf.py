@@ -108,13 +108,17 @@ def load_fit(content: bytes) -> tuple[Plan, Sample]:
     header, posterior = _Header.model_validate_json(text), groups["posterior"]
     draws = Draws(
         parameters={name: posterior[variable] for name, variable in header.parameters.items()},
-        group_effects=tuple(
-            np.stack([posterior[variable][..., place] for variable, place in columns], axis=-1)
-            for columns in header.group_effects
-        ),
+        group_effects=tuple(_effects(posterior, columns) for columns in header.group_effects),
         sample_stats=groups["sample_stats"],
     )
     return header.plan, Sample(draws, header.mixing, header.attempts)
+
+
+def _effects(posterior: Mapping[str, Floats], columns: Sequence[tuple[str, int]]) -> Floats:
+    whole = posterior[name := columns[0][0]]
+    if list(columns) == [(name, place) for place in range(whole.shape[-1])]:
+        return whole
+    return np.stack([posterior[variable][..., place] for variable, place in columns], axis=-1)
 
 
 def _dump(draws: Draws, write: Callable[["_File"], Record]) -> bytes:

@@ -1,8 +1,6 @@
 """Uploads: a new data set, and a new version of one."""
 
-import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Annotated
 
@@ -19,9 +17,6 @@ from bayesd_api.routes.datasets import get_dataset
 from bayesd_api.routing import api_router
 
 router = api_router("Data sets", body_limit=MAX_FILE_BYTES)
-
-# Reading takes memory, so few files are read at once. Small ones never queue behind large ones.
-_LARGE, _SMALL = ThreadPoolExecutor(2, "large-upload"), ThreadPoolExecutor(4, "small-upload")
 
 
 @router.post("/datasets", status_code=201, openapi_extra=FILE_BODY)
@@ -63,4 +58,5 @@ async def _saved(
         response.headers["Location"] = f"/v1/datasets/{dataset_id}?version={version}"
         return get_dataset(dataset_id, caller, version)
 
-    return await asyncio.wrap_future((_SMALL if file.size <= SMALL_FILE_BYTES else _LARGE).submit(work))
+    turns = caller.threads.small_uploads if file.size <= SMALL_FILE_BYTES else caller.threads.large_uploads
+    return await turns.run(caller.key, work)
