@@ -68,6 +68,11 @@ def test_a_square_or_a_product_follows_the_predictors_that_it_is_made_from():
     assert effects_plot(fit, EffectsPlot(plot="conditional_effects"))
 
 
+def test_a_derived_constant_is_no_effect():
+    fit = made_up_fit("y ~ I((x - middle) / unit)", TABLE, derived={"middle": "mean(x)", "unit": "2 * sd(x)"})
+    assert [(each.effect, each.held) for each in effects(fit).effects] == [("x", {})]
+
+
 def test_naming_a_group_moves_no_derived_column():
     fit = made_up_fit("y ~ xw + xb + (1 | id)", TABLE, derived=SPLIT)
     assert means(fit, "id", groups=True).held == pytest.approx({"xb": X.mean(), "xw": 0})

@@ -130,6 +130,7 @@ def test_an_empty_cell_is_flagged_and_spoils_only_its_own_contrasts():
         ({"at": {"f": "d"}}, "'d'"),
         ({"slope": "f"}, "no slope"),
         ({"variables": ["x"], "contrasts": "pairwise"}, "at least two"),
+        ({"variables": ["f", "x"], "contrasts": "pairwise", "interaction": True}, "at least two"),
         ({"variables": ["f"], "contrasts": {"mine": [1, -1]}}, "2 weights, and there are 3"),
         ({"variables": ["f"], "contrasts": {"mine": {"A": 1}}}, "Did you mean 'a'"),
         ({"variables": ["f"], "contrasts": "pairwise", "ratios": True}, "log or logit"),

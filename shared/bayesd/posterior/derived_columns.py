@@ -8,7 +8,8 @@ from bayesd.data.table import Factor, Numeric, Table
 from bayesd.design.layout import Variable
 from bayesd.expr.parser import parse
 from bayesd.expr.scope import derivation_order
-from bayesd.expr.tree import backticked, names_in
+from bayesd.expr.transforms import STATISTICS
+from bayesd.expr.tree import Call, Name, Node, backticked, children, names_in
 from bayesd.model.formulas import read_derived
 from bayesd.model.plan import Plan
 from bayesd.model.selection import describe_input, new_rows
@@ -31,6 +32,7 @@ def free_columns(
     scope = new_rows(plan, table.take(np.arange(1))).scope
     known = {each.name for each in plan.inputs} | derived.keys()
     sources: dict[str, set[str]] = {}
+    constants: set[str] = set()
     moving, free = set(named), []
     for name in order:
         direct = {each.name for each in names_in(derived[name])} & known - {name}
@@ -38,7 +40,9 @@ def free_columns(
         sources[name] = direct.union(*behind)
         unused = sources[name] - used
         tied = unused <= derived.keys() - table.columns.keys()
-        if name not in used and not (name in named and name in needed):
+        if not _varies(derived[name], known - constants):
+            constants.add(name)
+        if (name not in used or name in constants) and not (name in named and name in needed):
             continue
         number = isinstance(scope.column(parse(backticked(name))), Numeric)
         if name in table.columns and number:
@@ -75,6 +79,17 @@ def made_beforehand(
     for variable in (*ladders, *(factor for term in plan.groups for factor in term.factors)):
         trial.factor(parse(variable.text))
     return with_inputs(trial.used_as_labels), table
+
+
+def _varies(tree: Node, columns: Collection[str]) -> bool:
+    """A statistic such as `mean(x)` is the same in every row, and so has no effect to show."""
+    waiting = [tree]
+    while waiting:
+        if isinstance(node := waiting.pop(), Name) and node.name in columns:
+            return True
+        if not (isinstance(node, Call) and node.function in (*STATISTICS, "quantile")):
+            waiting += children(node)
+    return False
 
 
 def _names(variables: Iterable[Variable]) -> set[str]:

@@ -72,7 +72,7 @@ def conditions_of(
         for each, own in zip(values, groups, strict=True)
     ]
     if not any(each.contrasts.labels for each in found):
-        if len(labels) > 1:
+        if cells.size < Grid(cells.axes, {}).size:
             detail = "The factors are nested, so the means that these contrasts need do not exist."
             raise InputError(
                 "bad_contrast", detail, hint="Put the inner one in `variables`, the outer in `by`."
