@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from bayesd.arrays import Floats
 from bayesd.model.draws import Draws
@@ -107,10 +107,11 @@ def prior_mass_of_one(plan: Plan, region: Region) -> LogEstimate:
     low, high = region.ends
     if term := term_of_correlation(plan, region.pivot):
         shape = plan.parameters.lkj[plan.groups.index(term)] - 1 + len(term.columns) / 2
-        beta = stats.beta(shape, shape, loc=-1, scale=2)  # of any one correlation under an LKJ prior
-        return LogEstimate(
-            log=beta.logpdf(low) if region.is_point else np.log(beta.cdf(high) - beta.cdf(low))
-        )
+        beta = Prior(kind="beta", arguments=(shape, shape))  # of (1 + any one correlation) / 2 under LKJ
+        low, high = (1 + low) / 2, (1 + high) / 2
+        if region.is_point:
+            return LogEstimate(log=float(beta.log_density(np.array(low))) - math.log(2))
+        return LogEstimate(log=np.log(beta.mass(low, high)))
     pivot = next(each for each in plan.parameters.sampled if each.name == region.pivot)
     if region.is_point:
         return LogEstimate(log=float(pivot.log_density(np.array(low))))
