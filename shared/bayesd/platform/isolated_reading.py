@@ -20,6 +20,7 @@ from bayesd.data.stored import dump_column, load_column
 from bayesd.data.table import Column, Table
 from bayesd.errors import InputError, LimitError
 from bayesd.records import Record
+from bayesd.toolchain.confinement import set_limit
 from bayesd.toolchain.processes import start_child
 
 SMALL_FILE_BYTES = 2 * MEGABYTE
@@ -140,10 +141,8 @@ def _run(task: _Task, file: IO[bytes], output: IO[bytes]) -> _Contents:
 
 
 def _read(task: _Task, file: IO[bytes], output: IO[bytes]) -> _Contents:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
-    if ceiling == resource.RLIM_INFINITY or ceiling > task.megabytes * MEGABYTE:
-        resource.setrlimit(resource.RLIMIT_DATA, (task.megabytes * MEGABYTE, ceiling))
+    set_limit(resource.RLIMIT_CORE, 0, 0)
+    set_limit(resource.RLIMIT_DATA, task.megabytes * MEGABYTE, task.megabytes * MEGABYTE)
     file.seek(0)
     table, reading = _read_table(file.read(), task.filename, task.options, task.precedent)
     spans = {name: (output.tell(), output.write(dump_column(cells))) for name, cells in table.columns.items()}
