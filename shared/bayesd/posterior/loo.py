@@ -111,7 +111,7 @@ def loo(fit: AnyFit, request: CriterionRequest) -> Loo:
         penalty = found.lpd - found.loo
     totals, very_bad = totals_of(fit, found.loo, counts), int(np.count_nonzero(found.pareto_k > 1))
     p_loo, p_loo_se = map(finite_or_none, total_and_error(penalty, counts))
-    errors = np.sqrt(found.monte_carlo_variance) * counts
+    errors = np.asarray(counts * np.sqrt(found.monte_carlo_variance))
     columns: dict[str, Floats] = {
         "elpd": counts * found.loo,
         "mcse": errors,
