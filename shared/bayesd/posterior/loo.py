@@ -111,11 +111,11 @@ def loo(fit: AnyFit, request: CriterionRequest) -> Loo:
         penalty = found.lpd - found.loo
     totals, very_bad = totals_of(fit, found.loo, counts), int(np.count_nonzero(found.pareto_k > 1))
     p_loo, p_loo_se = map(finite_or_none, total_and_error(penalty, counts))
-    errors = np.asarray(counts * np.sqrt(found.monte_carlo_variance))
+    errors = counts.astype(np.float64) * np.sqrt(found.monte_carlo_variance)
     columns: dict[str, Floats] = {
-        "elpd": counts * found.loo,
+        "elpd": found.loo * counts,
         "mcse": errors,
-        "p_loo": counts * penalty,
+        "p_loo": penalty * counts,
         "pareto_k": found.pareto_k,
         "ess": found.effective_draws,
     }
