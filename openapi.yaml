@@ -6689,6 +6689,10 @@ components:
           - type: string
           - type: 'null'
           title: Name
+        label:
+          type: string
+          title: Label
+          description: Its name or, without one, that of its first file.
         version:
           type: integer
           title: Version
@@ -6736,6 +6740,7 @@ components:
       required:
       - id
       - name
+      - label
       - version
       - latest_version
       - change
@@ -6779,6 +6784,10 @@ components:
           - type: string
           - type: 'null'
           title: Name
+        label:
+          type: string
+          title: Label
+          description: Its name or, without one, that of its first file.
         version:
           type: integer
           title: Version
@@ -6817,6 +6826,7 @@ components:
       required:
       - id
       - name
+      - label
       - version
       - latest_version
       - change

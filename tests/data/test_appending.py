@@ -116,3 +116,11 @@ def test_the_change_may_be_a_field_beside_the_file(api):
     url, files = f"/v1/datasets/{dataset}/versions", {"file": ("more.csv", "y\n2\n")}
     assert "'change' is required" in api.post(url, files=files).json()["detail"]
     assert api.post(url, files=files, data={"change": "append"}).json()["rows"] == 2
+
+
+def test_a_data_set_with_no_name_keeps_its_label(api):
+    dataset = upload(api, "y\n1\n", filename="stroop.csv")
+    added = add(api, dataset, "y\n2\n", filename="week 2.csv").json()
+    assert (added["label"], added["filename"]) == ("stroop.csv", "week 2.csv")
+    listed = api.get("/v1/datasets").json()["items"]
+    assert [each["label"] for each in listed if each["id"] == dataset] == ["stroop.csv"]

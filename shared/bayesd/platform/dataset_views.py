@@ -1,8 +1,10 @@
 """Looks at a stored data set: its description, some of its rows, and how its columns go together."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from bayesd.cost import expect_cells, expect_numbers
 from bayesd.data.crossing import Crosstab, GroupVariation, crosstab, variation
@@ -12,7 +14,7 @@ from bayesd.platform.asking import Subject
 from bayesd.platform.services import Services
 from bayesd.platform.tables import DatasetRow, VersionRow
 from bayesd.records import Record
-from bayesd.schemas.datasets import Dataset, Rows
+from bayesd.schemas.datasets import Dataset, DatasetSummary, Rows
 
 MAX_PREVIEW_CELLS = 200_000
 
@@ -34,13 +36,25 @@ def describe(services: Services, project_id: str, id_or_name: str, version: int 
     with services.database.read() as session:
         row = datasets.find_dataset(session, project_id, id_or_name)
         chosen = datasets.version_of(session, row, version)
-    return Dataset(**summary_fields(row, chosen), **dict(datasets.contents_of(chosen)))
+        [summary] = summaries(session, [(row, chosen)])
+    return Dataset(**dict(summary), **dict(datasets.contents_of(chosen)))
 
 
-def summary_fields(dataset: DatasetRow, version: VersionRow) -> dict[str, Any]:
+def summaries(session: Session, versions: Sequence[tuple[DatasetRow, VersionRow]]) -> list[DatasetSummary]:
+    unnamed = VersionRow.dataset_id.in_({dataset.id for dataset, _ in versions if dataset.name is None})
+    first = select(VersionRow.dataset_id, VersionRow.filename).where(unnamed, VersionRow.version == 1)
+    first_files = dict(session.execute(first).tuples().all())
     own = ("version", "change", "rows", "digest", "filename", "bytes", "created_at")
-    fields = {name: getattr(version, name) for name in own}
-    return fields | {"id": dataset.id, "name": dataset.name, "latest_version": dataset.latest_version}
+    return [
+        DatasetSummary(
+            id=dataset.id,
+            name=dataset.name,
+            label=dataset.name or first_files.get(dataset.id, version.filename),
+            latest_version=dataset.latest_version,
+            **{name: getattr(version, name) for name in own},
+        )
+        for dataset, version in versions
+    ]
 
 
 def rows(subject: Subject, request: RowsRequest) -> Rows:

@@ -12,11 +12,12 @@ from pydantic import Field
 
 from bayesd.arrays import Floats, Ints
 from bayesd.data.labels import label_of
-from bayesd.data.table import Factor, Numeric, Table, as_factor, table_from
+from bayesd.data.table import Factor, Numeric, Table, as_factor, as_times, table_from
 from bayesd.design.layout import Variable
 from bayesd.errors import InputError, LimitError, quoted, suggest
 from bayesd.expr.parser import parse
 from bayesd.expr.scope import Scope
+from bayesd.expr.values import constant_column
 from bayesd.model.formulas import read_left_sides
 from bayesd.model.frame import Frame
 from bayesd.model.framing import frame_for
@@ -276,6 +277,8 @@ class Covariates:
         for value in values:
             if levels:
                 yield known.get(label_of(value), known.get(value, value))
+            elif isinstance(value, str) and (time := self._inputs[name].time):
+                yield float(as_times(constant_column(value), time, name=name).values[0])
             elif isinstance(value, str):
                 raise InputError("wrong_type", f"'{name}' holds numbers, and was given '{value}'.")
             else:

@@ -48,6 +48,8 @@ class Contents(Record):
 class DatasetSummary(Record):
     id: str
     name: str | None
+    label: str
+    """Its name or, without one, that of its first file."""
     version: int
     latest_version: int
     change: Change

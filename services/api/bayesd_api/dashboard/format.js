@@ -13,7 +13,7 @@ export const short = (value) =>
   });
 export const when = (time) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-export const dataName = (dataset) => dataset.name ?? dataset.filename;
+export const dataName = (dataset) => dataset.label;
 export const modelName = ({ model, program }) =>
   model ? model.formula : `Stan program ${program.sha256.slice(0, 8)}`;
 export const fitName = (fit) => fit.name ?? modelName(fit);

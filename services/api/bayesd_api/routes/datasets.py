@@ -10,10 +10,10 @@ from bayesd.data.crossing import Crosstab, GroupVariation
 from bayesd.data.limits import MAX_ROWS
 from bayesd.data.options import MEDIA_TYPES, ExportFormat
 from bayesd.platform import dataset_views, datasets, questions
-from bayesd.platform.dataset_views import CrosstabRequest, RowsRequest, VariationRequest, summary_fields
+from bayesd.platform.dataset_views import CrosstabRequest, RowsRequest, VariationRequest, summaries
 from bayesd.platform.files import Export
 from bayesd.platform.tables import DatasetRow, VersionRow
-from bayesd.schemas.datasets import Dataset, DatasetPage, DatasetSummary, Rows, VersionNumber
+from bayesd.schemas.datasets import Dataset, DatasetPage, Rows, VersionNumber
 from bayesd_api.caller import Paging, Reader, Writer
 from bayesd_api.fitted import Asker, Asking
 from bayesd_api.responses import MAY_TAKE_LONGER
@@ -41,7 +41,7 @@ def list_datasets(caller: Reader, paging: Paging) -> DatasetPage:
     latest = _WITHOUT_DESCRIPTION.where(tuple_(VersionRow.dataset_id, VersionRow.version).in_(keys))
     with caller.services.database.read() as session:
         versions = {version.dataset_id: version for version in session.scalars(latest)}
-    items = [DatasetSummary(**summary_fields(row, versions[row.id])) for row in rows if row.id in versions]
+        items = summaries(session, [(row, versions[row.id]) for row in rows if row.id in versions])
     return DatasetPage(items=items, next=cursor)
 
 
@@ -78,8 +78,8 @@ def list_versions(
         newest = int(cursor or row.latest_version)
         page = _WITHOUT_DESCRIPTION.where(VersionRow.dataset_id == row.id, VersionRow.version <= newest)
         versions = session.scalars(page.order_by(VersionRow.version.desc()).limit(limit)).all()
+        items = summaries(session, [(row, version) for version in versions])
     older = versions[-1].version - 1 if versions else 0
-    items = [DatasetSummary(**summary_fields(row, version)) for version in versions]
     return DatasetPage(items=items, next=str(older) if older else None)
 
 
