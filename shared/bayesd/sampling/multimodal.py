@@ -28,7 +28,7 @@ from bayesd.stats.integrals import Drawn, LogEstimate, by_bridging, standard_nor
 
 MOST_MODES = 8
 _SLIGHT_SHARE = 0.005
-_FEWEST_DRAWS, _MOST_DRAWS = 100, 4_000  # to bridge from
+_FEWEST_DRAWS, _MOST_DRAWS = 40, 4_000  # to bridge from
 _GREATEST_ERROR = 0.5 / MIN_ESS**0.5  # of a share: that of as many independent draws as the verdict asks for
 _NAMED_PARAMETERS = 3
 
@@ -54,25 +54,38 @@ def sample_modes(plan: Plan, frame: Frame, sampler: Sampler, run: Run) -> Sample
         seed = int(np.random.default_rng([sampler.seed, position]).integers(MAX_SEED))
         samples.append(run(mode.transport, rows, sampler.model_copy(update={"seed": seed})))
         nearest.append(nearest_mode(modes, samples[-1].draws))
-    own = [np.flatnonzero(each == position) for position, each in enumerate(nearest)]
-    kept = [position for position, each in enumerate(own) if len(each) >= _FEWEST_DRAWS]
+    kept = np.flatnonzero(np.bincount(np.concatenate(nearest)) >= _FEWEST_DRAWS).tolist()
     if np.delete(shares, kept).sum() > _SLIGHT_SHARE:
         return _reported(first, modes, shares, mixed=False)
     rng = np.random.default_rng(sampler.seed)
-    masses = [_mass(modes, position, samples[position].draws, own[position], rng) for position in kept]
+    parts = [each.draws for each in samples]
+    by_mode = [_gathered(parts, _draws_at(at, nearest)) for at in kept]
+    masses = [_mass(modes, at, draws, rng) for at, draws in zip(kept, by_mode, strict=True)]
     bridged = special.softmax([each.log for each in masses])
     errors = np.abs(np.diag(bridged) - np.outer(bridged, bridged)) * [each.error for each in masses]
     if not (np.linalg.norm(errors, axis=1) < _GREATEST_ERROR).all():
         return _reported(first, modes, shares, mixed=False)
-    mixed = _mixed([samples[at] for at in kept], [own[at] for at in kept], bridged, rng)
+    # Mixing would hide a mode's own problems, unless they came of its chains' leaving it.
+    at_home = [
+        sample
+        for at, sample in enumerate(samples)
+        if shares[at] > _SLIGHT_SHARE and (nearest[at] == at).all()
+    ]
+    mixed = _judged(_mixed(by_mode, bridged, first.draws.shape, rng), samples, at_home)
     return _reported(mixed, [modes[at] for at in kept], bridged, mixed=True)
 
 
-def _mass(
-    modes: Sequence[Mode], position: int, draws: Draws, own: Ints, rng: np.random.Generator
-) -> LogEstimate:
+def _draws_at(position: int, nearest: list[Ints]) -> list[Ints]:
+    """Which of each run's draws stand for a mode: its own run's and, if those are few, the strays."""
+    found = [np.flatnonzero(each == position) for each in nearest]
+    if position >= len(found) or len(found[position]) < MIN_ESS:
+        return found
+    return [each if run == position else each[:0] for run, each in enumerate(found)]
+
+
+def _mass(modes: Sequence[Mode], position: int, draws: Draws, rng: np.random.Generator) -> LogEstimate:
     transport = modes[position].transport
-    z = transport.backward(_gathered([draws], [_evenly(own, min(len(own), _MOST_DRAWS))]))
+    z = transport.backward(_gathered([draws], [_evenly(draws, min(draws.shape[1], _MOST_DRAWS))]))
     drawn = Drawn(
         partial(confined_density, modes, position), z, log_density(transport, modes[position].rows, z)
     )
@@ -82,25 +95,21 @@ def _mass(
         return LogEstimate(log=np.nan, error=np.inf)
 
 
-def _mixed(samples: list[Sample], own: list[Ints], shares: Floats, rng: np.random.Generator) -> Sample:
+def _mixed(by_mode: list[Draws], shares: Floats, shape: tuple[int, int], rng: np.random.Generator) -> Draws:
     """Each mode's draws keep their order, in places chosen at random."""
-    first = samples[0]
-    total = int(np.prod(first.draws.shape))
-    counts = np.diff(np.round(np.r_[0, np.cumsum(shares)] * total)).astype(np.int64)
+    counts = np.diff(np.round(np.r_[0, np.cumsum(shares)] * np.prod(shape))).astype(np.int64)
     sources = rng.permutation(np.repeat(np.arange(len(counts)), counts))
-    gathered = _gathered([each.draws for each in samples], list(map(_evenly, own, counts)))
-    order = np.argsort(np.argsort(sources, kind="stable")).reshape(first.draws.shape)
-    draws = _combined([gathered], lambda arrays: arrays[0][0, order])
-    mixing = mixing_of(draws)
+    gathered = _gathered(by_mode, list(map(_evenly, by_mode, counts)))
+    order = np.argsort(np.argsort(sources, kind="stable")).reshape(shape)
+    return _combined([gathered], lambda arrays: arrays[0][0, order])
+
+
+def _judged(draws: Draws, samples: list[Sample], at_home: list[Sample]) -> Sample:
+    first, mixing = samples[0], mixing_of(draws)
     varying = {name: each for name, each in mixing.items() if np.ptp(draws.parameters[name])}
     verdict = judge(draws, varying, first.attempts[-1].tuning)
-    # Mixing would hide a mode's own problems, unless they came of its chains' leaving it.
-    problems = {
-        problem.code: problem
-        for sample, kept, share in zip(samples, own, shares, strict=True)
-        if share > _SLIGHT_SHARE and len(kept) == total
-        for problem in sample.diagnostics.problems
-    } | {problem.code: problem for problem in verdict.problems}
+    verdicts = (*(each.diagnostics for each in at_home), verdict)
+    problems = {problem.code: problem for each in verdicts for problem in each.problems}
     verdict = verdict.model_copy(update={"ok": not problems, "problems": tuple(problems.values())})
     seconds = first.attempts[-1].seconds + sum(
         each.seconds for other in samples[1:] for each in other.attempts
@@ -142,8 +151,8 @@ def _by_name(plan: Plan, moved: Transported) -> dict[str, Floats]:
     }
 
 
-def _evenly(positions: Ints, count: int) -> Ints:
-    return positions[np.arange(count) * len(positions) // max(count, 1)]
+def _evenly(chain: Draws, count: int) -> Ints:
+    return np.arange(count) * chain.shape[1] // max(count, 1)
 
 
 def _gathered(parts: Sequence[Draws], positions: Sequence[Ints]) -> Draws:

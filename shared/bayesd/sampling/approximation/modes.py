@@ -14,7 +14,12 @@ from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame
 from bayesd.sampling.approximation.density import as_draws, in_parts, log_density
 from bayesd.sampling.approximation.effect_restarts import effect_starts
-from bayesd.sampling.approximation.restarts import reversed_trends, screened_starts, starts_at_priors
+from bayesd.sampling.approximation.restarts import (
+    reversed_trends,
+    screened_starts,
+    starts_at_data,
+    starts_at_priors,
+)
 from bayesd.sampling.approximation.starting import Start
 from bayesd.sampling.coordinates.scalars import Scalars
 from bayesd.sampling.coordinates.transport import Transport, Transported
@@ -68,7 +73,7 @@ class Mode:
     def is_at(self, start: Start) -> bool:
         """With no group effects a start has too large a sigma, so only its coefficients count."""
         first = self.transport.scalars.n_hyper if self.transport.terms else 0
-        return not (start.held or start.effects) and bool(
+        return not (start.held or start.freed or start.effects) and bool(
             (self.distances(start.values)[first:] < _SAME_MODE).all()
         )
 
@@ -146,6 +151,8 @@ def _starts_beside(mode: Mode) -> Iterable[Start]:
     scalars = mode.transport.scalars
     spreads = dict(zip(scalars.coordinates, mode.spreads, strict=True))
     yield from starts_at_priors(scalars.plan, mode.values, spreads)
+    if scalars.n_hyper:
+        yield from starts_at_data(scalars.plan, mode.values, spreads)
     yield from reversed_trends(scalars.plan, mode.values, spreads)
     if scalars.plan.nonlinear:
         values = {name: float(each[0]) for name, each in mode.center.parameters.items()}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import special
 
 from bayesd.arrays import Floats
 from bayesd.model.frame import Frame
@@ -18,6 +19,9 @@ _BATCHES_WITHOUT_PRIORS = 6
 _MOST_SCREENED, _MOST_FOR_SUBSETS = 200, 30  # coordinates
 _CONFLICT = 3.0  # in log density below a prior's median
 _MOST_CONFLICTS = 3
+_HELD_BACK, _PULLED = 3.0, 0.3  # in a prior's standard deviations
+_MOST_FROM_PRIOR = 0.95
+_VAGUE = 0.25  # the standard deviation of a logarithm
 _CLEAR_TREND = 3.0  # standard deviations
 _SMALL_STEP = 0.25  # of the mean step
 _NEGLIGIBLE = 12.0  # in log density
@@ -71,6 +75,30 @@ def starts_at_priors(plan: Plan, mode: dict[str, float], spreads: dict[str, floa
     worst = sorted(conflicts, key=lambda name: -conflicts[name][0])[:_MOST_CONFLICTS]
     for held in dict.fromkeys([*((name,) for name in worst), tuple(conflicts)] if conflicts else []):
         yield Start(mode | {name: conflicts[name][1] for name in held}, held)
+
+
+def starts_at_data(plan: Plan, mode: dict[str, float], spreads: dict[str, float]) -> Iterator[Start]:
+    """With parameters freed of their priors, if those hold them back from where the data pulls.
+
+    A sigma or an SD may then be hiding a misfit that costs more than the prior would.
+    """
+    chosen = {row.parameter for row in plan.parameters.priors if row.source == "user"}
+    freed = []
+    for each in _free(plan):
+        if not (each.proper and each.name in chosen and each.name in spreads):
+            continue
+        low, median, high = each.quantile(special.ndtr(np.array([-1.0, 0, 1])))
+        z, spread = 2 * (mode[each.name] - median) / (high - low), spreads[each.name]
+        if each.lower is each.upper is None:
+            # The likelihood alone would put it at z over its share of the precision.
+            from_prior = min((2 * spread / (high - low)) ** 2, _MOST_FROM_PRIOR)
+            held_back = abs(z) * from_prior / (1 - from_prior) > _HELD_BACK
+        else:
+            held_back = z > _PULLED and spread > _VAGUE
+        if held_back:
+            freed.append(each.name)
+    if freed:
+        yield Start(mode, freed=tuple(freed))
 
 
 def reversed_trends(plan: Plan, mode: dict[str, float], spreads: dict[str, float]) -> Iterator[Start]:

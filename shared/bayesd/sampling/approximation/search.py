@@ -4,7 +4,7 @@ Newton steps on the coefficients, the family's parameters and the group effects 
 on the SDs and correlations. It ends at one mode, near its start.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -15,6 +15,7 @@ from bayesd.arrays import Floats
 from bayesd.sampling.approximation.channels import Channels, Slopes
 from bayesd.sampling.approximation.covariances import Evidence
 from bayesd.sampling.approximation.elimination import Elimination
+from bayesd.sampling.approximation.starting import Start
 from bayesd.sampling.coordinates.matrices import (
     Matrix,
     as_dense,
@@ -47,20 +48,17 @@ class Approximation:
     evidence: list[Evidence]
 
 
-def approximate(
-    channels: Channels, start: Floats, units: Floats, held: Sequence[int] = (), effects: Sequence[Floats] = ()
-) -> Approximation:
-    """`units` is the scale of each predicted channel. Raises LinAlgError if there is no approximation.
-
-    The coordinates `held` move only once the others have settled.
-    """
-    search = _Search(channels, start, units)
-    if effects:
-        search.effects = np.concatenate([effects[term].ravel() for term in channels.scalars.term_order])
-    if held:
-        search.held[list(held)] = True
+def approximate(channels: Channels, coordinates: Floats, units: Floats, start: Start) -> Approximation:
+    """`units` is the scale of each predicted channel. Raises LinAlgError if there is no approximation."""
+    scalars, search = channels.scalars, _Search(channels, coordinates, units)
+    if start.effects:
+        search.effects = np.concatenate([start.effects[term].ravel() for term in scalars.term_order])
+    if start.held or start.freed:
+        priors, freed = scalars.priors, scalars.positions(start.freed)
+        scalars.priors = {prior: np.setdiff1d(positions, freed) for prior, positions in priors.items()}
+        search.held = np.isin(scalars.coordinates, start.held)
         search.settle()
-        search.held[:] = False
+        scalars.priors, search.held[:] = priors, False
     return search.settle()
 
 

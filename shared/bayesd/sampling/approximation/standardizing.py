@@ -62,8 +62,7 @@ def standardize_modes(plan: Plan, frame: Frame) -> tuple[list[Mode], Frame]:
     def search(start: Start) -> Mode:
         # The search changes the constants of shrinkage priors, so each has scalars of its own.
         channels = Channels(plan, searched, Scalars(plan, term_order, gauge))
-        held = [scalars.coordinate_of[name] for name in start.held if name in scalars.coordinate_of]
-        found = approximate(channels, *starting_point(scalars, frame, start.values), held, start.effects)
+        found = approximate(channels, *starting_point(scalars, frame, start.values), start)
         return mode_of(_Standardizer(channels, found).transport())
 
     if modes := search_modes(search, scalars, frame):

@@ -24,6 +24,8 @@ class Start:
     """In place of the usual ones."""
     held: tuple[str, ...] = ()
     """Parameters that stay where they are until the others have adjusted to them."""
+    freed: tuple[str, ...] = ()
+    """Parameters whose priors count only once the search has settled without them."""
     effects: tuple[Floats, ...] = ()
     """For each of the plan's group terms, (levels, columns). They are zero if none are given."""
 
