@@ -54,7 +54,7 @@ def budget(limit: Cost, called_off: Callable[[], bool] = lambda: False) -> Itera
 
 
 def expect(seconds: float = 0, megabytes: float = 0) -> None:
-    """Announces a step. Memory is taken to be held until the work ends."""
+    """Announces a step, whose memory counts until the work ends. With no amounts, it only checks."""
     if (account := _account.get()) is None:
         return
     # Where forecasts have fallen short, the time that was really used counts.

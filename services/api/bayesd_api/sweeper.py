@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import ctypes
 import logging
 import time
 from collections.abc import Callable, Iterator
@@ -13,6 +14,8 @@ from sqlalchemy import func, select
 from bayesd.platform import collection, datasets, leases, runs, schedules
 from bayesd.platform.refusals import UnavailableError
 from bayesd.platform.services import Services
+
+_TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None)
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +33,7 @@ def chores(services: Services) -> list[Chore]:
         Chore(JobRescue(), min(2, lease / 6)),
         Chore(schedules.run_those_due, 1),
         Chore(runs.advance, 0.5),
+        Chore(return_freed_memory, 1),
         Chore(collection.collect_objects, collecting),
         Chore(datasets.collect_chunks, 3600),
         Chore(collection.forget_old_answers, 3600),
@@ -53,6 +57,12 @@ def failures_logged() -> Iterator[None]:
         log.warning("A chore must wait: %s", error)
     except Exception:
         log.exception("A chore failed.")
+
+
+def return_freed_memory(_: Services) -> None:
+    """glibc keeps what each thread has freed, so the peaks of large requests would add up."""
+    if _TRIM:
+        _TRIM(0)
 
 
 class JobRescue:

@@ -86,6 +86,7 @@ def submit(transaction: Transaction, *jobs: NewJob, reader_id: str | None = None
         if reader_id is None:
             row.reader_id = None
         rows.append(row)
+    transaction.session.flush()
     _announce_queued(transaction, queued, reader_id)
     return rows
 
@@ -250,25 +251,28 @@ def _insert(
     check_cost(transaction.services.settings, job.cost)
     _check_inputs_remain(transaction, job)
     earlier = [transaction.find(JobRow, job_id) for job_id in dict.fromkeys(job.after)]
-    row = transaction.add(
-        JobRow(
-            id=new_id("fit" if job.kind == "fit" else "job"),
-            kind=job.kind,
-            status=JobStatus.QUEUED,
-            name=job.name,
-            request=job.request.model_dump_json(),
-            plan=job.plan,
-            cache_key=_cache_key(job),
-            dataset_id=job.dataset_id,
-            dataset_version=job.dataset_version,
-            owner_id=job.owner_id or (whole.id if whole else None),
-            is_part=whole is not None,
-            reader_id=reader_id,
-            unmet_needs=0,
-            due=start + job.cost.seconds,
-            short=job.cost.seconds <= SHORT_SECONDS,
-        )
+    row = JobRow(
+        id=new_id("fit" if job.kind == "fit" else "job"),
+        project_id=transaction.project_id,
+        created_at=transaction.now,
+        kind=job.kind,
+        status=JobStatus.QUEUED,
+        name=job.name,
+        request=job.request.model_dump_json(),
+        plan=job.plan,
+        cache_key=_cache_key(job),
+        dataset_id=job.dataset_id,
+        dataset_version=job.dataset_version,
+        owner_id=job.owner_id or (whole.id if whole else None),
+        is_part=whole is not None,
+        reader_id=reader_id,
+        requests=0,
+        attempt=0,
+        unmet_needs=0,
+        due=start + job.cost.seconds,
+        short=job.cost.seconds <= SHORT_SECONDS,
     )
+    transaction.session.add(row)
     _link(transaction, row, earlier, job.parts, start)
     return row
 
@@ -277,11 +281,15 @@ def _link(
     transaction: Transaction, row: JobRow, earlier: Sequence[JobRow], parts: Sequence[NewJob], start: float
 ) -> None:
     """Has a job wait for earlier ones, and for its parts, which this queues from `start` on."""
+    if not earlier and not parts:
+        return
     needed = list(earlier)
+    transaction.session.flush()
     for part in parts:
         needed.append(_reusable(transaction, part) or _insert(transaction, part, start, row, row.reader_id))
         start = max(start, needed[-1].due)
     row.unmet_needs = len(needed)
+    transaction.session.flush()  # all the parts in one statement
     for position, other in enumerate(needed):
         transaction.session.add(NeedRow(job_id=row.id, position=position, needed_id=other.id))
     for other in [other for other in needed if other.status.final]:

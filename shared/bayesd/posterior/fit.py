@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from bayesd.arrays import Floats, Ints
-from bayesd.cost import expect_cells, expect_numbers
+from bayesd.cost import expect, expect_cells, expect_numbers
 from bayesd.data.table import Table
 from bayesd.errors import InputError, suggest
 from bayesd.model.draws import Draws
@@ -141,8 +141,13 @@ class Fit(SampledFit):
         if (threads := min(self.cores, _MOST_THREADS, len(stretches) // 2)) < 2:
             yield from (work(self._block(whole, rows, new_levels)) for rows in stretches)
             return
-        with ThreadPoolExecutor(threads) as pool:
-            yield from pool.map(lambda rows: work(self._block(whole, rows, new_levels)), stretches)
+        pool = ThreadPoolExecutor(threads)
+        try:
+            for found in pool.map(lambda rows: work(self._block(whole, rows, new_levels)), stretches):
+                expect()  # the pool's threads know of no budget
+                yield found
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def channels(self, frame: Frame, new_levels: NewLevels | None = None) -> dict[str, Floats]:
         """The likelihood's inputs: (draws, rows) on the link scale with a predictor, or else (draws, 1)."""
@@ -168,6 +173,7 @@ class Fit(SampledFit):
         return [slice(start, min(start + step, frame.size)) for start in range(0, frame.size, step)]
 
     def _block(self, frame: Frame, rows: slice, new_levels: NewLevels | None) -> Block:
+        expect()
         part = frame.take(rows)
         return Block(self.plan, rows, part, self.channels(part, new_levels))
 
