@@ -56,6 +56,13 @@ def listed(items: Sequence[object], most: int = 8) -> str:
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
 
+def in_series(items: Sequence[str], most: int = 12) -> str:
+    """`a, b and c`."""
+    if len(items) > most:
+        return listed(items, most)
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
 def suggest(name: str, known: Iterable[str]) -> str | None:
     """A hint with the nearest known name or, failing that, with the names that there are."""
     by_folded = {candidate.casefold(): candidate for candidate in known}

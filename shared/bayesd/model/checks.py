@@ -70,12 +70,7 @@ def check_contrast_names(plan: Plan, columns: Sequence[str]) -> None:
 
 
 def check_knot_names(plan: Plan) -> None:
-    smoothed = {
-        each.text
-        for predictor in plan.predictors
-        for smooth in predictor.smooths
-        for each in smooth.variables
-    }
+    smoothed = {each.text for term in plan.special_terms for each in term.takes_knots}
     for name in plan.spec.knots:
         if name not in smoothed:
             raise InputError(

@@ -70,7 +70,7 @@ def build_frame(
 ) -> Frame:
     """Has the group effects that are among `effects`, or all."""
     # The categories of a response share one matrix.
-    keys = [(each.design, each.smooths, each.monotonic, each.centers) for each in predictors]
+    keys = [(each.design, each.special, each.centers) for each in predictors]
     distinct = dict(zip(keys, predictors, strict=True))
     widths = [len(each.columns) for each in distinct.values()]
     widths += [len(term.columns) * (len(term.factors) if term.membership else 1) for term in groups]
@@ -92,12 +92,9 @@ def build_frame(
 
 
 def _columns(predictor: Predictor, rows: Rows) -> tuple[Floats, list[Floats]]:
-    """A predictor's centred matrix, and the penalised blocks of its smooths."""
-    smooths = [smooth.columns(rows) for smooth in predictor.smooths]
-    further = [free for free, _ in smooths] + (
-        [predictor.monotonic.columns(rows)] if predictor.monotonic else []
-    )
+    """A predictor's centred matrix, and its penalised blocks."""
+    special = [term.columns(rows) for term in predictor.special_by_column]
     matrix = model_matrix(predictor.design, rows)
-    matrix = np.concatenate([part.T for part in (matrix, *further)]).T if further else matrix
+    matrix = np.concatenate([matrix.T, *(own.T for own, _ in special)]).T if special else matrix
     matrix -= predictor.centers
-    return matrix, [block for _, blocks in smooths for block in blocks]
+    return matrix, [block for _, blocks in special for block in blocks]

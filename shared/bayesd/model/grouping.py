@@ -12,10 +12,11 @@ from bayesd.design.rows import Rows
 from bayesd.errors import InputError, LimitError
 from bayesd.expr.recoding import cross
 from bayesd.model.group_rows import joined_label, level_index
-from bayesd.model.predictors import GroupColumn, GroupTerm, Predictor, Target
+from bayesd.model.predictors import GroupColumn, GroupTerm, Predictor
 from bayesd.terms.groups import GroupFormula
 from bayesd.terms.membership import learn_membership
 from bayesd.terms.strata import learn_strata
+from bayesd.terms.target import Target
 
 MAX_GROUP_TERMS = 100
 MAX_CORRELATED_COLUMNS = 100
@@ -36,7 +37,7 @@ def learn_groups(
     terms = [stratum for term, formula in whole for stratum in _by_stratum(term, formula, rows)]
     order = sort_labels({term.group for term in terms})
     terms.sort(key=lambda term: order.index(term.group))
-    terms += [term for predictor in predictors for term in _smooth_terms(predictor)]
+    terms += [term for predictor in predictors for term in _penalized_terms(predictor)]
     _check_count(len(terms))
     return tuple(terms)
 
@@ -130,14 +131,14 @@ def _by_stratum(term: GroupTerm, formula: GroupFormula, rows: Rows) -> Iterator[
         )
 
 
-def _smooth_terms(predictor: Predictor) -> Iterator[GroupTerm]:
+def _penalized_terms(predictor: Predictor) -> Iterator[GroupTerm]:
     target = {name: getattr(predictor, name) for name in Target.model_fields}
-    for smooth in predictor.smooths:
-        for block, size in smooth.block_sizes.items():
+    for term in predictor.special_by_column:
+        for block, (label, size) in term.blocks_by_name.items():
             name = predictor.qualified(block)
             columns = (GroupColumn(**target, coefficient=str(k + 1), sd=f"sds_{name}") for k in range(size))
             yield GroupTerm(
-                group=name, levels=(name,), columns=tuple(columns), correlated=False, smooth=smooth.label
+                group=name, levels=(name,), columns=tuple(columns), correlated=False, smooth=label
             )
 
 

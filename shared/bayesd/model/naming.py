@@ -12,23 +12,21 @@ from bayesd.model.default_priors import DefaultPriors
 from bayesd.model.likelihood import Likelihood
 from bayesd.model.parameters import (
     Parameters,
-    Reported,
-    address_of,
     correlation_names,
     correlation_pairs,
     has_intercept,
     intercept_name,
-    row_of,
     spacing_names,
     threshold_names,
 )
-from bayesd.model.predictors import GroupTerm, Predictor, Target
+from bayesd.model.predictors import GroupTerm, Predictor
 from bayesd.model.response import Observed, Response
 from bayesd.model.spec import ModelSpec
 from bayesd.model.term_parameters import expand_joint, term_parameters
 from bayesd.priors.assignment import Address, PriorInForce, Slot, assign_priors
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
+from bayesd.terms.target import Reported, Target, address_of, row_of
 
 
 def name_parameters(
@@ -182,10 +180,12 @@ def _reported(
 
 
 def _coefficient_rows(predictor: Predictor) -> list[Reported]:
+    classes = ["b"] * predictor.design.width
+    classes += [each.class_ for each in predictor.special_by_column for _ in each.column_names]
     return [
-        row_of(name, "bs" if name.startswith("bs_") else "b", predictor, coef=column, term=term, level=level)
-        for name, column, term, level in zip(
-            predictor.coefficients, predictor.columns, predictor.terms, predictor.levels, strict=True
+        row_of(name, class_, predictor, coef=column, term=term, level=level)
+        for name, class_, column, term, level in zip(
+            predictor.coefficients, classes, predictor.columns, predictor.terms, predictor.levels, strict=True
         )
     ][: predictor.without_steps]
 

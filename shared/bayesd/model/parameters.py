@@ -4,42 +4,18 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
-from pydantic import Field
 
 from bayesd.arrays import Floats
-from bayesd.design.layout import INTERCEPT
 from bayesd.expr.definitions import Definition, define
-from bayesd.model.predictors import GroupTerm, Predictor, Target
+from bayesd.model.predictors import GroupTerm, Predictor
 from bayesd.model.response import Response
-from bayesd.priors.assignment import Address, PriorInForce
+from bayesd.priors.assignment import PriorInForce
 from bayesd.priors.sampled import Sampled, lkj_log_density, log_chance_of_order
 from bayesd.records import Record
+from bayesd.terms.target import Reported
 
 if TYPE_CHECKING:
     from bayesd.model.plan import Plan
-
-
-class Reported(Record):
-    """A row of the summary, with the parts of its name."""
-
-    name: str
-    class_: str = Field(alias="class")
-    """`b`, `bcs`, `sd`, `cor`, or a parameter of the family such as `sigma`."""
-    coef: str | None = None
-    """The name without its prefixes: `A1`, `Intercept[2]`; for a correlation, `Intercept,x`."""
-    term: str | None = None
-    """The term of the formula: `A`."""
-    level: str | None = None
-    """What tells the term's coefficients apart: a level, or the number of a contrast or threshold."""
-    group: str | None = None
-    dpar: str | None = None
-    resp: str | None = None
-    nlpar: str | None = None
-
-    @property
-    def is_baseline(self) -> bool:
-        """An intercept or threshold, which is no effect. That of a non-linear parameter is the parameter."""
-        return self.term == INTERCEPT and not self.nlpar
 
 
 class Parameters(Record):
@@ -53,15 +29,6 @@ class Parameters(Record):
     """Parameters that are functions of the sampled ones, such as a simplex or a shrunk coefficient."""
     reported: tuple[Reported, ...]
     priors: tuple[PriorInForce, ...]
-
-
-def address_of(class_: str, target: Target, coef: str = "", group: str = "") -> Address:
-    return Address(class_, target.resp, target.dpar, target.nlpar, group, coef)
-
-
-def row_of(name: str, class_: str, target: Target, **parts: str) -> Reported:
-    parts |= {"dpar": target.dpar, "resp": target.resp, "nlpar": target.nlpar}
-    return Reported(name=name, class_=class_, **{field: part for field, part in parts.items() if part})
 
 
 def correlation_pairs(term: GroupTerm) -> list[tuple[int, int]]:

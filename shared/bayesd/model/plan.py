@@ -5,13 +5,14 @@ from typing import Literal
 from pydantic import JsonValue
 
 from bayesd.data.times import TimeScale
-from bayesd.design.layout import Design
+from bayesd.design.layout import Design, Variable
 from bayesd.model.parameters import Parameters
 from bayesd.model.predictors import GroupTerm, Predictor
 from bayesd.model.response import Response
 from bayesd.model.spec import ModelSpec
 from bayesd.records import Record
 from bayesd.terms.nonlinear import Nonlinear
+from bayesd.terms.special import SpecialTerm
 
 
 class Input(Record):
@@ -71,10 +72,19 @@ class Plan(Record):
         return tuple(term for term in self.groups if not term.smooth)
 
     @property
+    def special_terms(self) -> list[SpecialTerm]:
+        return [term for predictor in self.predictors for term in predictor.special]
+
+    @property
+    def discrete(self) -> list[Variable]:
+        """The variables of special terms that may take only the values that they have in the data."""
+        return [variable for term in self.special_terms for variable in term.discrete]
+
+    @property
     def designs(self) -> list[Design]:
         return [
             *(each.design for each in self.predictors),
-            *(each.monotonic.design for each in self.predictors if each.monotonic),
+            *(each for term in self.special_terms for each in term.designs),
             *(each for term in self.groups for each in term.designs),
         ]
 

@@ -19,7 +19,7 @@ from bayesd.model.naming import name_parameters
 from bayesd.model.observing import family_of, learn_response, observe
 from bayesd.model.plan import Plan
 from bayesd.model.predicting import PredictorLearner
-from bayesd.model.predictors import Predictor, Target
+from bayesd.model.predictors import Predictor
 from bayesd.model.rescor import has_rescor
 from bayesd.model.response import Observed, Response
 from bayesd.model.selection import describe_inputs, select_rows
@@ -28,6 +28,7 @@ from bayesd.model.spec import ModelSpec
 from bayesd.priors.assignment import read_priors
 from bayesd.terms.nonlinear import Nonlinear
 from bayesd.terms.right_side import RightSide
+from bayesd.terms.target import Target
 
 _NUMBERS_A_ROW = 8  # in choosing rows and encoding a response, beside the columns themselves
 

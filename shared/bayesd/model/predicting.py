@@ -9,12 +9,13 @@ from bayesd.design.matrix import learn_design, model_matrix
 from bayesd.design.rows import Rows
 from bayesd.errors import InputError
 from bayesd.model.checks import check_ones
-from bayesd.model.predictors import Predictor, Target
+from bayesd.model.predictors import Predictor
 from bayesd.model.response import Response
 from bayesd.model.spec import ModelSpec
-from bayesd.terms.monotonic import learn_monotonic
+from bayesd.terms.registry import collect
 from bayesd.terms.right_side import RightSide
-from bayesd.terms.smooth import learn_smooth
+from bayesd.terms.special import Training
+from bayesd.terms.target import Target
 
 
 class PredictorLearner:
@@ -23,7 +24,7 @@ class PredictorLearner:
     def __init__(self, spec: ModelSpec, rows: Rows) -> None:
         self._contrasts, self._rows = spec.contrasts, rows
         self._means = cache(self._column_means)
-        self._smooth = cache(lambda formula: learn_smooth(formula, rows, spec.knots))
+        self._special = cache(lambda formula: formula.learn(Training(rows, spec.contrasts, spec.knots)))
 
     def predictors(self, target: Target, right: RightSide, response: Response) -> Iterator[Predictor]:
         ordinal = response.thresholds > 0 and target.channel in response.mean_channels
@@ -60,10 +61,8 @@ class PredictorLearner:
         design = learn_design(right.population, self._rows, self._contrasts, keep_ones=not ordinal)
         centered = right.population.terms.intercept and not target.nlpar
         columns = [("b", column) for column in design.columns]
-        smooths = tuple(map(self._smooth, right.smooths))
-        columns += [("bs", ColumnName(name, each.label, "")) for each in smooths for name in each.free_names]
-        monotonic = right.monotonic and learn_monotonic(right.monotonic, self._rows, self._contrasts)
-        columns += [("bsp", step) for _, steps in monotonic.steps for step in steps] if monotonic else []
+        special = collect([self._special(formula) for formula in right.special])
+        columns += [(each.class_, name) for each in special.special_by_column for name in each.column_names]
         coefficients = [f"{prefix}_{target.qualified(column.name)}" for prefix, column in columns]
         if design.intercept and centered:
             coefficients[0] = f"{INTERCEPT}_{target.prefix}" if target.prefix else INTERCEPT
@@ -71,9 +70,8 @@ class PredictorLearner:
         return Predictor(
             **dict(target),
             **_name_parts([column for _, column in columns]),
+            **dict(special),
             design=design,
-            smooths=smooths,
-            monotonic=monotonic,
             coefficients=tuple(coefficients),
             centered=centered,
             centers=centers + (0.0,) * (len(columns) - len(centers)),

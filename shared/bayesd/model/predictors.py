@@ -5,37 +5,14 @@ from typing import Literal
 from bayesd.design.layout import Design, Variable
 from bayesd.records import Record
 from bayesd.terms.membership import Membership
-from bayesd.terms.monotonic import Monotonic
-from bayesd.terms.smooth import Smooth
+from bayesd.terms.registry import SpecialTerms
 from bayesd.terms.strata import Stratum
+from bayesd.terms.target import Target
 
 
-class Target(Record):
-    """What a linear predictor predicts."""
-
-    channel: str
-    """The input of the likelihood that it adds to: `mu`, `sigma`, `mug`, `cs2`."""
-    dpar: str = ""
-    """As in brms's table of priors, where a plain `mu` is left blank."""
-    resp: str = ""
-    nlpar: str = ""
-
-    @property
-    def prefix(self) -> str:
-        """The part of a parameter's name that says where it belongs: `sigma` in `b_sigma_x`."""
-        return "_".join(filter(None, (self.dpar, self.resp, self.nlpar)))
-
-    def qualified(self, coefficient: str) -> str:
-        return f"{self.prefix}_{coefficient}" if self.prefix else coefficient
-
-
-class Predictor(Target):
+class Predictor(SpecialTerms, Target):
     kind: Literal["b", "cs"] = "b"
     design: Design
-    smooths: tuple[Smooth, ...] = ()
-    """Their free columns follow the design's. Their penalised blocks are among the plan's group terms."""
-    monotonic: Monotonic | None = None
-    """Its steps are the last columns. Their coefficients are derived, and have no priors of their own."""
     columns: tuple[str, ...]
     """The name of each column, which is the `coef` of its prior: `Intercept`, `x`, `A1`."""
     terms: tuple[str, ...]
@@ -51,8 +28,8 @@ class Predictor(Target):
 
     @property
     def without_steps(self) -> int:
-        """How many columns come before those of `mo()`."""
-        return self.design.width + sum(len(smooth.free_names) for smooth in self.smooths)
+        """How many columns have coefficients with priors of their own. The others' are derived."""
+        return self.design.width + sum(len(each.column_names) for each in self.special if not each.derived)
 
 
 class GroupColumn(Target):

@@ -3,13 +3,13 @@
 from bayesd.data.table import Table
 from bayesd.design.layout import Variable
 from bayesd.model.outcomes import outcome_notes
-from bayesd.model.parameters import Reported
 from bayesd.model.plan import Note, Plan, RowAccount
 from bayesd.model.planning import plan_model
 from bayesd.model.predictors import Predictor
 from bayesd.model.spec import ModelSpec
 from bayesd.priors.assignment import PriorInForce
 from bayesd.records import Record
+from bayesd.terms.target import Reported
 
 _MOST_LEVELS_SHOWN = 50
 

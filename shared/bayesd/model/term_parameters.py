@@ -1,19 +1,19 @@
-"""The parameters that smooths, mo(), Student group terms, shrinkage priors and `rescor` bring to a model."""
+"""The parameters that special terms, Student group terms, shrinkage priors and `rescor` bring to a model."""
 
 import math
 from collections.abc import Iterator, Sequence
 
-from bayesd.errors import InputError, quoted
+from bayesd.errors import InputError
 from bayesd.expr.definitions import Definition
-from bayesd.model.parameters import Reported, address_of, row_of
 from bayesd.model.predictors import GroupTerm, Predictor
 from bayesd.model.rescor import pair_names, rescor_parameters
 from bayesd.model.response import Response
 from bayesd.priors.assignment import Address, PriorInForce, Slot
-from bayesd.priors.joint import Expansion, shrinkage, simplex
+from bayesd.priors.joint import Expansion, shrinkage
 from bayesd.priors.joint_kinds import JOINT_KINDS
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
+from bayesd.terms.target import Reported
 
 Assigned = Sequence[tuple[Sampled, PriorInForce]]
 
@@ -25,29 +25,8 @@ def term_parameters(
 ) -> Iterator[tuple[Slot, list[Reported]]]:
     """Each slot for a prior, with its rows of the summary. The SDs of smooths are with those of groups."""
     for predictor in predictors:
-        for column, steps in predictor.monotonic.steps if predictor.monotonic else ():
-            name, shares = _monotonic_names(predictor, column.name)
-            row = row_of(name, "bsp", predictor, coef=column.name, term=column.term, level=column.level)
-            yield Slot(name, address_of("b", predictor, column.name)), [row]
-            rows = [
-                row_of(
-                    f"{shares}[{k}]",
-                    "simo",
-                    predictor,
-                    coef=f"{column.name}1[{k}]",
-                    term=column.term,
-                    level=str(k),
-                )
-                for k in range(1, len(steps) + 1)
-            ]
-            yield (
-                Slot(
-                    shares,
-                    address_of("simo", predictor, f"{column.name}1"),
-                    Prior(kind="dirichlet", arguments=(1,)),
-                ),
-                rows,
-            )
+        for term in predictor.special:
+            yield from term.parameters(predictor)
     for name, group in {term.df: term.group for term in groups if term.df}.items():
         yield _degrees_slot(name, Address("df", group=group)), [Reported(name=name, class_="df", group=group)]
     if rescor and responses[0].family == "student":
@@ -66,7 +45,7 @@ def expand_joint(
     """Scalars with priors of their own in place of the joint priors, and the way back from those."""
     priors = {each.name: each.prior for each, _ in assigned}
     parts = [part for predictor in predictors for part in _shrunk(assigned, predictor, responses, rows)]
-    parts += [part for predictor in predictors for part in _monotonic(priors, predictor)]
+    parts += [part for own in predictors for term in own.special for part in term.definitions(own, priors)]
     if "rescor" in priors:
         parts.append(rescor_parameters(responses, priors["rescor"].arguments[0]))
     if "rescor" in priors and "nu" in priors:
@@ -82,41 +61,6 @@ def expand_joint(
 
 def _degrees_slot(name: str, address: Address) -> Slot:
     return Slot(name, address, _DEGREES_OF_FREEDOM, (0, math.inf), default_lower=1)
-
-
-def _monotonic_names(predictor: Predictor, column: str) -> tuple[str, str]:
-    return f"bsp_{predictor.qualified(column)}", f"simo_{predictor.qualified(column)}1"
-
-
-def _monotonic(priors: dict[str, Prior], predictor: Predictor) -> Iterator[Expansion]:
-    coefficients = iter(predictor.coefficients[predictor.without_steps :])
-    if predictor.monotonic is None:
-        return
-    for (column, steps), ladder in zip(predictor.monotonic.steps, predictor.monotonic.ladders, strict=True):
-        name, shares = _monotonic_names(predictor, column.name)
-        alpha = priors[shares].arguments
-        if len(alpha) not in (1, len(steps)):
-            raise InputError(
-                "bad_prior",
-                f"The prior of '{shares}' needs one number, or one for each of its {len(steps)} steps.",
-            )
-        alpha *= len(steps) // len(alpha)
-        variable, unreached = ladder.variable, ladder.unreached
-        # The data gives b times the share of the steps taken, so that share's prior sets b's tail.
-        if unreached and priors[name].kind == "flat" and sum(alpha[:-unreached]) <= 3:
-            raise InputError(
-                "unseen_level",
-                f"No row has {quoted(variable.levels[-unreached:])} in '{variable.text}', "
-                f"so under a flat prior '{name}' has no finite standard deviation.",
-                hint="Set a proper prior on class 'b', or list only the levels that occur in `factors`.",
-            )
-        sampled, (normalized,) = simplex(shares, alpha)
-        scaled = Definition(
-            names=tuple(next(coefficients) for _ in steps),
-            expression=f"{len(steps)} * b * share",
-            vectors={"b": (name,), "share": normalized.names},
-        )
-        yield sampled, [normalized, scaled]
 
 
 def _shrunk(

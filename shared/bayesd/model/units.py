@@ -36,7 +36,8 @@ def definitions(plan: Plan) -> dict[str, str]:
     """A digest of each transform's and each smooth's state. Group means are data, and are left out."""
     states = {key: json.dumps(state) for key, state in plan.learned.items() if not isinstance(state, dict)}
     for predictor in plan.predictors:
-        states |= {predictor.qualified(each.label): each.model_dump_json() for each in predictor.smooths}
+        for term in predictor.special:
+            states |= {predictor.qualified(text): term.model_dump_json() for text in term.functions}
     return {key: sha256(state.encode()).hexdigest()[:16] for key, state in states.items()}
 
 

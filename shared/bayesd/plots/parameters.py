@@ -10,12 +10,12 @@ from pydantic import Field
 
 from bayesd.arrays import Floats
 from bayesd.errors import InputError, LimitError, quoted
-from bayesd.model.parameters import Reported
 from bayesd.plots.chart import cut_note
 from bayesd.posterior.names import COEFFICIENT_CLASSES, draws_of, names_of
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
 from bayesd.stats.density import kernel_density
 from bayesd.stats.estimates import Summarizing
+from bayesd.terms.target import Reported
 
 ParameterPlotName = Literal["trace", "rank", "density", "half_eye", "intervals", "pairs"]
 

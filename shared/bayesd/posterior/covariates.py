@@ -202,7 +202,7 @@ class Covariates:
 
     def typical(self, name: str) -> Value:
         """As in brms: a factor's first level, a number's mean, the median under `mo()`, and one trial."""
-        if self._inputs[name].values and name in self.behind(_ladders(self.plan)):
+        if self._inputs[name].values and name in self.behind(self.plan.discrete):
             return float(round(np.median(self.numbers(name))))
         if levels := self.levels(name):
             return levels[0]
@@ -305,17 +305,13 @@ def _population_terms(plan: Plan, responses: Sequence[Response]) -> Iterator[lis
 
 
 def _terms_of(predictor: Predictor) -> Iterator[list[Variable]]:
-    for design in [predictor.design, *([predictor.monotonic.design] if predictor.monotonic else [])]:
+    for design in [predictor.design, *(each for term in predictor.special for each in term.designs)]:
         yield from ([design.variables[at] for at in term.variables] for term in design.terms)
-    yield from (list(smooth.arguments) for smooth in predictor.smooths)
-
-
-def _ladders(plan: Plan) -> list[Variable]:
-    return [step.variable for each in plan.predictors if each.monotonic for step in each.monotonic.ladders]
+    yield from (list(arguments) for term in predictor.special for arguments in term.functions.values())
 
 
 def _variables(plan: Plan) -> Iterator[Variable]:
     yield from (variable for term in _population_terms(plan, plan.responses) for variable in term)
     yield from (variable for design in plan.designs for variable in (*design.variables, *design.offsets))
-    yield from _ladders(plan)
+    yield from plan.discrete
     yield from (weight for term in plan.group_terms if term.membership for weight in term.membership.weights)

@@ -75,8 +75,7 @@ def made_beforehand(
     trial = new_rows(with_inputs(()), table.take(np.arange(1))).scope
     for variable in variables:
         trial.value(parse(variable.text))
-    ladders = [each.variable for own in plan.predictors if own.monotonic for each in own.monotonic.ladders]
-    for variable in (*ladders, *(factor for term in plan.groups for factor in term.factors)):
+    for variable in (*plan.discrete, *(factor for term in plan.groups for factor in term.factors)):
         trial.factor(parse(variable.text))
     return with_inputs(trial.used_as_labels), table
 

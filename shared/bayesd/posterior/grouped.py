@@ -12,13 +12,13 @@ from bayesd.design.layout import INTERCEPT, respell
 from bayesd.errors import InputError, Place, suggest
 from bayesd.model.parameters import threshold_names
 from bayesd.model.plan import Plan
-from bayesd.model.predictors import Target
 from bayesd.posterior.answer import SummarizedAnswer, heading
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.names import COEFFICIENT_CLASSES, Names, Weights, draws_of, group_coefficients
 from bayesd.posterior.summary import group_levels
 from bayesd.records import Record
 from bayesd.stats.estimates import Estimate, Summarizing, estimates
+from bayesd.terms.target import Target
 
 GroupScope = Literal["ranef", "coef"]
 

@@ -12,8 +12,9 @@ from bayesd.arrays import Floats
 from bayesd.design.layout import Design, Variable, respell
 from bayesd.errors import InputError, Place, suggest
 from bayesd.model.plan import Plan
-from bayesd.model.predictors import GroupColumn, GroupTerm, Target
+from bayesd.model.predictors import GroupColumn, GroupTerm
 from bayesd.posterior.program_fit import AnyFit, ProgramFit, variable_name
+from bayesd.terms.target import Target
 
 COEFFICIENT_CLASSES = ("b", "bsp", "bcs", "bs")
 

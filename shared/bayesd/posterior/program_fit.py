@@ -10,11 +10,11 @@ import numpy as np
 from bayesd.arrays import Floats, Ints
 from bayesd.cost import expect_cells
 from bayesd.errors import InputError
-from bayesd.model.parameters import Reported
 from bayesd.model.plan import Note
 from bayesd.posterior.fit import CELLS_AT_ONCE, Fit
 from bayesd.posterior.sampled import SampledFit
 from bayesd.sampling.sample import Sample
+from bayesd.terms.target import Reported
 
 LOG_LIK = "log_lik"
 TITLE = "a Stan program"

@@ -67,8 +67,8 @@ class _Term:
         name = self.predictor.qualified
         blocks = {term.group: own[0] for term, own in zip(fit.plan.groups, fit.effects, strict=True)}
         coefficients = np.vstack(
-            [fit.values[f"bs_{name(each)}"] for each in self.smooth.free_names]
-            + [blocks[name(each)] for each in self.smooth.block_sizes]
+            [fit.values[f"bs_{name(each.name)}"] for each in self.smooth.column_names]
+            + [blocks[name(each)] for each in self.smooth.blocks_by_name]
         )
         step = max(1, CELLS_AT_ONCE // fit.size)
         for start in range(0, len(columns), step):

@@ -117,12 +117,12 @@ def _ordinal_equations(
 
 def _predictor_equation(plan: Plan, response: Response, predictor: Predictor) -> Equation:
     left = name(predictor.nlpar).sub(_ROW) if predictor.nlpar else _predicted(response, predictor.channel)
-    monotonic = predictor.monotonic.design.columns if predictor.monotonic else ()
+    special = [column for term in predictor.special for each in term.designs for column in each.columns]
     varying = (part for term in plan.group_terms for part in _group_terms(term, predictor.channel))
     terms = [
         *_population_terms(predictor),
-        *(name(each.label).sub(_ROW) for each in predictor.smooths),
-        *(_times(symbol("b").sub(name(predictor.qualified(each.name))), each.name) for each in monotonic),
+        *(name(text).sub(_ROW) for term in predictor.special for text in term.functions),
+        *(_times(symbol("b").sub(name(predictor.qualified(each.name))), each.name) for each in special),
         *(name(each.text).sub(_ROW) for each in predictor.design.offsets),
         *dict.fromkeys(varying),  # each stratum of a group repeats its terms
     ]

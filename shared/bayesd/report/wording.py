@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from bayesd.design.layout import INTERCEPT, Variable
-from bayesd.errors import listed
+from bayesd.errors import in_series
 from bayesd.expr.tree import deparse
 from bayesd.model.plan import Plan
 from bayesd.model.predictors import GroupColumn, GroupTerm, Predictor
 from bayesd.model.response import Response
 from bayesd.report.equations import Additions, additions_of, constants_of
+from bayesd.terms.registry import KINDS
 
-_MOST_NAMED = 12
 _FAMILY_WORDS = {
     "gaussian": "normal",
     "student": "Student t",
@@ -51,13 +51,6 @@ def in_words(plan: Plan) -> list[str]:
 def family_words(response: Response) -> str:
     words = " ".join(_FAMILY_WORDS.get(word, word) for word in response.family.split("_"))
     return words.replace("zero one ", "zero-one-").replace("zero ", "zero-")
-
-
-def in_series(items: Sequence[str]) -> str:
-    """`a, b and c`."""
-    if len(items) > _MOST_NAMED:
-        return listed(items, _MOST_NAMED)
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def counted(count: int, noun: str) -> str:
@@ -190,14 +183,9 @@ def _group_sentence(term: GroupTerm) -> str:
 
 
 def _term_sentences(plan: Plan) -> Iterator[str]:
-    if smooths := list(dict.fromkeys(smooth.label for each in plan.predictors for smooth in each.smooths)):
-        verb = "is a penalised spline" if len(smooths) == 1 else "are penalised splines"
-        yield f"{in_series(smooths)} {verb}. The greater its sds, the more a spline can bend."
-    if any(each.monotonic for each in plan.predictors):
-        yield (
-            "A term with mo() only rises or only falls with its predictor. Its coefficient is the mean step "
-            "from one category to the next, and simo is each step's share of the whole."
-        )
+    for kind in reversed(KINDS.values()):
+        if terms := [term for term in plan.special_terms if isinstance(term, kind)]:
+            yield kind.describe(terms)
 
 
 def _effect_words(column: GroupColumn) -> str:

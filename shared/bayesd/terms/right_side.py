@@ -9,16 +9,15 @@ from bayesd.errors import InputError, Place
 from bayesd.expr.arguments import bind
 from bayesd.expr.tree import Binary, Call, Node, Number
 from bayesd.terms.groups import GroupFormula, read_group_term
-from bayesd.terms.monotonic import MonotonicFormula, is_monotonic, read_monotonic
-from bayesd.terms.smooth import SmoothFormula, read_smooth
+from bayesd.terms.registry import KINDS
+from bayesd.terms.special import Product, SpecialFormula, SpecialTerm
 
 
 @dataclass(frozen=True)
 class RightSide:
     population: Linear
     category_specific: Linear | None
-    monotonic: MonotonicFormula | None
-    smooths: tuple[SmoothFormula, ...]
+    special: tuple[SpecialFormula, ...]
     groups: tuple[GroupFormula, ...]
     place: Place
 
@@ -30,7 +29,7 @@ class RightSide:
     @property
     def expressions(self) -> Iterator[Node]:
         """All that has to be evaluated on the data."""
-        for part in (self.population, self.category_specific, self.monotonic, *self.smooths, *self.groups):
+        for part in (self.population, self.category_specific, *self.special, *self.groups):
             yield from part.expressions if part else ()
 
 
@@ -41,11 +40,10 @@ def read_right_side(right: Node, dot: Sequence[str] | None = None) -> RightSide:
             "bad_term", "A group term needs parentheses, as in `x + (1 | g)`.", place=right.place
         )
     written = expand(right, dot)
-    plain: list[Sequence[Node]] = []
-    specific: list[Sequence[Node]] = []
-    monotonic: list[Sequence[Node]] = []
+    plain: list[Product] = []
+    specific: list[Product] = []
+    special: dict[type[SpecialTerm], list[Product]] = {kind: [] for kind in KINDS.values()}
     offsets: list[Node] = []
-    smooths: list[SmoothFormula] = []
     groups: list[GroupFormula] = []
     for term in written.terms:
         match nodes := written.nodes(term):
@@ -56,15 +54,12 @@ def read_right_side(right: Node, dot: Sequence[str] | None = None) -> RightSide:
             case [Call(function="cs") as call]:
                 inner = expand(bind(call, ("expr",))["expr"])
                 specific += map(inner.nodes, inner.terms)
-            case [Call(function="s" | "t2") as call]:
-                smooths.append(read_smooth(call))
             case _:
-                (monotonic if any(map(is_monotonic, nodes)) else plain).append(nodes)
+                next((own for kind, own in special.items() if kind.matches(nodes)), plain).append(nodes)
     return RightSide(
         population=replace(linear_of(plain, written.intercept), offsets=tuple(offsets)),
         category_specific=linear_of(specific, True) if specific else None,
-        monotonic=read_monotonic(monotonic) if monotonic else None,
-        smooths=tuple(smooths),
+        special=tuple(formula for kind, own in special.items() if own for formula in kind.read(own)),
         groups=tuple(groups),
         place=right.place,
     )

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field
@@ -11,18 +11,18 @@ from pydantic import Field
 from bayesd.arrays import Floats
 from bayesd.cost import expect_numbers
 from bayesd.data.table import Factor, Numeric
-from bayesd.design.layout import Variable, respell
+from bayesd.design.layout import ColumnName, Variable, respell
 from bayesd.design.linear import check_variable, unsupported
 from bayesd.design.matrix import MAX_COLUMNS, check_size, level_codes, plain_variable
 from bayesd.design.rows import Rows
-from bayesd.errors import InputError, LimitError
+from bayesd.errors import InputError, LimitError, in_series
 from bayesd.expr.arguments import bind_rest, word
 from bayesd.expr.arithmetic import constant_number, whole_number
 from bayesd.expr.parser import parse
 from bayesd.expr.tree import Call, Node, deparse
-from bayesd.records import Record
 from bayesd.terms.margins import Margin, Matrix, Penalized, cubic_spline, thin_plate_spline
 from bayesd.terms.mixed_form import single_form, tensor, tensor_form
+from bayesd.terms.special import Product, SpecialTerm, Training
 
 MAX_BASIS = 400
 
@@ -43,8 +43,13 @@ class SmoothFormula:
     def expressions(self) -> tuple[Node, ...]:
         return (*self.variables, self.by) if self.by else self.variables
 
+    def learn(self, training: Training) -> "Smooth":
+        return _learn(self, training.rows, training.knots)
 
-class Smooth(Record):
+
+class Smooth(SpecialTerm):
+    class_ = "bs"
+
     label: str
     """As it is written, which is the `coef` of the prior on its SDs."""
     name: str
@@ -59,28 +64,50 @@ class Smooth(Record):
     blocks: tuple[int, ...]
     """How many columns each penalised block has."""
 
+    @staticmethod
+    def matches(product: Product) -> bool:
+        return len(product) == 1 and isinstance(product[0], Call) and product[0].function in ("s", "t2")
+
+    @staticmethod
+    def read(products: Sequence[Product]) -> list[SmoothFormula]:
+        return [_read(call) for (call,) in products if isinstance(call, Call)]
+
+    @classmethod
+    def describe(cls, terms: Sequence[Self]) -> str:
+        labels = list(dict.fromkeys(term.label for term in terms))
+        verb = "is a penalised spline" if len(labels) == 1 else "are penalised splines"
+        return f"{in_series(labels)} {verb}. The greater its sds, the more a spline can bend."
+
     @property
     def arguments(self) -> tuple[Variable, ...]:
         """Its variables, and then any `by`."""
         return (*self.variables, self.by) if self.by else self.variables
 
     @property
-    def free_names(self) -> list[str]:
-        """Of the free columns, curve by curve: `sx_1`, `sx:fa_1`."""
-        numbers = range(1, len(self.transform[0]) - sum(self.blocks) + 1)
-        return [f"{self.name}{curve and ':'}{curve}_{number}" for curve in self.curves for number in numbers]
+    def functions(self) -> dict[str, tuple[Variable, ...]]:
+        return {self.label: self.arguments}
 
     @property
-    def block_sizes(self) -> dict[str, int]:
-        """By the name of each penalised block, curve by curve: `sx_1`, `sxfa_1`."""
+    def takes_knots(self) -> tuple[Variable, ...]:
+        return self.variables
+
+    @property
+    def column_names(self) -> list[ColumnName]:
+        """Of the free columns, curve by curve: `sx_1`, `sx:fa_1`."""
+        numbers = range(1, len(self.transform[0]) - sum(self.blocks) + 1)
+        names = (f"{self.name}{curve and ':'}{curve}_{number}" for curve in self.curves for number in numbers)
+        return [ColumnName(name, self.label, "") for name in names]
+
+    @property
+    def blocks_by_name(self) -> dict[str, tuple[str, int]]:
+        """Curve by curve: `sx_1`, `sxfa_1`."""
         return {
-            f"{self.name}{curve}_{number}": size
+            f"{self.name}{curve}_{number}": (self.label, size)
             for curve in self.curves
             for number, size in enumerate(self.blocks, 1)
         }
 
     def columns(self, rows: Rows) -> tuple[Floats, list[Floats]]:
-        """The free columns and the penalised blocks, each (rows, columns), in the order of their names."""
         points = _points([parse(variable.text) for variable in self.variables], len(self.margins), rows)
         basis = tensor([margin.columns(part) for margin, part in zip(self.margins, points, strict=True)])
         basis = basis @ np.array(self.transform)
@@ -92,7 +119,7 @@ class Smooth(Record):
         return np.hstack(free), blocks
 
 
-def read_smooth(call: Call) -> SmoothFormula:
+def _read(call: Call) -> SmoothFormula:
     variables, bound = bind_rest(call, ("k", "bs", "by"))
     single = call.function == "s"
     count = 1 if single else len(variables)
@@ -125,7 +152,7 @@ def read_smooth(call: Call) -> SmoothFormula:
     return formula
 
 
-def learn_smooth(formula: SmoothFormula, rows: Rows, knots: Knots) -> Smooth:
+def _learn(formula: SmoothFormula, rows: Rows, knots: Knots) -> Smooth:
     by, curves = _learn_by(formula.by, rows) if formula.by else (None, ("",))
     if (width := math.prod(formula.sizes) * len(curves)) > MAX_COLUMNS:
         raise LimitError(

@@ -15,11 +15,11 @@ from bayesd.design.layout import Design, Term, Variable
 from bayesd.design.matrix import model_matrix
 from bayesd.families.links import LINKS
 from bayesd.model.parameters import has_intercept, intercept_name, threshold_names
-from bayesd.model.predictors import Target
 from bayesd.model.response import Observed, Response
 from bayesd.model.selection import new_rows
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.frequencies import are_counts
+from bayesd.terms.target import Target
 
 _SHARE = 0.1  # Kruschke (2018): half of what Cohen calls a small effect
 _LATENT_SPREADS = {
@@ -116,10 +116,10 @@ def _linear_parameters(fit: Fit, units: _Units) -> Iterator[tuple[Target, str, _
             own.append(units.of_column(fit.frame.matrices[predictor.channel][:, at], predictor.columns[at]))
         named = list(zip(predictor.coefficients, own, strict=False))
         named += [(intercept_name(predictor), _Unit())] * has_intercept(predictor)
-        if predictor.monotonic:
-            design = predictor.monotonic.design
-            names = (f"bsp_{predictor.qualified(column.name)}" for column in design.columns)
-            named += zip(names, units.of_design(design), strict=True)
+        for special in predictor.special:
+            for design in special.designs:
+                names = (f"{special.class_}_{predictor.qualified(each.name)}" for each in design.columns)
+                named += zip(names, units.of_design(design), strict=True)
         yield from ((predictor, name, unit) for name, unit in named)
     for term in fit.plan.group_terms:
         own = [unit for design in term.designs for unit in units.of_design(design)]
