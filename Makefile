@@ -4,7 +4,7 @@ UV := $(BIN)/uv --quiet
 LOWEST_TESTS ?= tests/data tests/clients/test_client.py tests/views/test_routes.py \
 	$(patsubst %,tests/service/test_%.py,fits http storage database_url redis s3)
 
-.PHONY: install demo test lint programs browser faults fuzz lowest calibration benchmark openapi lock
+.PHONY: install demo test pytest lint programs densities browser faults fuzz lowest calibration benchmark openapi lock
 
 install: .venv/installed
 
@@ -17,11 +17,18 @@ demo: install
 	$(BIN)/bayesd demo
 
 test: install
-	$(MAKE) --no-print-directory --jobs 3 programs browser lint
+	$(MAKE) --no-print-directory --jobs 3 programs pytest lint
+
+pytest: browser
 	$(BIN)/pytest
 
+# The few Stan programs that the tests compile. They are built beside the tests, which wait for any that they need.
 programs: install
-	$(BIN)/bayesd compile
+	nice $(BIN)/python -m tests.sampling.compiled
+
+# Every family's density under CmdStan, with censoring and truncation. The tests do this under the interpreter.
+densities: install
+	EVERY_FAMILY=1 $(BIN)/pytest --timeout 0 tests/sampling/program/test_compiled.py
 
 # The dashboard's test needs Chromium: the one on PATH, or else Debian's for root and Playwright's for others.
 browser: install
@@ -35,10 +42,10 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-faults: programs
+faults: install
 	$(BIN)/python -m tests.faults --jobs 1000
 
-fuzz: programs
+fuzz: install
 	SCHEMA_EXAMPLES=$${SCHEMA_EXAMPLES:-100} $(BIN)/pytest --timeout 0 tests/service/test_schema.py
 
 # The main job, the readers and the outside services, on the lowest versions that pyproject.toml allows.
@@ -48,10 +55,10 @@ lowest: install
 	$(UV) pip install --python .venv/lowest --constraints requirements.lock pytest pytest-timeout hypothesis openpyxl
 	.venv/lowest/bin/pytest -k 'not arviz' $(LOWEST_TESTS)
 
-calibration: programs
+calibration: install
 	$(BIN)/python -m benchmarks.calibration
 
-benchmark: programs
+benchmark: install
 	$(BIN)/python -m benchmarks.sampling
 
 openapi: install

@@ -1830,7 +1830,7 @@ paths:
       tags:
       - Fits
       summary: Get Program
-      description: The text of a fit's Stan program.
+      description: 'The Stan program that a fit sampled: as submitted, or as bayesd wrote it for the formula.'
       operationId: get_program
       parameters:
       - name: fit_id
@@ -1839,13 +1839,32 @@ paths:
         schema:
           type: string
           title: Fit Id
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
       responses:
         '200':
-          description: Successful Response
+          description: The file.
           content:
             text/plain:
               schema:
                 type: string
+                format: binary
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '403':
@@ -1871,7 +1890,7 @@ paths:
       tags:
       - Fits
       summary: Get Program Data
-      description: The data that a fit's Stan program was given.
+      description: The data that a fit's Stan program was given, as CmdStan reads it.
       operationId: get_program_data
       parameters:
       - name: fit_id
@@ -1880,15 +1899,33 @@ paths:
         schema:
           type: string
           title: Fit Id
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
       responses:
         '200':
-          description: Successful Response
+          description: The file.
           content:
             application/json:
               schema:
                 type: object
                 additionalProperties: true
                 title: Response Get Program Data
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '403':
@@ -5504,6 +5541,19 @@ components:
           type: number
           title: Seconds
           description: From the start of the chains until their draws were read.
+        engine:
+          type: string
+          enum:
+          - interpreter
+          - cmdstan
+          title: Engine
+          default: cmdstan
+        fallback:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Fallback
+          description: Why CmdStan ran in place of the interpreter.
       additionalProperties: false
       type: object
       required:
@@ -10281,8 +10331,7 @@ components:
         stage:
           type: string
           title: Stage
-          description: '`queued`, `compiling` (a program''s first use), `preparing`, `sampling`, `sampling again`
-            (with safer
+          description: '`queued`, `compiling` (for CmdStan), `preparing`, `sampling`, `sampling again` (with safer
 
             settings) or `done`.'
           examples:
@@ -10304,6 +10353,12 @@ components:
           type: array
           title: Chains
           default: []
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why a fit that did not ask for the compiler waits for it.
       additionalProperties: false
       type: object
       required:
@@ -11369,6 +11424,15 @@ components:
             minimum: 1.0
           - type: 'null'
           title: Max Treedepth
+        engine:
+          anyOf:
+          - type: string
+            enum:
+            - interpreter
+            - cmdstan
+          - type: 'null'
+          title: Engine
+          description: What runs the Stan program; by default the service's choice. `cmdstan` may wait for the compiler.
       additionalProperties: false
       type: object
       title: Sampler
@@ -12523,6 +12587,14 @@ components:
           type: object
           title: Groups
           description: The number of levels of each group.
+        engine:
+          type: string
+          enum:
+          - interpreter
+          - cmdstan
+          title: Engine
+          description: What ran the Stan program. A seed gives the same draws on one engine.
+          default: cmdstan
         chains:
           type: integer
           title: Chains

@@ -14,7 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 from unittest import mock
 
 import numpy as np
@@ -22,20 +22,22 @@ from scipy import stats
 
 from bayesd.arrays import Floats
 from bayesd.data.table import table_from
+from bayesd.model.frame import Frame
 from bayesd.model.plan import Plan
 from bayesd.model.planning import plan_model
 from bayesd.model.spec import ModelSpec
 from bayesd.priors.spec import PriorSpec
-from bayesd.sampling.program.sources import program_for
+from bayesd.sampling.coordinates.transport import Transport
+from bayesd.sampling.engines.engine import Program, Resources
+from bayesd.sampling.program.program import program_of
 from bayesd.sampling.sample import Sample
 from bayesd.sampling.sampler import sample
-from bayesd.sampling.settings import Sampler
-from bayesd.toolchain.cmdstan import Program
+from bayesd.sampling.settings import EngineName, Sampler
 from bayesd.toolchain.processes import usable_cores
 
 FALSE_ALARM = 0.001  # the chance that a right sampler fails a whole run
 _THINNING = 10  # ranks need draws that are all but independent
-_JACOBIAN_TERM = "sum(log(diagonal(root)))"  # of the map to the effects of a correlated group term
+_JACOBIAN_TERM = "sum(log(diagonal(C)))"  # of the map to the effects of a correlated group term
 
 Values = dict[str, Any]
 
@@ -158,15 +160,10 @@ def replicate(name: str, seed: int, sampler: Sampler, told: Mapping[str, str] | 
     plan, frame = plan_model(spec, table_from({**design, "y": y}))
     with tempfile.TemporaryDirectory() as scratch:
         sampler = sampler.model_copy(update={"seed": int(rng.integers(2**31))})
-        found = sample(
-            plan,
-            frame,
-            sampler,
-            cores=1,
-            scratch=Path(scratch),
-            on_progress=lambda _: None,
-            stop=threading.Event(),
+        resources = Resources(
+            cores=1, scratch=Path(scratch), on_progress=lambda _: None, stop=threading.Event()
         )
+        found = sample(plan, frame, sampler, resources)
     drawn = _thinned_draws(plan, found)
     true, estimated = (
         _quantities(scenario, design, y, {each: v[each] for each in truth}) for v in (truth, drawn)
@@ -252,15 +249,19 @@ def miscalibrated(p: Mapping[str, float], runs: int = 1) -> list[str]:
     return [name for name, value in p.items() if value < FALSE_ALARM / (len(p) * runs)]
 
 
-def _without_jacobian(plan: Plan) -> Program:
-    program = program_for(plan)
+def _without_jacobian(transport: Transport, rows: Frame) -> Program:
+    program = program_of(transport, rows)
     if _JACOBIAN_TERM not in program.source:
         raise LookupError(f"the program no longer has the term {_JACOBIAN_TERM}")
     return replace(program, source=program.source.replace(_JACOBIAN_TERM, f"0 * {_JACOBIAN_TERM}"))
 
 
-def _replicate_with(program: Callable[[Plan], Program], sampler: Sampler, name: str, seed: int) -> Replicate:
-    with mock.patch("bayesd.sampling.sampler.program_for", program):
+def _broken_replicate(name: str, seed: int, sampler: Sampler) -> Replicate:
+    """The check against NumPy would catch the broken program, so that is taken away too."""
+    with (
+        mock.patch("bayesd.sampling.sampler.program_of", _without_jacobian),
+        mock.patch("bayesd.sampling.sampler._TOLERANCE", np.inf),
+    ):
         return replicate(name, seed, sampler)
 
 
@@ -269,13 +270,15 @@ def main() -> int:
     parser.add_argument("models", nargs="*", default=list(SCENARIOS), help=f"among {', '.join(SCENARIOS)}")
     parser.add_argument("--replicates", type=int, default=500)
     parser.add_argument("--chains", type=int, default=Sampler().chains)
+    parser.add_argument("--engine", choices=get_args(EngineName))
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--cores", type=int, default=usable_cores())
     parser.add_argument(
-        "--without-jacobian", action="store_true", help="compile a broken program, which must fail"
+        "--without-jacobian", action="store_true", help="sample a broken program, which must fail"
     )
     options = parser.parse_args()
-    program = _without_jacobian if options.without_jacobian else program_for
+    run = _broken_replicate if options.without_jacobian else replicate
+    sampler = Sampler(chains=options.chains, engine=options.engine)
     seeds, failed = range(options.first_seed, options.first_seed + options.replicates), False
 
     print(
@@ -283,9 +286,7 @@ def main() -> int:
     )
     with ProcessPoolExecutor(options.cores) as pool:
         for name in options.models:
-            replicates = list(
-                pool.map(partial(_replicate_with, program, Sampler(chains=options.chains), name), seeds)
-            )
+            replicates = list(pool.map(partial(run, name, sampler=sampler), seeds))
             p = p_values(replicates)
             wrong, worst = miscalibrated(p, len(options.models)), min(p, key=p.__getitem__)
             failed |= bool(wrong)

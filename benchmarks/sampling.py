@@ -13,7 +13,6 @@ from statistics import geometric_mean, median
 
 import httpx
 
-from bayesd.sampling.program.sources import compile_programs
 from bayesd.schemas.jobs import JobStatus
 from bayesd_cli.embedded import embedded_service
 from benchmarks.experiments import LARGE, SIMULATED, Case, cases_in
@@ -126,7 +125,6 @@ def read_arguments(parser: argparse.ArgumentParser) -> tuple[argparse.Namespace,
 
 @contextmanager
 def served() -> Iterator[httpx.Client]:
-    compile_programs(report)
     with embedded_service(report) as service:
         service.await_ready()
         headers = {"Authorization": f"Bearer {service.key}", "Prefer": "wait=60"}

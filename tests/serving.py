@@ -70,7 +70,6 @@ def own_settings(**chosen: Any) -> Settings:
 
 @contextlib.contextmanager
 def serving(directory: Path, **chosen: Any) -> Iterator[LiveService]:
-    """Fits that arrive before the sampler is compiled wait in the queue."""
     settings = own_settings(data_dir=directory / "data", **chosen)
     log = directory / "serve.log"
     with log.open("a") as errors:

@@ -1,31 +1,12 @@
 """Every family's Stan side: its density and gradient are NumPy's, and it recovers known parameters."""
 
-import numpy as np
 import pytest
 
 from bayesd.families.registry import FAMILIES
-from bayesd.sampling.approximation.standardizing import standardize
-from tests.families.examples import EXAMPLES, TRIALS, channels_of, likelihood_of, planned, response_of
+from tests.families.examples import EXAMPLES, TRIALS, channels_of, planned, response_of
+from tests.families.simulated import ORDINAL, SLOPE, censored, simulated
 from tests.fitting import sample_of
-from tests.sampling.densities import numpy_log_density, stan_log_density
-
-ORDINAL = [name for name, family in FAMILIES.items() if family.outcome == "ordinal"]
-SLOPE = 0.3
-
-
-def simulated(name, rows, link=None, slope=SLOPE):
-    """Columns with a response from the family's example, whose first channel has a slope on x."""
-    rng, response = np.random.default_rng(11), response_of(name, link)
-    x = rng.uniform(-1, 1, rows)
-    channels = channels_of(response)
-    channels[response.channels[0]] = channels[response.channels[0]] + slope * x
-    y = likelihood_of(response, size=rows).simulate(channels, rng)[0]
-    if name == "categorical":
-        y = np.array(response.categories)[y.astype(int)]
-    elif name in ORDINAL:
-        y += 1
-    weights = np.append(0, rng.uniform(0.5, 2, rows - 1))
-    return {"y": y, "x": x, "z": rng.uniform(0.5, 1.5, rows), "w": weights, "g": np.arange(rows) % 3}
+from tests.sampling.densities import assert_stan_is_numpy
 
 
 def model(name, columns, additions=(), right="x", **spec):
@@ -48,19 +29,6 @@ def with_formulas(name, formula="x"):
     return spec
 
 
-def assert_stan_is_numpy(plan, frame):
-    transport, rows = standardize(plan, frame)
-    z = np.random.default_rng(12).normal(0, 0.3, (4, transport.size))
-    density, gradient = stan_log_density(transport, rows, z)
-    expected = numpy_log_density(transport, frame, z)
-    assert np.isfinite(expected).all()
-    np.testing.assert_allclose(np.diff(density), np.diff(expected), atol=1e-7)
-    steps = 1e-5 * np.eye(transport.size)
-    ahead, behind = (numpy_log_density(transport, frame, z[0] + sign * steps) for sign in (1, -1))
-    # Some of Stan's distribution functions have gradients from series that stop early.
-    np.testing.assert_allclose(gradient[0], (ahead - behind) / 2e-5, atol=1e-3)
-
-
 @pytest.mark.parametrize("name", FAMILIES)
 def test_density_with_weights(name):
     assert_stan_is_numpy(*model(name, simulated(name, 60), ["weights(w)"]))
@@ -74,19 +42,10 @@ def test_density_with_a_formula_for_every_parameter(name):
 @pytest.mark.parametrize("name", [name for name, family in FAMILIES.items() if "cens" in family.additions])
 @pytest.mark.parametrize("formulas", [False, True])
 def test_density_with_censoring_and_truncation(name, formulas):
-    columns, rng = simulated(name, 90), np.random.default_rng(13)
-    y, support = columns["y"], FAMILIES[name].support
-    gap = (
-        np.full(90, 2.0) if support.discrete else 0.3 * y + 0.01 if support.ends[0] == 0 else np.full(90, 0.7)
-    )
-    columns |= {
-        "c": np.where(y == TRIALS, 0, rng.choice([-1, 0, 0, 1, 2], 90)),
-        "end": y + gap,
-        "lb": np.where(rng.random(90) < 0.6, y - 2 * gap, -np.inf),
-        "ub": np.where(rng.random(90) < 0.6, y + rng.choice([0.5, 2], 90) * gap, np.inf),
-    }
     additions = ["weights(w)", "cens(c, end)", "trunc(lb, ub)"]
-    assert_stan_is_numpy(*model(name, columns, additions, **with_formulas(name) if formulas else {}))
+    assert_stan_is_numpy(
+        *model(name, censored(name, 90), additions, **with_formulas(name) if formulas else {})
+    )
 
 
 @pytest.mark.parametrize(

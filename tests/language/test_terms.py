@@ -1,16 +1,18 @@
 """mo(), gr(), mm(), several responses, non-linear formulas and joint priors, short of sampling them."""
 
 import math
+from importlib.resources import files
 
 import numpy as np
 import pytest
+import stanli
 from scipy import stats
 
 from bayesd.data.table import table_from
 from bayesd.errors import InputError
-from bayesd.expr.arithmetic import FUNCTIONS, OPERATORS, calculate
+from bayesd.expr.arithmetic import calculate
 from bayesd.expr.parser import parse
-from bayesd.expr.primitives import Reducer
+from bayesd.expr.stan import in_stan
 from bayesd.model.framing import frame_for
 from bayesd.model.joint import log_likelihood, with_nonlinear
 from bayesd.model.parameters import derive
@@ -172,18 +174,17 @@ def test_a_nonlinear_formula_is_one_tree_for_the_fit_and_for_new_rows():
         "-a^2 + (-a)^3 - b^-2 + a^0 + a^b + (0 * a)^b / 3",
         "sqrt(a) + square(b) + pow(a, 1.5) + expm1(a) + log1p(b) + log2(a) + log10(b) + log(a) + abs(a - b)",
         "sin(a) + cos(b) + tan(a) + tanh(b) + Phi(a) + pnorm(b) + inv_logit(a) + logit(b)",
+        "a - (b - a) - b / (a * b) / 2 * -b + 2^a^b + 1 / 2 * a - -a + a^-0.5 * b^-1 + (a > b - a)",
         "step(a - b) + 2 * (a < b) + 4 * (a >= 0.5) + fmin(a, b) + 3 * fmax(a, b) + step(0 * a)",
     ],
 )
-def test_the_primitives_come_to_what_numpy_does(text):
+def test_arithmetic_in_stan_comes_to_what_numpy_does(text):
     values = dict(zip("ab", np.random.default_rng(0).uniform(0.1, 0.9, (2, 50)), strict=True))
-    reducer = Reducer(
-        np.float64, lambda name, x, y: OPERATORS[name](x, y) if name in OPERATORS else FUNCTIONS[name][2](x)
-    )
-    tree = parse(text)
-    assert reducer.reduce(tree, lambda name: values[name.name]) == pytest.approx(
-        calculate(tree, lambda name: values[name.name]), rel=1e-10
-    )
+    tree, helpers = parse(text), (files("bayesd.terms") / "nonlinear.stan").read_text()
+    body = in_stan(tree, lambda name: name.name)
+    source = f"functions {{ {helpers} vector f(vector a, vector b) {{ return {body}; }} }}"
+    found = stanli.Function("f", stan_code=source)(**values)
+    assert found == pytest.approx(calculate(tree, lambda name: values[name.name]), rel=1e-10)
 
 
 NONLINEAR = {"nonlinear": True, "formulas": ["a ~ 1"]}

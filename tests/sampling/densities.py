@@ -1,4 +1,4 @@
-"""The Stan program's log density beside NumPy's."""
+"""A Stan program's log density and gradient under each engine, beside NumPy's."""
 
 import json
 import subprocess
@@ -6,21 +6,24 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import stanli
 
-from bayesd.model.joint import log_likelihood, with_nonlinear
-from bayesd.model.parameters import derive, log_prior
+from bayesd.sampling.approximation.density import log_density
 from bayesd.sampling.approximation.standardizing import standardize
-from bayesd.sampling.program.data import stan_json
-from bayesd.sampling.program.sources import program_for
-from bayesd.toolchain.cmdstan import compile_program
+from bayesd.sampling.program.program import program_of
+from bayesd.toolchain.builds import Build
 
 
-def stan_log_density(transport, rows, z):
+def stan_log_density(transport, rows, z, engine="interpreter"):
     """The log density at each row of z, and its gradient."""
-    executable = compile_program(program_for(transport.scalars.plan), print)
+    program = program_of(transport, rows)
+    if engine == "interpreter":
+        model = stanli.Model(stan_code=program.source, data=program.data.decode())
+        return tuple(map(np.array, zip(*map(model.log_prob_grad, z), strict=True)))
+    executable = Build(program.source).executable(print)
     with tempfile.TemporaryDirectory() as directory:
         data, points, output = (Path(directory, name) for name in ("data.json", "points.json", "output.csv"))
-        data.write_bytes(stan_json(transport, rows))
+        data.write_bytes(program.data)
         points.write_text(json.dumps({"params_r": z.tolist()}))
         arguments = (
             f"log_prob unconstrained_params={points} data file={data} output file={output} sig_figs=17"
@@ -32,29 +35,22 @@ def stan_log_density(transport, rows, z):
     return table[:, 0], table[:, 1:]
 
 
-def numpy_log_density(transport, frame, z):
-    """From the model's own rows and priors, with none of the program's short cuts."""
-    plan = transport.scalars.plan
-    found = transport.forward(z)
-    total = found.log_jacobian + log_prior(plan, found.parameters)
-    if plan.prior_only:
-        return total
-    values = derive(plan, found.parameters)
-    channels = {name: value[:, None] for name, value in values.items()}
-    for predictor in plan.predictors:
-        coefficients = np.reshape([values[name] for name in predictor.coefficients], (-1, len(z)))
-        linear = (frame.matrices[predictor.channel] @ coefficients).T
-        channels[predictor.channel] = linear + frame.offsets.get(predictor.channel, 0)
-    for term, rows, effects in zip(plan.groups, frame.groups, found.group_effects, strict=True):
-        for position, column in enumerate(term.columns):
-            for member in rows.members:
-                channels[column.channel] += effects[:, member.index, position] * member.values[:, position]
-    return total + log_likelihood(plan, frame, with_nonlinear(plan, frame, channels)).sum(axis=1)
+def assert_stan_is_numpy(plan, frame, engine="interpreter"):
+    transport, rows = standardize(plan, frame)
+    z = np.random.default_rng(12).normal(0, 0.3, (4, transport.size))
+    density, gradient = stan_log_density(transport, rows, z, engine)
+    expected = log_density(transport, frame, z)
+    assert np.isfinite(expected).all()
+    np.testing.assert_allclose(np.diff(density), np.diff(expected), atol=1e-7)
+    steps = 1e-5 * np.eye(transport.size)
+    ahead, behind = (log_density(transport, frame, z[0] + sign * steps) for sign in (1, -1))
+    # Some of Stan's distribution functions have gradients from series that stop early.
+    np.testing.assert_allclose(gradient[0], (ahead - behind) / 2e-5, atol=1e-3)
 
 
-def density_gaps(plan, frame, *, spread=1.0):
-    """Stan's log density less NumPy's at some points, less the first such gap. All should be zero."""
+def density_gaps(plan, frame, *, spread=1.0, engine="interpreter"):
+    """Stan's log density less NumPy's on the whole rows, less the first such gap: zeros, if all is well."""
     transport, rows = standardize(plan, frame)
     z = np.random.default_rng(0).normal(0, spread, (6, transport.size))
-    gaps = stan_log_density(transport, rows, z)[0] - numpy_log_density(transport, frame, z)
+    gaps = stan_log_density(transport, rows, z, engine)[0] - log_density(transport, frame, z)
     return gaps[1:] - gaps[0]

@@ -1,5 +1,6 @@
 """The change of variables is exact: with its Jacobian it leaves the density as it was."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -10,13 +11,18 @@ from bayesd.model.draws import Draws
 from bayesd.model.parameters import correlation_matrices
 from bayesd.sampling import compression
 from bayesd.sampling.approximation import standardizing
+from bayesd.sampling.approximation.density import log_density
 from bayesd.sampling.approximation.standardizing import standardize
-from bayesd.sampling.program.layout import Layout
+from bayesd.sampling.program.program import program_of
 from tests.fitting import planned
-from tests.sampling.densities import density_gaps, numpy_log_density, stan_log_density
+from tests.sampling.densities import density_gaps, stan_log_density
 from tests.sampling.models import MODELS, experiment
 
 each_model = pytest.mark.parametrize("name", MODELS)
+
+
+def data_of(plan, frame):
+    return json.loads(program_of(*standardize(plan, frame)).data)
 
 
 def normal_points(transport, count):
@@ -79,13 +85,13 @@ def test_any_numbers_give_an_exact_change_of_variables():
             information=term.information * 7,
             pull=rng.normal(size=term.size),
             left=rng.normal(size=term.left.shape),
-            stretches=rng.normal(0, 0.2, (term.size, 2)),
+            stretches=rng.normal(0, 0.2, (term.size, 0 if term is transport.terms[-1] else 2)),
         )
         for term in transport.terms
     )
     spoiled = replace(transport, terms=terms, drift=rng.normal(0, 0.1, transport.drift.shape))
     z = normal_points(spoiled, 4)
-    gaps = stan_log_density(spoiled, rows, z)[0] - numpy_log_density(spoiled, frame, z)
+    gaps = stan_log_density(spoiled, rows, z)[0] - log_density(spoiled, frame, z)
     assert np.ptp(gaps) < 1e-6
 
 
@@ -108,14 +114,16 @@ def test_the_rows_that_a_gaussian_model_keeps_depend_on_its_groups_alone():
 @pytest.mark.parametrize("name", ["gaussian cells", "crossed and gaussian"])
 def test_gaussian_rows_are_rotated_in_parts_to_as_few_rows_and_the_same_density(name, monkeypatch):
     plan, frame = planned(experiment(5000), **MODELS[name])
-    at_once = Layout(*standardize(plan, frame)).frame.size
+    at_once = data_of(plan, frame)["N"]
     monkeypatch.setattr(compression, "_NUMBERS_AT_ONCE", 1)
-    assert Layout(*standardize(plan, frame)).frame.size == at_once < 100
+    assert data_of(plan, frame)["N"] == at_once < 100
     assert np.abs(density_gaps(plan, frame)).max() < 1e-7
 
 
-def test_nested_terms_are_added_once_for_each_pair_of_levels():
-    formula = "yes ~ w + (1 | item) + (1 | a / subject)"
-    plan, frame = planned(experiment(3000), formula, family="bernoulli")
-    assert len(Layout(*standardize(plan, frame)).channels["mu"]) < 1 + len(plan.groups)
+def test_terms_are_added_once_for_each_combination_of_levels():
+    formula = "y ~ a + (1 | a / subject) + (1 | item)"
+    plan, frame = planned(experiment(3000), formula, family="student")
+    data = data_of(plan, frame)
+    assert [data[f"N_mu_to_{step}"] for step in range(3)] == [3, 3, 3 * 20]
+    assert data["N_mu_to_3"] <= 3 * 20 * 12 < data["N"]
     assert np.abs(density_gaps(plan, frame)).max() < 1e-7

@@ -9,15 +9,17 @@ from sqlalchemy import event
 
 from bayesd.cost import Cost
 from bayesd.errors import SetupError
-from bayesd.platform import fits, jobs, leases
+from bayesd.platform import jobs, leases
 from bayesd.platform.database import Database
 from bayesd.platform.refusals import StorageError
 from bayesd.platform.tables import ModelRow, new_id
 from bayesd.records import Record
-from bayesd.sampling.chains import Run
+from bayesd.sampling.engines import interpreter
+from bayesd.sampling.engines.engine import Launcher
 from bayesd.sampling.settings import Sampler
 from bayesd_worker import runner
 from bayesd_worker.messages import Order
+from tests.sampling.compiled import line
 
 pytestmark = pytest.mark.parametrize("services", ["sqlite"], indirect=True)
 
@@ -50,18 +52,24 @@ def test_a_job_that_cannot_write_fails(failure_of, monkeypatch, where):
     assert where in problem.detail
 
 
+@pytest.mark.parametrize("engine", ["interpreter", "cmdstan"])
 @pytest.mark.parametrize("blocks", [0, 2, 40], ids=["at once", "in the heading", "among the draws"])
-def test_a_job_whose_chains_cannot_write_fails(failure_of, monkeypatch, blocks):
-    """Making a small file system takes privileges. A limit on files' size fails CmdStan's writes too."""
+def test_a_job_whose_chains_cannot_write_fails(failure_of, monkeypatch, engine, blocks):
+    """Making a small file system takes privileges. A limit on files' size fails Stan's writes too."""
     cramped = ["/bin/sh", "-c", f'trap "" XFSZ; ulimit -f {blocks}; exec "$@"', "sh"]
-    command = Run.command
-    monkeypatch.setattr(Run, "command", lambda *arguments: cramped + command(*arguments))
-    _, plan, frame = fits.rehearsal()
+    start = Launcher.start
+    monkeypatch.setattr(
+        Launcher,
+        "start",
+        lambda self, command, *more, **options: start(self, cramped + command, *more, **options),
+    )
+    monkeypatch.setattr(interpreter, "_idle", [])
+    plan, frame = line()
 
     def sample(work):
         # Not as a SamplingError, which a Bayes factor's job would take for the model's fault and go on.
         with pytest.raises(SetupError) as raised:
-            work.sample(plan, frame, Sampler(chains=2, seed=1))
+            work.sample(plan, frame, Sampler(chains=2, seed=1, engine=engine))
         raise raised.value
 
     problem = failure_of(sample)

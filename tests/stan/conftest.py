@@ -1,4 +1,4 @@
-"""One program for all of these tests, because a compile takes half a minute."""
+"""One program for all of these tests, because a compile takes a minute."""
 
 import pytest
 

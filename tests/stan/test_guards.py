@@ -1,10 +1,10 @@
 """The grant, and the limits that a program runs under."""
 
+import contextlib
 import os
 import resource
 import socket
 import subprocess
-import threading
 
 import psutil
 import pytest
@@ -12,10 +12,11 @@ import pytest
 from bayesd.errors import BayesdError
 from bayesd.platform import keys
 from bayesd.sampling.settings import Sampler
-from bayesd.stan.compiling import cached_path, trim_cache
+from bayesd.stan.compiling import UsersBuild
 from bayesd.stan.running import Limits
 from bayesd.stan.sampler import Submission, sample_program
 from bayesd.toolchain.confinement import Confinement
+from tests.fitting import resources
 from tests.serving import BAYESD, await_fit, eventually
 from tests.stan.examples import DATA, PROGRAM, Fault, line_of, request
 
@@ -45,50 +46,64 @@ def test_only_a_key_that_the_operator_allows_can_submit(service):
     assert submit() == refusal
 
 
-@pytest.mark.parametrize(
-    ("change", "code", "words"),
-    [
-        ({"fault": Fault.ENDLESS_LOOP}, "time_limit", "1 s of CPU"),
-        ({"fault": Fault.MEMORY, "size": 10**8}, "memory_limit", "300 MB"),
-        ({"fault": Fault.ENDLESS_PRINT}, "output_limit", "500,000 lines. The last was: again"),
-        ({"fault": Fault.PADDING, "size": 20_000}, "output_limit", "20,027 values in each draw"),
+MISBEHAVIOUR = [
+    ({"fault": Fault.ENDLESS_LOOP}, "time_limit", "1 s of CPU"),
+    ({"fault": Fault.MEMORY, "size": 10**8}, "memory_limit", "300 MB"),
+    ({"fault": Fault.ENDLESS_PRINT}, "output_limit", "500,000 lines. The last was: again"),
+    ({"fault": Fault.PADDING, "size": 20_000}, "output_limit", "20,027 values in each draw"),
+    ({"N": 0.5}, "bad_data", "'N' is 0.5"),
+]
+BY_ENGINE = {
+    "cmdstan": [
         ({"fault": Fault.PADDING, "size": 3 * 10**6}, "output_limit", "output is too large"),
         ({"fault": Fault.INDEX}, "program_failed", f"^Line {line_of('y[N + 1]')}, .*index 21 out of range"),
         ({"fault": Fault.RECURSION}, "program_crashed", "Segmentation fault"),
         ({"fault": Fault.REJECTION}, "no_starting_point", f"Line {line_of('reject')}, .*never"),
-        ({"N": 0.5}, "bad_data", "'N' is 0.5"),
         ({"N": 21}, "program_failed", f"^Line {line_of('vector[N] y')}, .*name=y"),
         ({"prior_sd": -1}, "program_failed", f"^Line {line_of('prior_sd;')}, column 3: prior_sd is -1"),
     ],
+    "interpreter": [
+        ({"fault": Fault.INDEX}, "program_failed", "21"),
+        ({"fault": Fault.REJECTION}, "no_starting_point", "never"),
+        ({"N": 21}, "program_failed", "name=y"),
+        ({"prior_sd": -1}, "program_failed", "^prior_sd is -1"),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("engine", "change", "code", "words"),
+    [(engine, *case) for engine, own in BY_ENGINE.items() for case in (*MISBEHAVIOUR, *own)],
 )
-def test_a_program_that_misbehaves_is_stopped(project, tmp_path, change, code, words):
-    submission = Submission(project, PROGRAM.read_text(), DATA | change)
+def test_a_program_that_misbehaves_is_stopped(project, tmp_path, engine, change, code, words):
+    submission, stages = Submission(project, PROGRAM.read_text(), DATA | change), set()
     limits = Limits(seconds=1 if code == "time_limit" else 60, megabytes=300)
-    watching = {"on_progress": lambda _: None, "stop": threading.Event()}
+    given = resources(tmp_path, cores=1, on_progress=lambda progress: stages.add(progress.reason))
     with pytest.raises(BayesdError, match=words) as failure:
-        sample_program(submission, Sampler(seed=1), limits, cores=1, scratch=tmp_path, **watching)
+        sample_program(submission, Sampler(seed=1, engine=engine), limits, given)
     assert failure.value.code == code
+    assert stages == {None}  # a fault of the program's is no reason to wait for the compiler
 
 
-def test_a_chain_has_the_services_limits_and_none_of_its_secrets_and_is_cancelled(service, api, fit):
+@pytest.mark.parametrize(("engine", "chains"), [("interpreter", 4), ("cmdstan", 1)])
+def test_chains_have_the_services_limits_but_no_secrets_and_are_cancelled(service, api, engine, chains):
     def chain():
         for process in psutil.Process(service.pid).children(recursive=True):
-            try:
-                if process.name() == "program":
+            with contextlib.suppress(psutil.Error):
+                own = process.name() == "program" if engine == "cmdstan" else "utf8" in process.cmdline()[:5]
+                if own and endless["id"] in process.cwd():
                     return process
-            except psutil.NoSuchProcess:
-                continue
         return None
 
-    sent = request(fault=Fault.ENDLESS_LOOP)
+    sent = request(fault=Fault.ENDLESS_LOOP) | {"sampler": {"engine": engine}}
     endless = api.post("/v1/stan-fits", json=sent, headers={"Prefer": "wait=0"}).json()
     try:
-        running = eventually(chain)
+        running = eventually(chain, 300)
         assert service.key in running.parent().environ().values()
-        assert running.environ().keys() <= {"PATH", "TMPDIR", "LC_ALL", "LC_CTYPE", "PWD", "LD_LIBRARY_PATH"}
-        assert endless["id"] in running.cwd()
-        assert running.rlimit(resource.RLIMIT_CPU)[0] == service.settings.stan_seconds
-        assert 0 < running.rlimit(resource.RLIMIT_DATA)[1] <= service.settings.job_megabytes * 2**20
+        named = {name for name in running.environ() if not name.endswith("_NUM_THREADS")}
+        assert named <= {"PATH", "TMPDIR", "LC_ALL", "LC_CTYPE", "PWD", "LD_LIBRARY_PATH"}
+        assert running.rlimit(resource.RLIMIT_CPU)[0] == chains * service.settings.stan_seconds
+        assert 0 < running.rlimit(resource.RLIMIT_DATA)[1] <= (service.settings.job_megabytes + 150) * 2**20
         assert api.get(f"/v1/fits/{endless['id']}/program").text == sent["program"]
     finally:
         assert api.post(f"/v1/fits/{endless['id']}/cancel").json()["status"] == "cancelled"
@@ -130,14 +145,5 @@ def test_a_confined_command_reaches_only_its_own_files(tmp_path):
 
 
 def test_each_project_has_its_own_compiled_programs(project):
-    assert cached_path(project, PROGRAM.read_text()).exists()
-    assert not cached_path("another project", PROGRAM.read_text()).exists()
-
-
-def test_the_cache_keeps_the_programs_that_were_last_used(tmp_path):
-    for used, name in enumerate("cadb"):
-        for suffix in ("program", "program.lock"):
-            (tmp_path / f"{name}.{suffix}").touch()
-        os.utime(tmp_path / f"{name}.program", (used, used))
-    trim_cache(tmp_path, 2)
-    assert sorted(path.name[0] for path in tmp_path.iterdir()) == list("bbdd")
+    assert UsersBuild(project, PROGRAM.read_text()).executable(print).exists()
+    assert not UsersBuild("another project", PROGRAM.read_text()).is_done()

@@ -78,8 +78,6 @@ def test_programs_are_compared_with_each_other_and_with_formulas(client, fit):
     for rank in (client.bayes_factors, lambda *fits: client.compare(*fits, criterion="kfold")):
         with pytest.raises(BayesdError, match="needs the fit of a formula"):
             rank(formula, fit)
-    with pytest.raises(BayesdError, match="is of a formula"):
-        formula.program()
 
 
 def test_draws_for_arviz_and_as_a_table(fit, tmp_path):
@@ -101,10 +99,12 @@ def test_without_log_lik_there_is_no_loo(client):
             ask()
 
 
-def test_notes_have_what_stan_warned_of_and_the_program_printed(client):
-    printing = client.fit_stan(PROGRAM, DATA | {"fault": Fault.PRINT, "spare": 1})
+@pytest.mark.parametrize("engine", ["interpreter", "cmdstan"])
+def test_notes_have_what_stan_warned_of_and_the_program_printed(client, engine):
+    printing = client.fit_stan(PROGRAM, DATA | {"fault": Fault.PRINT, "spare": 1}, engine=engine)
+    assert printing.summary()["engine"] == engine
     notes = {note["code"]: note["message"] for note in printing.summary()["notes"]}
-    assert notes["stanc_warning"].startswith(f"Line {line_of('N / 2')}, ")
+    assert notes.get("stanc_warning", "").startswith(f"Line {line_of('N / 2')}, ") == (engine == "cmdstan")
     assert notes["printed"].split("\n")[1:] == ["half is 10"]
     assert "'spare'" in notes["unused_data"]
 

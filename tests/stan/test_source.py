@@ -1,6 +1,8 @@
 """What is refused before a compile, by the real stanc, and how data is put into CmdStan's types."""
 
 import json
+import subprocess
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -9,10 +11,9 @@ from hypothesis import strategies as st
 
 from bayesd.errors import InputError
 from bayesd.posterior.program_fit import elements
-from bayesd.sampling.chains import STATISTICS
 from bayesd.stan.inputs import as_json, checked_data
 from bayesd.stan.outputs import variables_of
-from bayesd.stan.source import MAX_CHARACTERS, clean_source, translate
+from bayesd.stan.source import MAX_CHARACTERS, checked_interface, clean_source
 from bayesd.toolchain.cmdstan import CmdStan
 
 PARAMETERS = "parameters { real mu; }\n"
@@ -20,13 +21,13 @@ DATA = {"n": 2, "k": [1, 2], "x": [[1, 2], [3, 4]], "z": [1, 2], "t": [{"1": 0.5
 
 
 def read(text):
-    return translate(CmdStan.find(print), clean_source(text))
+    return checked_interface(clean_source(text))
 
 
 @pytest.fixture(scope="module")
 def declared():
     block = "int n; array[n] int k; matrix[n, 2] x; complex z; array[1] tuple(real, array[1] int) t;"
-    return read(f"data {{ {block} }} {PARAMETERS}").interface.data
+    return read(f"data {{ {block} }} {PARAMETERS}").data
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
@@ -61,7 +62,27 @@ def test_what_is_refused(text, code, words):
 
 def test_an_include_in_a_comment_or_a_message_is_only_text():
     text = f'// #include a\n/* \n#include b */ {PARAMETERS} model {{ print("#include c"); }}'
-    assert list(read(text).interface.parameters) == ["mu"]
+    assert list(read(text).parameters) == ["mu"]
+
+
+def test_declarations_are_read_as_stanc_reads_them(tmp_path):
+    text = """
+    functions { real data_of(real x) { print("data { int no; }"); return x; } }
+    data {
+      int<lower=0, upper=(2 > 1 ? 9 : max({1, 2}))> n, m;  // int other;
+      array[n, max(n, 2)] vector<lower=-1>[m] v; /* real nor; */ row_vector[n] r;
+      array[2] tuple(real<lower=0, upper=1>, tuple(int, array[n, 2] matrix[2, 2]), simplex[3]) t;
+      complex z; complex_vector[2] zs; array[1] complex_matrix[2, 2] zm; cov_matrix[2] s;;
+      cholesky_factor_cov[3, 2] c; unit_vector[2] u; column_stochastic_matrix[2, 2] p; ordered[2] o;
+    }
+    transformed data { int hidden = 1; }
+    parameters { real<offset=1, multiplier=2> mu, nu; cholesky_factor_corr[2] L; sum_to_zero_vector[3] e; }
+    transformed parameters { real derived = mu; }
+    """
+    (tmp_path / "all.stan").write_text(text)
+    stanc = [CmdStan.find(print).home / "bin/stanc", "--info", tmp_path / "all.stan"]
+    described = json.loads(subprocess.run(stanc, capture_output=True, check=True).stdout)
+    assert asdict(read(text)) == {"data": described["inputs"], "parameters": described["parameters"]}
 
 
 def test_data_as_r_and_python_write_it(declared):
@@ -122,8 +143,8 @@ def test_any_json_is_refused_or_settles(declared, name, value):
 
 
 def test_tuples_and_complex_numbers_become_variables():
-    columns = [*STATISTICS, "t.1:1", "t.1:2.1", "t.1:2.2", "t.2:1", "t.2:2.1", "t.2:2.2", "z.real", "z.imag"]
-    table = np.arange(len(columns)).reshape(1, 1, -1) - len(STATISTICS)
+    columns = ["t.1:1", "t.1:2.1", "t.1:2.2", "t.2:1", "t.2:2.1", "t.2:2.2", "z.real", "z.imag"]
+    table = np.arange(len(columns)).reshape(1, 1, -1)
     found = {name: draws.item() for name, draws in elements(variables_of(columns, table)).items()}
     of_tuples = {"t.1[1]": 0, "t.1[2]": 3, "t.2[1,1]": 1, "t.2[1,2]": 2, "t.2[2,1]": 4, "t.2[2,2]": 5}
     assert found == of_tuples | {"z.real": 6, "z.imag": 7}

@@ -64,7 +64,7 @@ def embedded_service(report: Report, data_dir: Path | None = None) -> Iterator[S
 def running_service(
     settings: Settings, report: Report, *, host: str = "127.0.0.1", port: int = 0, passing: bool = False
 ) -> Iterator[Service]:
-    """A `passing` service has one worker, and compiles only the programs that its fits need."""
+    """A `passing` service serves one command, and has one worker."""
     failures: queue.SimpleQueue[SetupError] = queue.SimpleQueue()
     with contextlib.ExitStack() as stack:
         stack.enter_context(_sole_use(settings.data_dir))
@@ -74,7 +74,7 @@ def running_service(
         # The workers start first, to warm up while this process imports the API.
         count = 1 if passing else max(1, settings.cores // CORES_PER_WORKER)
         environment = settings.model_copy(update={"cores": settings.cores // count}).environment()
-        command = [sys.executable, "-P", "-m", "bayesd_worker", *(["--on-demand"] if passing else [])]
+        command = [sys.executable, "-P", "-m", "bayesd_worker"]
         workers = [
             stack.enter_context(_Kept("The worker", command, environment, "ready", report, failures))
             for _ in range(count)

@@ -34,6 +34,7 @@ Warmup = Annotated[int | None, _of_sampler("Default: chosen by the service.")]
 Thin = Annotated[int | None, _of_sampler("Keep one iteration in this many.")]
 AdaptDelta = Annotated[float | None, _of_sampler("Default: chosen by the service.")]
 MaxTreedepth = Annotated[int | None, _of_sampler("Default: chosen by the service.")]
+Engine = Annotated[str | None, _of_sampler("interpreter or cmdstan. Default: the service's.")]
 Name = Annotated[str | None, typer.Option(help="A name for the fit, to use in other commands.")]
 NoWait = Annotated[bool, typer.Option("--no-wait", help="Print the fit's id, and leave it running.")]
 
@@ -81,6 +82,7 @@ def fit(
     thin: Thin = None,
     adapt_delta: AdaptDelta = None,
     max_treedepth: MaxTreedepth = None,
+    engine: Engine = None,
     name: Name = None,
     read: Read = None,
     dry_run: Annotated[
@@ -130,6 +132,7 @@ def fit_stan(
     thin: Thin = None,
     adapt_delta: AdaptDelta = None,
     max_treedepth: MaxTreedepth = None,
+    engine: Engine = None,
     name: Name = None,
     no_wait: NoWait = False,
     as_json: AsJson = False,

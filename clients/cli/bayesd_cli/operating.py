@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from bayesd.platform.services import Services
     from bayesd.platform.settings import Settings
 
+_BYTES_TO_COMPILE = 3 * 2**30
 PANEL = "Running the service"
 
 commands = typer.Typer()
@@ -73,11 +74,14 @@ def api(host: Host = "127.0.0.1", port: Port = 8000, data_dir: DataDir = None) -
 @commands.command(rich_help_panel=PANEL)
 def worker(cores: Cores = None, data_dir: DataDir = None) -> None:
     """Run one worker of a deployment."""
-    services = _checked(_settings(data_dir=data_dir, cores=cores))
+    settings = _settings(data_dir=data_dir, cores=cores)
+    if "engine" not in settings.model_fields_set:
+        settings = settings.model_copy(update={"engine": "cmdstan"})
+    services = _checked(settings)
     from bayesd_worker.worker import run_worker
 
     log = logging.getLogger(__name__)
-    run_worker(services, log.info, lambda: log.info("Ready for jobs."))
+    run_worker(services, lambda: log.info("Ready for jobs."))
 
 
 @commands.command(rich_help_panel=PANEL)
@@ -93,13 +97,16 @@ def migrate(data_dir: DataDir = None) -> None:
 
 
 @commands.command("compile", rich_help_panel=PANEL)
-def compile_samplers() -> None:
-    """Install CmdStan and Redis and compile the samplers now, so that no first use has to."""
-    from bayesd.sampling.program.sources import compile_programs
+def compile_programs() -> None:
+    """Install CmdStan and Redis, and compile the Stan programs of the commonest kinds of model."""
+    import psutil
+
+    from bayesd.sampling.common_kinds import compile_common_programs
     from bayesd_cli.embedded import redis_program
 
     redis_program(_say)
-    compile_programs(_say)
+    room = psutil.virtual_memory().available // _BYTES_TO_COMPILE
+    compile_common_programs(_say, at_once=max(1, min(_settings().cores, room)))
 
 
 @keys.command("create")

@@ -71,6 +71,7 @@ class SamplerOptions(TypedDict, total=False):
     seed: int
     adapt_delta: float
     max_treedepth: int
+    engine: str
 
 
 class FitOptions(ModelOptions, SamplerOptions, total=False):

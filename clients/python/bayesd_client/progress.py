@@ -11,7 +11,7 @@ Show = Callable[[Mapping[str, Any]], None]
 Display = Callable[[], AbstractContextManager[Show]]
 """Entered for as long as the client waits for one job."""
 
-_STAGES = {"queued": "Waiting for a worker", "compiling": "Compiling (first use only)"}
+_STAGES = {"queued": "Waiting for a worker", "compiling": "Compiling (once for each kind of model)"}
 
 
 def has_audience() -> bool:
@@ -23,7 +23,7 @@ def has_audience() -> bool:
 def progress_bar() -> Iterator[Show]:
     """A bar on standard error, which goes when the job ends. Quick jobs end before it appears."""
     with contextlib.ExitStack() as stack:
-        bar = None
+        bar, said = None, set[str]()
 
         def show(progress: Mapping[str, Any]) -> None:
             nonlocal bar
@@ -31,6 +31,9 @@ def progress_bar() -> Iterator[Show]:
 
             stage, left = progress["stage"], progress["seconds_left"]
             label = _STAGES.get(stage, stage.capitalize())
+            if (reason := progress.get("reason")) and reason not in said:
+                said.add(reason)
+                tqdm.write(f"{reason} CmdStan samples it instead.", file=sys.stderr)
             if any(chain["warming_up"] for chain in progress["chains"]):
                 label += " (warm-up)"
             if bar is None:

@@ -14,7 +14,7 @@ if __name__ == "__main__":
     try:
         settings = load_settings()
         configure_logs(settings.log_level)
-        run_worker(Services(settings), say, lambda: say("ready"), compile_ahead="--on-demand" not in sys.argv)
+        run_worker(Services(settings), lambda: say("ready"))
     except BayesdError as error:
         say(error.detail, error.hint or "")
         sys.exit(1)

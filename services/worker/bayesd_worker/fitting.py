@@ -8,6 +8,7 @@ from pydantic_core import from_json
 from bayesd.platform import fits, netcdf, programs
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.summary import summary
+from bayesd.sampling.engines.engine import Resources
 from bayesd.sampling.sampler import sample
 from bayesd.sampling.settings import Sampler
 from bayesd.schemas.fits import FitOrder, ProgramOrder
@@ -37,15 +38,7 @@ def _fit_program(work: Work) -> Outcome:
     programs.require_confinement(settings)
     source, data = programs.source_of(database, work.job), from_json(programs.data_of(database, work.job))
     limits = Limits(settings.stan_seconds, max(1, settings.job_megabytes // min(work.cores, sampler.chains)))
-    fit = sample_program(
-        Submission(work.job.project_id, source, data),
-        sampler,
-        limits,
-        cores=work.cores,
-        scratch=work.scratch,
-        on_progress=work.on_progress,
-        stop=work.stop,
-    )
+    fit = sample_program(Submission(work.job.project_id, source, data), sampler, limits, work.resources)
     result = summary(fit, Summarizing())
     return Outcome(result, work.store(netcdf.dump_program_fit(fit), ".nc"), result.converged)
 
@@ -54,6 +47,8 @@ def rehearse(scratch: Path) -> None:
     """Go through a fit once, so that the first real one finds everything loaded."""
     table, plan, frame = fits.rehearsal()
     brief = Sampler(chains=1, draws=20, warmup=20, seed=0)
-    drawn = sample(plan, frame, brief, cores=1, scratch=scratch, on_progress=lambda _: None, stop=Event())
+    drawn = sample(
+        plan, frame, brief, Resources(cores=1, scratch=scratch, on_progress=lambda _: None, stop=Event())
+    )
     summary(fit := Fit(plan, table, drawn), Summarizing()).model_dump_json()
     netcdf.dump_fit(fit)

@@ -18,6 +18,7 @@ from bayesd.platform.services import Services
 from bayesd.platform.tables import JobRow, NeedRow
 from bayesd.records import Record
 from bayesd.sampling import progress as sampling
+from bayesd.sampling.engines.engine import Resources
 from bayesd.sampling.sample import Sample
 from bayesd.sampling.sampler import sample
 from bayesd.sampling.settings import Sampler
@@ -56,6 +57,17 @@ class Work:
     def cores(self) -> int:
         return self.services.settings.cores
 
+    @property
+    def resources(self) -> Resources:
+        """For sampling on this worker's cores, reporting progress and stopping when told to."""
+        return Resources(
+            cores=self.cores,
+            scratch=self.scratch,
+            on_progress=self.on_progress,
+            stop=self.stop,
+            engine=self.services.settings.engine,
+        )
+
     def request(self, schema: type[Request]) -> Request:
         return schema.model_validate_json(self.job.request)
 
@@ -79,16 +91,7 @@ class Work:
                     raise sampling.Stopped from None
 
     def sample(self, plan: Plan, frame: Frame, sampler: Sampler) -> Sample:
-        """Sample on this worker's cores, reporting progress and stopping when told to."""
-        return sample(
-            plan,
-            frame,
-            sampler,
-            cores=self.cores,
-            scratch=self.scratch,
-            on_progress=self.on_progress,
-            stop=self.stop,
-        )
+        return sample(plan, frame, sampler, self.resources)
 
     def on_progress(self, progress: sampling.Progress) -> None:
         now = time.monotonic()
@@ -112,4 +115,6 @@ class Work:
         fraction = done / total if total else 0
         begun = done > len(chains)  # more than each chain's first iteration
         left = (now - self._sampling_since[1]) * (1 / fraction - 1) if begun else None
-        self.report(Progress(stage=stage, fraction=fraction, seconds_left=left, chains=chains))
+        self.report(
+            Progress(stage=stage, fraction=fraction, seconds_left=left, chains=chains, reason=progress.reason)
+        )

@@ -12,5 +12,5 @@ EXPONENTIAL = Family(
     lambda mu: Weibull(mu, Linked(np.ones(1))),
     POSITIVE,
     lambda y: {"mu": float(y.mean())},
-    kernel="weibull",
+    stan_of="weibull",
 )

@@ -150,7 +150,8 @@ class Family:
     outcome: Literal["number", "binary", "ordinal", "categorical"] = "number"
     log_scale: bool = False  # mu and sigma describe log(y)
     rate_scales: tuple[str, ...] = ("mu",)  # the parameters that rate() multiplies
-    kernel: str = ""  # in stan/, if it uses another family's; that is given log(y) if this is `log_scale`
+    stan_of: str = ""  # the family whose .stan file it shares, which is given log(y) if this is `log_scale`
+    by_distinct_count: bool = False  # its Stan density also takes y's distinct values, and which each row has
     ordered_thresholds: bool = False
     base: "Family | None" = None  # the family that this one inflates, or puts behind a hurdle
 

@@ -35,6 +35,7 @@ class Link:
     name: str
     forward: Curve
     inverse: Curve
+    stan: str  # the inverse of {0}, perhaps with the functions of links.stan
     range: tuple[float, float] = (-math.inf, math.inf)  # of the inverse
     log_inverse: Curve | None = None  # where log(inverse(x)) would lose digits or time
     log1m_inverse: Curve | None = None
@@ -66,14 +67,17 @@ def _log_inverse_cloglog(x: Floats) -> Floats:
 LINKS = {
     link.name: link
     for link in (
-        Link("identity", lambda y: y, lambda x: x),
-        Link("log", np.log, np.exp, FROM_ZERO, lambda x: x, lambda x: np.log(-np.expm1(x))),
-        Link("logit", special.logit, special.expit, UNIT, _log_expit, symmetric=True),
-        Link("probit", special.ndtri, special.ndtr, UNIT, special.log_ndtr, symmetric=True),
+        Link("identity", lambda y: y, lambda x: x, "{0}"),
+        Link("log", np.log, np.exp, "exp({0})", FROM_ZERO, lambda x: x, lambda x: np.log(-np.expm1(x))),
+        Link("logit", special.logit, special.expit, "inv_logit({0})", UNIT, _log_expit, symmetric=True),
+        Link(
+            "probit", special.ndtri, special.ndtr, "inv_probit({0})", UNIT, special.log_ndtr, symmetric=True
+        ),
         Link(
             "probit_approx",
             _root_of_approximate_probit,
             lambda x: special.expit(_approximate_probit(x)),
+            "inv_probit_approx({0})",
             UNIT,
             lambda x: _log_expit(_approximate_probit(x)),
             symmetric=True,
@@ -82,6 +86,7 @@ LINKS = {
             "cloglog",
             lambda y: np.log(-np.log1p(-y)),
             lambda x: -np.expm1(-np.exp(x)),
+            "inverse_cloglog({0})",
             UNIT,
             _log_inverse_cloglog,
             lambda x: -np.exp(x),
@@ -90,14 +95,21 @@ LINKS = {
             "cauchit",
             lambda y: -1 / np.tan(np.pi * y),
             lambda x: np.arctan2(1, -x) / np.pi,
+            "inv_cauchit({0})",
             UNIT,
             symmetric=True,
         ),
-        Link("inverse", lambda y: 1 / y, lambda x: 1 / x),
-        Link("sqrt", np.sqrt, np.square, FROM_ZERO),
-        Link("softplus", _inverse_softplus, log1p_exp, FROM_ZERO),
-        Link("squareplus", lambda y: y - 1 / y, lambda x: np.exp(np.arcsinh(x / 2)), FROM_ZERO),
-        Link("logm1", lambda y: np.log(y - 1), lambda x: np.exp(x) + 1, (1, math.inf)),
+        Link("inverse", lambda y: 1 / y, lambda x: 1 / x, "inv({0})"),
+        Link("sqrt", np.sqrt, np.square, "square({0})", FROM_ZERO),
+        Link("softplus", _inverse_softplus, log1p_exp, "log1p_exp({0})", FROM_ZERO),
+        Link(
+            "squareplus",
+            lambda y: y - 1 / y,
+            lambda x: np.exp(np.arcsinh(x / 2)),
+            "exp(asinh(0.5 * {0}))",
+            FROM_ZERO,
+        ),
+        Link("logm1", lambda y: np.log(y - 1), lambda x: np.exp(x) + 1, "exp({0}) + 1", (1, math.inf)),
     )
 }
 IDENTITY = LINKS["identity"]

@@ -40,5 +40,5 @@ LOGNORMAL = Family(
     POSITIVE,
     lambda y: {"mu": float(np.log(y).mean()), "sigma": spread(np.log(y))},
     log_scale=True,
-    kernel="gaussian",
+    stan_of="gaussian",
 )

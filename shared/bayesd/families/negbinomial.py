@@ -60,4 +60,5 @@ NEGBINOMIAL = Family(
     _start,
     additions=BOUNDABLE | {"rate"},
     rate_scales=("mu", "shape"),
+    by_distinct_count=True,
 )

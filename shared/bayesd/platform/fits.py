@@ -24,7 +24,8 @@ from bayesd.platform.tables import JobRow, ModelRow, VersionRow
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
 from bayesd.sampling.memory import bytes_needed
-from bayesd.sampling.settings import MAX_SEED, SAMPLER_VERSION, Sampler, tunings
+from bayesd.sampling.settings import MAX_SEED, Sampler, tunings
+from bayesd.sampling.version import sampler_version
 from bayesd.schemas.fits import DryRunRequest, FitOrder, FitRequest, FitState, ProgramOrder
 from bayesd.schemas.jobs import JobStatus
 from bayesd.schemas.problems import Problem
@@ -34,7 +35,8 @@ FIT = "fit"
 
 VERSIONS = {
     "bayesd": version_of("bayesd"),
-    "sampler": str(SAMPLER_VERSION),
+    "sampler": sampler_version(),
+    "stanli": version_of("stanli"),
     "CmdStan": "the operator's own" if os.environ.get("CMDSTAN") else CMDSTAN_SPEC.partition("=")[2],
     "NumPy": version_of("numpy"),
     "SciPy": version_of("scipy"),

@@ -10,7 +10,7 @@ job_id: ContextVar[str | None] = ContextVar("job_id", default=None)
 
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "color_message", "data"}
 # At their info level these log every task or every address, and a webhook's address may hold a secret.
-_TALKATIVE = ("alembic", "celery", "httpcore", "httpx", "kombu", "uvicorn", "cmdstanpy", "filelock")
+_TALKATIVE = ("alembic", "celery", "httpcore", "httpx", "kombu", "uvicorn", "filelock")
 
 
 class JsonFormatter(logging.Formatter):

@@ -1,26 +1,35 @@
-"""Fits of users' own Stan programs as jobs: who may submit one, and checking and keeping it."""
+"""Stan programs: who may submit one, checking and keeping it, and giving out any fit's."""
 
 import hashlib
 from dataclasses import dataclass
+from typing import Literal
 
 from sqlalchemy import select
 from sqlalchemy.orm import InstrumentedAttribute
 
-from bayesd.cost import Cost
+from bayesd.cost import Cost, expect_numbers
 from bayesd.platform import fits, jobs
+from bayesd.platform.asking import JSON, File, FileHead, Subject
 from bayesd.platform.database import Database, not_found
-from bayesd.platform.refusals import ConflictError, ForbiddenError
+from bayesd.platform.refusals import ForbiddenError
 from bayesd.platform.services import Transaction
 from bayesd.platform.settings import Settings
 from bayesd.platform.tables import JobRow, KeyRow, ProgramRow
+from bayesd.posterior.evidence.standardized import standardized
+from bayesd.records import Record
+from bayesd.sampling.program.program import program_of
 from bayesd.schemas.fits import ProgramDigests, ProgramOrder, ProgramRequest
 from bayesd.stan.inputs import as_json, checked_data
-from bayesd.stan.source import clean_source, translate
-from bayesd.toolchain.cmdstan import CmdStan
+from bayesd.stan.source import checked_interface, clean_source
 from bayesd.toolchain.confinement import landlock_version
 
 # Nothing can be forecast, and a compile is too long to run beside another job.
 _COST = Cost(seconds=60)
+_COPIES_AS_TEXT = 10  # a number as an array, in a list, and as JSON
+
+
+class ProgramPart(Record):
+    part: Literal["text", "data"]
 
 
 @dataclass(frozen=True)
@@ -53,8 +62,7 @@ def require_confinement(settings: Settings) -> None:
 def new_program(request: ProgramRequest) -> NewProgram:
     """The job for a request, or the reason why not. It runs stanc: call it outside a transaction."""
     source, data = clean_source(request.program), as_json(request.data)
-    if CmdStan.is_at_hand():  # otherwise the job finds the same faults, as its first step
-        checked_data(translate(CmdStan.find(lambda _: None), source).interface.data, request.data)
+    checked_data(checked_interface(source).data, request.data)
     digests = ProgramDigests(
         sha256=hashlib.sha256(source.encode()).hexdigest(), data_sha256=hashlib.sha256(data).hexdigest()
     )
@@ -79,9 +87,21 @@ def data_of(database: Database, job: JobRow) -> str:
     return _stored(database, job, ProgramRow.data)
 
 
+def program_file(subject: Subject, request: ProgramPart) -> File:
+    """A user's program is as it was submitted. A formula's is written again, which gives the same."""
+    job, database = fits.require_fit(subject.job()), subject.services.database
+    if fits.is_of_program(job):
+        content = (source_of if request.part == "text" else data_of)(database, job).encode()
+    else:
+        found = standardized(subject.fit())
+        expect_numbers(_COPIES_AS_TEXT * sum(each.size for each in found.rows.matrices.values()))
+        expect_numbers(_COPIES_AS_TEXT * found.rows.size * (2 + len(found.rows.groups)))
+        program = program_of(found.transport, found.rows)
+        content = program.source.encode() if request.part == "text" else program.data
+    return File(content, FileHead(media_type="text/plain" if request.part == "text" else JSON))
+
+
 def _stored(database: Database, job: JobRow, column: InstrumentedAttribute[str]) -> str:
-    if not fits.is_of_program(fits.require_fit(job)):
-        raise ConflictError("needs_program", f"The fit {job.id} is of a formula, and not of a Stan program.")
     with database.read() as session:
         text = session.scalar(select(column).where(ProgramRow.job_id == job.id))
     if text is None:

@@ -9,7 +9,7 @@ from bayesd.cost import expect_records
 from bayesd.data.table import Table
 from bayesd.model.preview import preview
 from bayesd.model.spec import ModelSpec
-from bayesd.platform import dataset_views, files, jobs, refits, runs
+from bayesd.platform import dataset_views, files, jobs, programs, refits, runs
 from bayesd.platform.asking import File, FileHead, Question, Request, Subject
 from bayesd.posterior.checks.loo_pit import LooPitRequest, loo_pit
 from bayesd.posterior.checks.predictive import (
@@ -145,6 +145,7 @@ DATASET_FILE = _question("dataset_file", files.Export, files.dataset_file)
 SUMMARY = _of_any_fit("summary", Summarizing, summary)
 PRINTED_SUMMARY = _question("printed_summary", Summarizing, _printed_summary)
 DRAWS_FILE = _question("draws_file", files.DrawsExport, files.draws_file)
+PROGRAM = _question("program", programs.ProgramPart, programs.program_file)
 GROUP_EFFECTS = _of_fit("group_effects", GroupEffectsRequest, group_effects)
 HYPOTHESES = _question("hypotheses", HypothesesRequest, _hypotheses)
 PREDICTIONS = _of_rows("predictions", PredictionRequest, predictions)

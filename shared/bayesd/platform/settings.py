@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, Field, IPvAnyNetwork, SecretStr, Validatio
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bayesd.errors import SetupError
+from bayesd.sampling.settings import EngineName
 from bayesd.toolchain.processes import usable_cores
 
 _PREFIX = "BAYESD_"
@@ -39,6 +40,7 @@ class Settings(BaseSettings):
     s3_secret_key: SecretStr | None = None
 
     cores: int = Field(default_factory=lambda: usable_cores(), ge=1)
+    engine: EngineName = "interpreter"  # `bayesd worker` has a default of its own
     job_seconds: float = Field(default=24 * 3600, gt=0)
     job_megabytes: int = Field(default=8192, ge=1)
     stan_seconds: int = Field(default=3600, ge=1)

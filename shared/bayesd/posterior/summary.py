@@ -12,6 +12,7 @@ from bayesd.posterior.answer import SummarizedAnswer, heading
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
 from bayesd.records import Record
 from bayesd.sampling.sample import Attempt
+from bayesd.sampling.settings import EngineName
 from bayesd.sampling.verdict import Diagnostics, Mixing, modes_text
 from bayesd.stats.estimates import Estimate, Summarizing, estimates
 
@@ -41,6 +42,8 @@ class Summary(SummarizedAnswer):
     rows: RowAccount
     groups: dict[str, int]
     """The number of levels of each group."""
+    engine: EngineName = "cmdstan"  # the only one when summaries began to be stored
+    """What ran the Stan program. A seed gives the same draws on one engine."""
     chains: int
     draws: int
     """In each chain."""
@@ -62,9 +65,12 @@ def summary(fit: AnyFit, how: Summarizing) -> Summary:
         parameters.append(Parameter(**dict(row), **estimate, **dict(mixing)))
     about = _about_program(fit) if isinstance(fit, ProgramFit) else _about_model(fit.plan)
     about["notes"] = (*_mode_notes(fit.sample.diagnostics), *about["notes"])
+    if fallback := fit.sample.attempts[-1].fallback:
+        about["notes"] += (Note(code="engine_changed", message=f"{fallback} CmdStan sampled it instead."),)
     return Summary(
         **heading(fit, how),
         **about,
+        engine=fit.sample.engine,
         chains=fit.chains,
         draws=fit.draws.shape[1],
         parameters=tuple(parameters),

@@ -67,14 +67,14 @@ def report(fit: Fit, request: ReportRequest, origin: Provenance, loo: Loo | None
         Heading("For a paper"),
         Paragraph(paper_paragraph(plan, found, by_name, origin.job.versions), "quote"),
         Heading("To reproduce it"),
-        *_reproduction(origin),
+        *_reproduction(origin, fit.sample.engine),
     ]
     return write(origin.job.name or plan.spec.formula, blocks, request.format)
 
 
 def _byline(origin: Provenance) -> str:
     data, ended = origin.dataset, origin.job.finished_at or origin.job.created_at
-    return f"Fitted to {data.name or data.filename}, version {data.version}, on {ended:%Y-%m-%d}."
+    return f"Fitted to {data.label}, version {data.version}, on {ended:%Y-%m-%d}."
 
 
 def _model(plan: Plan) -> Iterator[Block]:
@@ -168,7 +168,7 @@ def _diagnostics(found: Summary, loo: Loo | None) -> Iterator[Block]:
         )
 
 
-def _reproduction(origin: Provenance) -> Iterator[Block]:
+def _reproduction(origin: Provenance, engine: str) -> Iterator[Block]:
     job, data = origin.job, origin.dataset
     options = data.options.model_dump_json(exclude_defaults=True)
     facts = [
@@ -188,6 +188,6 @@ def _reproduction(origin: Provenance) -> Iterator[Block]:
         "dataset": data.id,
         "version": data.version,
         "model": job.model_dump(mode="json", exclude_defaults=True)["model"],
-        "sampler": job.sampler.model_dump(exclude_none=True),
+        "sampler": job.sampler.model_dump(exclude_none=True) | {"engine": engine},
     }
     yield Listing(json.dumps(request, indent=2, ensure_ascii=False))

@@ -78,11 +78,12 @@ def _methods(plan: Plan, summary: Summary, versions: Mapping[str, str]) -> Itera
         list(dict.fromkeys(f"{family_words(each)} family, {each.link} link" for each in plan.responses))
     )
     groups = in_series([f"{count:,} levels of {group}" for group, count in summary.groups.items()])
+    engine = "CmdStan" if summary.engine == "cmdstan" else "stanli"
     unit = "weighted row" if any("weights" in each.additions for each in plan.responses) else "observation"
     yield (
         f"We fitted a Bayesian {'multilevel ' * bool(groups)}regression ({families}) to "
         f"{counted(summary.rows_used, unit)}{f' from {groups}' * bool(groups)}, with bayesd "
-        f"{versions['bayesd']} and Stan (CmdStan {versions['CmdStan']})."
+        f"{versions['bayesd']} and Stan ({engine} {versions[engine]})."
     )
     yield f"The model was {in_series(summary.formulas)}."
     if plan.spec.filter:

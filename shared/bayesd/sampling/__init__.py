@@ -1,1 +1,1 @@
-"""From a planned model to its draws, with CmdStan."""
+"""From a planned model to its draws, with Stan."""

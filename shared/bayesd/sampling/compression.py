@@ -37,7 +37,7 @@ def distinct_rows(columns: Sequence[Floats | Ints], size: int) -> tuple[Ints, In
 def compress(plan: Plan, frame: Frame) -> Frame:
     if plan.prior_only:
         return frame.take(slice(1))
-    if _is_least_squares(plan, frame):
+    if is_least_squares(plan, frame):
         return _sufficient_rows(frame, frame.matrices["mu"]) or frame
     return _merged_rows(frame) if len(plan.responses) == 1 else frame
 
@@ -48,7 +48,7 @@ def without_fixed_misfit(plan: Plan, rows: Frame) -> Frame:
     Under a small sigma it is so large a term that the rest of the density would be lost in rounding.
     """
     fixed = any(each.name == "sigma" and each.constant is not None for each in plan.parameters.sampled)
-    if not fixed or plan.prior_only or not _is_least_squares(plan, rows):
+    if not fixed or plan.prior_only or not is_least_squares(plan, rows):
         return rows
     (observed,) = rows.observed
     assert observed.y is not None
@@ -57,13 +57,11 @@ def without_fixed_misfit(plan: Plan, rows: Frame) -> Frame:
 
 
 def fold(transport: Transport, frame: Frame) -> Frame | None:
-    """A crossed gaussian model in about as many rows as it has effects, where that is cheaper.
+    """A crossed least-squares model in about as many rows as it has effects, where that is cheaper.
 
     The effects of all terms but the last become further columns of the design, in the order that z has them.
     """
     scalars = transport.scalars
-    if len(transport.terms) < 2 or scalars.plan.prior_only or not _is_least_squares(scalars.plan, frame):
-        return None
     *front, last = transport.terms
     width = frame.matrices["mu"].shape[1] + sum(term.size for term in front)
     if (last.size + width) * width >= _ROW_COST * len(transport.terms) * frame.size:
@@ -85,7 +83,7 @@ def fold(transport: Transport, frame: Frame) -> Frame | None:
     return replace(rows, groups=tuple(groups))
 
 
-def _is_least_squares(plan: Plan, frame: Frame) -> bool:
+def is_least_squares(plan: Plan, frame: Frame) -> bool:
     response = plan.responses[0]
     return (
         {predictor.channel for predictor in plan.predictors} == {"mu"}

@@ -17,6 +17,8 @@ class Progress(Record):
     attempt: int = 1
     """Above 1 when the chains are run again with safer settings."""
     chains: tuple[ChainProgress, ...] = ()
+    reason: str | None = None
+    """Why a fit that did not ask for the compiler waits for it."""
 
 
 class Stopped(Exception):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bayesd.model.draws import Draws
 from bayesd.records import Record
-from bayesd.sampling.settings import Tuning
+from bayesd.sampling.settings import EngineName, Tuning
 from bayesd.sampling.verdict import Diagnostics, Mixing
 
 
@@ -16,6 +16,9 @@ class Attempt(Record):
     diagnostics: Diagnostics
     seconds: float
     """From the start of the chains until their draws were read."""
+    engine: EngineName = "cmdstan"  # the only one when fits began to be stored
+    fallback: str | None = None
+    """Why CmdStan ran in place of the interpreter."""
 
 
 @dataclass(frozen=True)
@@ -28,3 +31,7 @@ class Sample:
     @property
     def diagnostics(self) -> Diagnostics:
         return self.attempts[-1].diagnostics
+
+    @property
+    def engine(self) -> EngineName:
+        return self.attempts[-1].engine

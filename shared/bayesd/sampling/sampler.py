@@ -1,11 +1,8 @@
 """From a planned model to its posterior draws, with a verdict on them."""
 
-import threading
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
@@ -15,82 +12,96 @@ from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame
 from bayesd.model.parameters import derive
 from bayesd.model.plan import Plan
-from bayesd.sampling.chains import STATISTICS, Chains, Run, sample_stats
+from bayesd.sampling.approximation.density import log_density
+from bayesd.sampling.attempts import sample_until_good
 from bayesd.sampling.coordinates.transport import Transport, Transported
+from bayesd.sampling.engines.choice import chosen_engine, refusal
+from bayesd.sampling.engines.engine import Engine, Launcher, Resources, sample_stats
+from bayesd.sampling.engines.interpreter import Interpreted
 from bayesd.sampling.multimodal import sample_modes
-from bayesd.sampling.program.data import stan_json
-from bayesd.sampling.program.sources import program_for
-from bayesd.sampling.progress import ChainProgress, Progress
-from bayesd.sampling.sample import Attempt, Sample
-from bayesd.sampling.settings import Sampler, legs_of_a_chain, tunings
-from bayesd.sampling.verdict import judge, mixing_of
-from bayesd.toolchain.cmdstan import compile_program
+from bayesd.sampling.program.program import program_of
+from bayesd.sampling.progress import Progress
+from bayesd.sampling.sample import Sample
+from bayesd.sampling.settings import EngineName, Sampler, Tuning, sub_chains_of, tunings
+from bayesd.sampling.verdict import Diagnostics, Mixing, judge
+from bayesd.toolchain.builds import Build
+
+_CHECKED_POINTS, _CHECKED_SPREAD = 4, 0.5
+_ROUNDING = 1e-9  # of a log density, as a share of its size
+_TOLERANCE = 1e-3  # far below what would move a posterior
+_LAST_TOLERANCE = 0.05  # for the engine that has no other behind it
 
 
-def sample(
-    plan: Plan,
-    frame: Frame,
-    sampler: Sampler,
-    *,
-    cores: int,
-    scratch: Path,
-    on_progress: Callable[[Progress], None],
-    stop: threading.Event,
-) -> Sample:
-    if sampler.seed is None:
-        raise ValueError("the seed must be chosen before sampling, so that it can be recorded")
-    executable = compile_program(program_for(plan), lambda _: on_progress(Progress(stage="compiling")))
-    on_progress(Progress(stage="preparing"))
-    run = partial(_sample_mode, executable, cores, scratch, on_progress, stop)
-    return sample_modes(plan, frame, sampler, run)
+def sample(plan: Plan, frame: Frame, sampler: Sampler, resources: Resources) -> Sample:
+    resources.on_progress(Progress(stage="preparing"))
+    engines: list[EngineName] = []
+
+    def at_mode(transport: Transport, rows: Frame, sampler: Sampler) -> Sample:
+        # A build that ends between two modes must not change the engine, or no seed would repeat the fit.
+        own = sampler.model_copy(update={"engine": engines[0]}) if engines else sampler
+        found = _sample_mode(transport, frame, rows, own, resources)
+        engines.append(found.engine)
+        return found
+
+    return sample_modes(plan, frame, sampler, at_mode)
 
 
 def _sample_mode(
-    executable: Path,
-    cores: int,
-    scratch: Path,
-    on_progress: Callable[[Progress], None],
-    stop: threading.Event,
-    transport: Transport,
-    rows: Frame,
-    sampler: Sampler,
+    transport: Transport, frame: Frame, rows: Frame, sampler: Sampler, resources: Resources
 ) -> Sample:
-    """Run the chains, and run them again with safer settings for as long as that may mend the verdict."""
-    plan = transport.scalars.plan
-    data = scratch / "data.json"
-    data.write_bytes(stan_json(transport, rows))
-
-    def report(attempt: int, chains: tuple[ChainProgress, ...]) -> None:
-        on_progress(Progress(stage="sampling", attempt=attempt, chains=chains))
-
-    attempts: list[Attempt] = []
-    legs = legs_of_a_chain(sampler, rows.size)
+    program = program_of(transport, rows)
+    # Under scale identification the rows lack the intercept of disc, which NumPy's density needs.
+    gap_of = partial(_density_gap, transport, frame if transport.scalars.gauge else rows)
+    objection = partial(_objection, gap_of)
     funnels = bool(transport.terms or transport.scalars.centring.products)
-    for tuning in tunings(sampler, transport.size, funnels=funnels):
-        if attempts and not tuning.adapt_metric and not attempts[-1].diagnostics.nearly_ok():
-            continue
-        number, started = len(attempts), time.monotonic()
-        run = Run(executable, data, sampler, tuning, 1 + number * sampler.chains * legs, legs)
-        chains = Chains(run, partial(_finish_leg, transport))
-        draws = _join(plan, chains.sample(cores, partial(report, number + 1), stop), sampler.chains)
-        seconds = time.monotonic() - started
-        mixing = mixing_of(draws)
-        varying = {name: each for name, each in mixing.items() if not _is_constant(transport, draws, name)}
-        diagnostics = judge(draws, varying, tuning)
-        attempts.append(Attempt(tuning=tuning, diagnostics=diagnostics, seconds=seconds))
-        if not diagnostics.mendable(sampler):
-            break
-    return Sample(draws, mixing, tuple(attempts))
+    with chosen_engine(program, Build(program.source), sampler, resources, Launcher(), objection) as chosen:
+        if chosen.fallback and _LAST_TOLERANCE < (gap := gap_of(chosen.engine)) < np.inf:
+            raise SamplingError(
+                "wrong_density",
+                f"Under both engines, the log density of this model differs from NumPy's, by {gap:.2g}.",
+                hint="Rescale any very large or small columns. Otherwise this is a fault in bayesd.",
+            )
+        return sample_until_good(
+            chosen,
+            sampler,
+            tunings(sampler, transport.size, funnels=funnels),
+            finish=partial(_transported, transport),
+            join=partial(_joined, transport.scalars.plan, sampler.chains),
+            verdict=partial(_verdict, transport),
+            sub_chains=sub_chains_of(sampler, rows.size),
+        )
+
+
+def _objection(gap_of: Callable[[Engine], float], interpreted: Interpreted) -> str | None:
+    """The interpreter is young, so its log density must be NumPy's."""
+    status, printed = interpreted.load(seed=0)
+    if status:
+        return refusal(status, printed)
+    if (gap := gap_of(interpreted)) == np.inf:
+        return "The interpreter found no finite log density for this model."
+    if gap > _TOLERANCE:
+        return f"The interpreter's log density for this model differs from NumPy's by {gap:.2g}."
+    return None
+
+
+def _density_gap(transport: Transport, rows: Frame, engine: Engine) -> float:
+    """How far an engine's log density is from NumPy's at a few points, beyond a constant and rounding."""
+    z = np.random.default_rng(0).normal(0, _CHECKED_SPREAD, (_CHECKED_POINTS, transport.size))
+    expected, found = log_density(transport, rows, z), engine.log_density(z)
+    # Far out in a tail, Stan's faster formulas overflow where NumPy's do not.
+    both = np.isfinite(expected) & np.isfinite(found)
+    if not both.any():
+        return np.inf if np.isfinite(expected).all() else 0
+    return float(np.ptp(found[both] - expected[both]) - _ROUNDING * np.abs(expected[both]).max())
 
 
 @dataclass(frozen=True)
-class _Leg:
+class _SubChain:
     statistics: Floats  # (draws, statistics)
     transported: Transported
 
 
-def _finish_leg(transport: Transport, table: Floats) -> _Leg:
-    statistics, z = np.split(table, [len(STATISTICS)], axis=1)
+def _transported(transport: Transport, statistics: Floats, z: Floats) -> _SubChain:
     with np.errstate(all="ignore"):
         transported = transport.forward(z)
     if not all(
@@ -101,23 +112,27 @@ def _finish_leg(transport: Transport, table: Floats) -> _Leg:
             "Some draws are too large to hold, so the posterior is probably improper.",
             hint="Replace the flat or very wide priors with informative ones.",
         )
-    return _Leg(statistics.copy(), transported)
+    return _SubChain(statistics.copy(), transported)
 
 
-def _join(plan: Plan, legs: list[_Leg], chains: int) -> Draws:
+def _joined(plan: Plan, chains: int, sub_chains: list[_SubChain]) -> Draws:
     def by_chain(parts: Sequence[Floats]) -> Floats:
         return np.concatenate(parts).reshape(chains, -1, *parts[0].shape[1:])
 
-    parts = [leg.transported for leg in legs]
+    parts = [each.transported for each in sub_chains]
     return Draws(
         parameters=derive(
             plan, {name: by_chain([part.parameters[name] for part in parts]) for name in parts[0].parameters}
         ),
         group_effects=tuple(map(by_chain, zip(*(part.group_effects for part in parts), strict=True))),
-        sample_stats=sample_stats(by_chain([leg.statistics for leg in legs])),
+        sample_stats=sample_stats(by_chain([each.statistics for each in sub_chains])),
     )
 
 
-def _is_constant(transport: Transport, draws: Draws, name: str) -> bool:
-    """Held constant, or derived from constants. A sampled parameter that never moved is neither."""
-    return name not in transport.scalars.coordinate_of and not np.ptp(draws.parameters[name])
+def _verdict(transport: Transport, draws: Draws, mixing: Mapping[str, Mixing], tuning: Tuning) -> Diagnostics:
+    """Constants, and what is derived from them, are left out. A sampled parameter that never moved is not."""
+    sampled = transport.scalars.coordinate_of
+    varying = {
+        name: each for name, each in mixing.items() if name in sampled or np.ptp(draws.parameters[name])
+    }
+    return judge(draws, varying, tuning)

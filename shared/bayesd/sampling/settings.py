@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from typing import Literal
 
 from pydantic import Field
 
 from bayesd.records import Record
 
 MAX_SEED = 2**32 - 1
-SAMPLER_VERSION = 3
-"""Part of a fit's cache key. Raise it with any change to the draws that a seed gives."""
+
+EngineName = Literal["interpreter", "cmdstan"]
 
 
 class Sampler(Record):
@@ -23,6 +24,8 @@ class Sampler(Record):
     seed: int | None = Field(None, ge=0, le=MAX_SEED)
     adapt_delta: float | None = Field(None, gt=0, lt=1)
     max_treedepth: int | None = Field(None, ge=1, le=20)
+    engine: EngineName | None = None
+    """What runs the Stan program; by default the service's choice. `cmdstan` may wait for the compiler."""
 
     def own_tuning(self) -> dict[str, float]:
         """What the caller has set of the settings that the service would tune."""
@@ -47,7 +50,7 @@ _SAFER = (
 _AS_ASKED = Tuning(warmup=400, thin=1, adapt_delta=0.8, max_treedepth=10, adapt_metric=True)
 _LEAST_WARMUP_FOR_METRIC = 150
 _MANY_DIMENSIONS = 100
-_MANY_ROWS, _PROCESSES, _SHORTEST_LEG = 50_000, 8, 250
+_MANY_ROWS, _PROCESSES, _SHORTEST_SUB_CHAIN = 50_000, 8, 250
 
 
 def tunings(sampler: Sampler, dimensions: int, *, funnels: bool = True) -> Iterator[Tuning]:
@@ -67,13 +70,15 @@ def tunings(sampler: Sampler, dimensions: int, *, funnels: bool = True) -> Itera
         yield tuning.model_copy(update={"thin": max(tuning.thin, sampler.thin)})
 
 
-def legs_of_a_chain(sampler: Sampler, rows: int) -> int:
+def sub_chains_of(sampler: Sampler, rows: int) -> int:
     """On large data, spare cores are worth a few more warm-ups.
 
     The number does not depend on the cores that there are, so that a seed gives the same draws anywhere.
     """
-    most = min(_PROCESSES // sampler.chains, sampler.draws // _SHORTEST_LEG) if rows >= _MANY_ROWS else 1
-    return max((legs for legs in range(1, most + 1) if sampler.draws % legs == 0), default=1)
+    most = (
+        min(_PROCESSES // sampler.chains, sampler.draws // _SHORTEST_SUB_CHAIN) if rows >= _MANY_ROWS else 1
+    )
+    return max((count for count in range(1, most + 1) if sampler.draws % count == 0), default=1)
 
 
 def _fastest(dimensions: int, funnels: bool) -> Tuning:

@@ -33,13 +33,15 @@ class ChainProgress(Record):
 
 class Progress(Record):
     stage: str = Field(examples=["sampling"])
-    """`queued`, `compiling` (a program's first use), `preparing`, `sampling`, `sampling again` (with safer
+    """`queued`, `compiling` (for CmdStan), `preparing`, `sampling`, `sampling again` (with safer
     settings) or `done`."""
     fraction: float = 0
     """The share of the work that is done, from 0 to 1."""
     seconds_left: float | None = None
     """An estimate, once there is enough to base one on."""
     chains: tuple[ChainProgress, ...] = ()
+    reason: str | None = None
+    """Why a fit that did not ask for the compiler waits for it."""
 
 
 class JobState(Record):

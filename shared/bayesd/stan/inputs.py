@@ -13,7 +13,7 @@ from pydantic_core import to_json
 
 from bayesd.errors import InputError, quoted, suggest
 from bayesd.posterior.program_fit import element_name
-from bayesd.stan.source import Declaration
+from bayesd.stan.declarations import Declaration
 
 _LARGEST_INTEGER = 2**31 - 1
 _NOT_FINITE = {sign + word for sign in ("", "+", "-") for word in ("nan", "inf", "infinity")}

@@ -8,34 +8,30 @@ import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.errors import InputError, LimitError
-from bayesd.sampling.chains import STATISTICS
 from bayesd.sampling.settings import Sampler
+from bayesd.stan.declarations import Interface
 from bayesd.stan.running import Limits
-from bayesd.stan.source import Interface
 
 _INDEX = re.compile(r"\.(\d+)")
 
 
-def check_outputs(columns: Sequence[str], interface: Interface, sampler: Sampler, limits: Limits) -> int:
-    """The number of columns that sampling will write. `columns` may have other statistics than those."""
-    own = [name for name in columns if not name.endswith("__")]
-    if not any(map(interface.is_parameter, own)):
+def check_outputs(columns: Sequence[str], interface: Interface, sampler: Sampler, limits: Limits) -> None:
+    if not any(map(interface.is_parameter, columns)):
         raise InputError("no_parameters", "With this data, every parameter has a size of 0.")
-    total = len(own) * sampler.chains * sampler.draws
-    if len(own) > limits.values_per_draw or total > limits.values:
+    total = len(columns) * sampler.chains * sampler.draws
+    if len(columns) > limits.values_per_draw or total > limits.values:
         raise LimitError(
             "output_limit",
-            f"The program writes {len(own):,} values in each draw, and {total:,} in all. "
+            f"The program writes {len(columns):,} values in each draw, and {total:,} in all. "
             f"The limits are {limits.values_per_draw:,} and {limits.values:,}.",
             hint="Ask for fewer draws, or make variables local with { }.",
         )
-    return len(STATISTICS) + len(own)
 
 
 def variables_of(columns: Sequence[str], table: Floats) -> dict[str, Floats]:
     """From (chains, draws, columns). Parts of tuples and complex numbers are variables: `t.1`, `z.real`."""
     found: dict[str, dict[tuple[int, ...], int]] = defaultdict(dict)
-    for position, column in enumerate(columns[len(STATISTICS) :], len(STATISTICS)):
+    for position, column in enumerate(columns):
         index = tuple(int(number) - 1 for number in _INDEX.findall(column))
         found[_INDEX.sub("", column).replace(":", ".")][index] = position
     variables = {}

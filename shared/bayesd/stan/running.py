@@ -1,22 +1,18 @@
-"""One chain of a user's program: the limits that it runs under, what it prints, and why it failed."""
+"""The chains of a user's program: the limits that they run under, what they print, and why they failed."""
 
 import functools
 import re
 import signal
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
-import numpy as np
-from cmdstanpy.cmdstan_args import SamplerArgs
-
-from bayesd.arrays import Floats
 from bayesd.errors import LimitError, Place, SamplingError
-from bayesd.sampling.chains import Run
+from bayesd.sampling.engines.engine import NO_START, STATISTICS, Launcher, Resources
 from bayesd.stan.source import POSITION, located
 from bayesd.toolchain.confinement import Confinement
-from bayesd.toolchain.processes import Child
+from bayesd.toolchain.processes import Child, start_child
 
 MAX_PRINTED_LINES = 500_000
 LINE_LENGTH = 1000
@@ -24,14 +20,19 @@ LINE_LENGTH = 1000
 MOST_LINES_KEPT = 20
 
 _BYTES_PER_VALUE, _BYTES_PER_COLUMN, _BYTES_OF_COMMENTS = 24, 300, 2**16
-_END_OF_SETTINGS = "num_threads = "
-_CMDSTANS_OWN = re.compile(
-    r"\s*($|Iteration: |Gradient evaluation took|1000 transitions using|Adjust your expectations"
+_INTERPRETER_MEGABYTES = 150
+_SETTINGS, _END_OF_SETTINGS = "method = ", "num_threads = "  # which CmdStan prints first
+_STANS_OWN = re.compile(
+    r"\s*($|\x04|Iteration: |Chain \[|Warning: \d+ of \d+"
+    r"|Gradient evaluation took|1000 transitions using|Adjust your expectations"
     r"|(if|If|but if) this warning occurs|Informational Message|Rejecting initial value|Error evaluating"
     r"|.*seconds \((Warm-up|Sampling|Total)\))"
 )
 _BEFORE_A_REJECTION = ("Informational Message", "  Error evaluating")
 _EXCEPTION = re.compile(r"(?:Exception: )+(?:program_model\w*:+ ?)*(.*?) \(in '.*")
+_INTERPRETERS_ERROR = re.compile(
+    r"(?:first error: |chains failed; first: chain \d+: (?!init)|^stanli [\w ]+: )(.*)", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -45,55 +46,53 @@ class Limits:
     """In all draws of all chains."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class ProgramRun(Run):
-    source: str
-    limits: Limits
-    libraries: Sequence[Path]
-    width: int
-    """The most columns that a draw may have."""
-    columns: list[str] = field(default_factory=list)
-    """Of the draws, once a chain has ended."""
-    printed: list[str] = field(default_factory=list)
-    """The first lines of the first chain, but for CmdStan's own."""
-    # Enough for a value with a large offset, and too few for rounding to make a constant vary.
-    significant_figures: ClassVar[int] = 14
+class Confined(Launcher):
+    trusted = False
 
-    def method(self) -> SamplerArgs:
-        """With Stan's own windows of adaptation, since nothing is known about the posterior's scales."""
-        tuning = self.tuning
-        if not tuning.warmup:
-            return SamplerArgs(iter_sampling=self.iterations, fixed_param=True)
-        return SamplerArgs(
-            iter_warmup=tuning.warmup,
-            iter_sampling=self.iterations - tuning.warmup,
-            thin=tuning.thin,
-            max_treedepth=tuning.max_treedepth,
-            adapt_delta=tuning.adapt_delta,
+    def __init__(self, source: str, limits: Limits, resources: Resources, draws: int) -> None:
+        self.source, self.limits, self._resources, self._draws = source, limits, resources, draws
+        self.width: int | None = None
+        """The program's columns, once a run with no draws has counted them."""
+        self.printed: list[str] = []
+        """The first lines of the last run, but for Stan's own."""
+
+    def start(
+        self, command: Sequence[str | Path], readable: Sequence[Path], chains: int, **options: Any
+    ) -> Child:
+        limits, environment = self.limits, options.pop("environment", {})
+        if interpreted := "pass_fds" in options:  # one process, for all chains of all runs
+            file_bytes = _BYTES_OF_COMMENTS + 8 * (limits.values + len(STATISTICS) * chains * self._draws)
+        else:
+            width, draws = (limits.values_per_draw, 0) if self.width is None else (self.width, self._draws)
+            per_column = _BYTES_PER_COLUMN + _BYTES_PER_VALUE * draws
+            file_bytes = _BYTES_OF_COMMENTS + (len(STATISTICS) + width) * per_column
+        megabytes = (
+            limits.megabytes * min(chains, self._resources.cores) + _INTERPRETER_MEGABYTES * interpreted
         )
+        seconds = limits.seconds * chains
+        confinement = Confinement(
+            self._resources.scratch, seconds, megabytes, file_bytes, readable, environment
+        )
+        return start_child(confinement.command(command), **options, **confinement.options)
 
-    def start(self, command: list[str], **options: Any) -> Child:
-        file_bytes = _BYTES_OF_COMMENTS + self.width * (_BYTES_PER_COLUMN + _BYTES_PER_VALUE * self.draws)
-        seconds, megabytes = self.limits.seconds, self.limits.megabytes
-        confinement = Confinement(self.data.parent, seconds, megabytes, file_bytes, self.libraries)
-        confined = list(map(str, confinement.command(command)))
-        return super().start(confined, **options, **confinement.options, errors="replace")
-
-    def lines(self, chain: int, child: Child) -> Iterator[str]:
+    def lines(self, child: Child, *, first: bool) -> Iterator[str]:
         assert child.stdout
-        begun, before = False, ""
+        in_settings, before = False, ""
+        if first:
+            self.printed = []
         for count, line in enumerate(iter(functools.partial(child.stdout.readline, LINE_LENGTH), "")):
             if count > MAX_PRINTED_LINES:
                 detail = f"A chain printed more than {MAX_PRINTED_LINES:,} lines. The last was: {before}"
                 hint = "A print() in the model block runs at every step, and so does a rejection's message."
                 raise LimitError("output_limit", detail.strip(), hint=hint)
-            if begun and not chain and len(self.printed) < MOST_LINES_KEPT:
+            in_settings = in_settings or (not count and line.startswith(_SETTINGS))
+            if first and not in_settings and len(self.printed) < MOST_LINES_KEPT:
                 self._keep(line, before)
-            begun, before = begun or line.startswith(_END_OF_SETTINGS), line
+            in_settings, before = in_settings and not line.startswith(_END_OF_SETTINGS), line
             yield line
 
     def _keep(self, line: str, before: str) -> None:
-        if not _CMDSTANS_OWN.match(line) and not before.startswith(_BEFORE_A_REJECTION):
+        if not _STANS_OWN.match(line) and not before.startswith(_BEFORE_A_REJECTION):
             self.printed.append(self._explained(line)[0] or line.rstrip())
 
     def check(self, status: int, printed: str) -> None:
@@ -117,7 +116,7 @@ class ProgramRun(Run):
                 f"The program crashed: {signal.strsignal(-status)}.",
                 hint="Look for a function that calls itself without end, or an index that is out of range.",
             )
-        if cause and "Initialization failed" not in printed:
+        if cause and not NO_START.search(printed):
             raise SamplingError("program_failed", cause, place=place)
         try:
             super().check(status, printed)
@@ -125,14 +124,10 @@ class ProgramRun(Run):
             detail = f"{error.detail} {cause}".strip()
             raise SamplingError(error.code, detail, hint=error.hint, place=place) from None
 
-    def read(self, output: Path) -> Floats:
-        with output.open() as file:
-            self.columns[:] = next((line for line in file if line[0] != "#"), "").rstrip().split(",")
-        return super().read(output) if self.draws else np.empty((0, len(self.columns)))
-
     def _explained(self, printed: str) -> tuple[str, Place | None]:
         """The last of Stan's exceptions, at the innermost place that it names."""
         if not (exceptions := list(_EXCEPTION.finditer(printed))):
-            return "", None
+            said = _INTERPRETERS_ERROR.findall(printed)  # which knows no lines
+            return said[-1] if said else "", None
         last = exceptions[-1]
         return located(self.source, POSITION.search(last[0]), last[1])

@@ -3,21 +3,21 @@
 import re
 import subprocess
 import tempfile
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
-
-from pydantic import BaseModel, Field
+from typing import Any
 
 from bayesd.errors import InputError, LimitError, Place
+from bayesd.sampling.engines.interpreter import Process
+from bayesd.stan.declarations import Interface, interface_of
 from bayesd.toolchain.cmdstan import CmdStan
 from bayesd.toolchain.confinement import Confinement
-from bayesd.toolchain.processes import start_child
+from bayesd.toolchain.processes import Child, start_child
 
 MAX_CHARACTERS = 200_000
 FILENAME = "program.stan"
 POSITION = re.compile(
-    rf"'{re.escape(FILENAME)}', line (?P<line>\d{{1,9}}), column (?P<start>\d{{1,9}})"
+    rf"'(?:{re.escape(FILENAME)}|string)', line (?P<line>\d{{1,9}}), column (?P<start>\d{{1,9}})"
     r"(?: to (?P<next>line \d+, )?column (?P<end>\d{1,9}))?"
 )
 """In a message of stanc, or of a running program. Its columns count bytes, from 0."""
@@ -27,31 +27,6 @@ _LONGEST_MESSAGE = 2000
 _MOST_WARNINGS = 20
 _STRING_COMMENT_OR_INCLUDE = re.compile(r'"[^"\n]*"|//[^\n]*|/\*.*?(?:\*/|\Z)|(#include)', re.DOTALL)
 _EXCERPT = re.compile(r"^ +-{20,}\n.*?^ +-{20,}\n", re.DOTALL | re.MULTILINE)
-
-
-class Declaration(BaseModel):
-    type: str | list["Declaration"]
-    """`int`, `real`, `complex`, or the members of a tuple."""
-    dimensions: int
-
-
-class Interface(BaseModel):
-    """What `stanc --info` says."""
-
-    data: Mapping[str, Declaration] = Field(alias="inputs")
-    parameters: Mapping[str, Declaration]
-
-    def is_parameter(self, element: str) -> bool:
-        """Whether `L.2.1` or `L[2,1]` is in the parameters block."""
-        return re.split(r"[.:\[]", element, maxsplit=1)[0] in self.parameters
-
-
-@dataclass(frozen=True)
-class Translation:
-    source: str
-    interface: Interface
-    cpp: bytes
-    warnings: tuple[str, ...]
 
 
 def clean_source(text: str) -> str:
@@ -70,19 +45,36 @@ def clean_source(text: str) -> str:
     return source
 
 
-def translate(cmdstan: CmdStan, source: str) -> Translation:
-    """It takes a few hundredths of a second. `source` is from `clean_source`."""
+def checked_interface(source: str) -> Interface:
+    """What a program declares, if the interpreter's stanc accepts it. `source` is from `clean_source`."""
+    with tempfile.TemporaryDirectory(prefix="bayesd-") as directory:
+
+        def start(command: Sequence[str | Path], readable: Sequence[Path], **options: Any) -> Child:
+            return _start_stanc(Path(directory), command, readable, **options)
+
+        process = Process.start(start)
+        try:
+            process.ask("translate", source=source)
+            _check(source, *process.reply(iter(process.child.stdout or ()), "".join))
+        finally:
+            process.stop()
+    if not (interface := interface_of(source)).parameters:
+        raise InputError("no_parameters", "The program has no parameters, so there is nothing to sample.")
+    return interface
+
+
+def translate(cmdstan: CmdStan, source: str) -> tuple[bytes, list[str]]:
+    """The program as C++, and stanc's warnings. It is given no option to allow functions in C++."""
     with tempfile.TemporaryDirectory(prefix="bayesd-") as temporary:
         directory = Path(temporary)
         (directory / FILENAME).write_text(source, encoding="utf-8")
-        described, _ = _stanc(cmdstan, directory, source, "--info")
-        interface = Interface.model_validate_json(described)
-        if not interface.parameters:
-            raise InputError("no_parameters", "The program has no parameters, so there is nothing to sample.")
-        _, complaints = _stanc(cmdstan, directory, source, "--o=program.hpp")
+        command: list[str | Path] = [cmdstan.home / "bin" / "stanc", "--o=program.hpp", FILENAME]
+        with _start_stanc(directory, command, cmdstan.directories) as stanc:
+            complaints, _ = stanc.communicate()
+        _check(source, stanc.returncode, complaints)
         warnings = re.split(r"^(?=Warning)", complaints, flags=re.MULTILINE)[1 : _MOST_WARNINGS + 1]
-        worded = tuple(" ".join(_worded(source, warning)[0].split()) for warning in warnings)
-        return Translation(source, interface, (directory / "program.hpp").read_bytes(), worded)
+        worded = [" ".join(_worded(source, warning)[0].split()) for warning in warnings]
+        return (directory / "program.hpp").read_bytes(), worded
 
 
 def located(source: str, position: re.Match[str] | None, message: str) -> tuple[str, Place | None]:
@@ -99,16 +91,25 @@ def located(source: str, position: re.Match[str] | None, message: str) -> tuple[
     return f"Line {number}, column {start + 1}: {message}", place
 
 
-def _stanc(cmdstan: CmdStan, directory: Path, source: str, option: str) -> tuple[str, str]:
-    """Its output and its warnings. With no option to allow them, it refuses functions that have no body."""
-    readable = [cmdstan.home, cmdstan.prefix]
-    confinement = Confinement(directory, _STANC_SECONDS, _STANC_MEGABYTES, _STANC_FILE_BYTES, readable)
-    command = confinement.command([cmdstan.home / "bin" / "stanc", option, FILENAME])
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8", "errors": "replace"}
-    with start_child(command, **confinement.options, **pipes) as stanc:
-        output, complaints = stanc.communicate()
-    if not stanc.returncode:
-        return output, complaints
+def _start_stanc(
+    directory: Path, command: Sequence[str | Path], readable: Sequence[Path], **options: Any
+) -> Child:
+    environment = options.pop("environment", {})
+    confinement = Confinement(
+        directory, _STANC_SECONDS, _STANC_MEGABYTES, _STANC_FILE_BYTES, readable, environment
+    )
+    output = {
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.STDOUT,
+        "encoding": "utf-8",
+        "errors": "replace",
+    }
+    return start_child(confinement.command(command), **confinement.options, **output, **options)
+
+
+def _check(source: str, status: int, complaints: str) -> None:
+    if not status:
+        return
     if error := re.search(r"^\w+ error in .*", complaints, re.MULTILINE | re.DOTALL):
         detail, place = _worded(source, error[0])
         raise InputError("stan_syntax_error", detail, place=place)
@@ -117,7 +118,7 @@ def _stanc(cmdstan: CmdStan, directory: Path, source: str, option: str) -> tuple
     raise LimitError(
         "program_too_complex",
         f"Stan's compiler could not read the program within {_STANC_SECONDS} seconds "
-        f"and {_STANC_MEGABYTES:,} MB. {complaints[:200]}".strip(),
+        f"and {_STANC_MEGABYTES:,} MB. {complaints.strip()[:200]}".strip(),
         hint="Break up very long or deeply nested expressions.",
     )
 

@@ -10,7 +10,7 @@ from bayesd.design.linear import check_variable, is_bar
 from bayesd.errors import InputError
 from bayesd.expr.arithmetic import calculate
 from bayesd.expr.parser import parse
-from bayesd.expr.primitives import check_reducible
+from bayesd.expr.stan import in_stan
 from bayesd.expr.tree import Call, Name, Node, Number, Parentheses, Unary, deparse, names_in, unchain, walk
 from bayesd.records import Record
 
@@ -77,5 +77,5 @@ def separate(formula: Node, parameters: Collection[str]) -> tuple[Node, dict[str
                 place=found.place,
             )
     expression = rewritten(formula)
-    check_reducible(expression)
+    in_stan(expression, str)  # refuses what Stan cannot do to a parameter
     return expression, covariates

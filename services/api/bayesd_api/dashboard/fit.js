@@ -84,7 +84,7 @@ async function watch(fit, element) {
       fill(
         stage,
         doing === "compiling"
-          ? `Compiling the ${fit.model ? "sampler" : "program"}, which is done once`
+          ? `${state.progress.reason ?? ""} Compiling the Stan program, which is done once`.trim()
           : doing[0].toUpperCase() + doing.slice(1),
         left,
       );

@@ -37,7 +37,7 @@ def get_readiness(request: Request) -> Health:
     """200 once a fit can be accepted: the database, Redis and the object store all answer."""
     services: Services = request.app.state.services
     if not request.app.state.workers_ready():
-        raise UnavailableError("starting", "The worker is starting. On first use it compiles the sampler.")
+        raise UnavailableError("starting", "The worker is starting.")
     with services.database.read() as session:
         session.scalar(select(ProjectRow.id).limit(1))
     services.objects.check()

@@ -57,8 +57,10 @@ class Scalars:
         self.centring = centring_of(plan)
         self.definitions = self.centring.definitions(plan.parameters.definitions)
         sampled, sums = _with_gaps(plan)
+        self.sums = sums
         sampled = self.centring.sampled(sampled)
         free = {name: each for name, each in sampled.items() if each.constant is None}
+        self.bounds = {name: each.bounds for name, each in free.items()}
 
         self.coordinates: list[str] = []
         spans = []

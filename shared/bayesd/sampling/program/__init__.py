@@ -1,1 +1,1 @@
-"""The Stan program, and a model as its data."""
+"""A model as a Stan program and its data. The program is put together from the `.stan` templates."""

@@ -1,0 +1,10 @@
+vector {{ name }}_log_density(data vector y, {{ arguments }}) {
+  {{ log_shape.type }} shape = exp(log_shape);
+  vector[rows(y)] log_ratio = log(y) - log_mu;
+  return shape .* (log_ratio - exp(log_ratio)) + (shape .* log_shape - lgamma(shape));
+}
+real {{ name }}_log_tail(data real y, data int above, real log_mu, real log_shape) {
+  real x = y * exp(log_shape - log_mu);
+  return log(above ? gamma_q(exp(log_shape), x) : gamma_p(exp(log_shape), x));
+}
+{% include "families/tails.stan" %}

@@ -1,0 +1,63 @@
+"""Running the chains, judging them, and running them again for as long as that may mend the verdict."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+
+import numpy as np
+
+from bayesd.model.draws import Draws
+from bayesd.sampling.engines.choice import Chosen
+from bayesd.sampling.engines.engine import Finish, Result, Run
+from bayesd.sampling.progress import ChainProgress, Progress
+from bayesd.sampling.sample import Attempt, Sample
+from bayesd.sampling.settings import Sampler, Tuning
+from bayesd.sampling.verdict import Diagnostics, Mixing, mixing_of
+
+Verdict = Callable[[Draws, Mapping[str, Mixing], Tuning], Diagnostics]
+
+
+def sample_until_good(
+    chosen: Chosen,
+    sampler: Sampler,
+    tunings: Iterable[Tuning],
+    *,
+    finish: Finish[Result],
+    join: Callable[[list[Result]], Draws],
+    verdict: Verdict,
+    sub_chains: int = 1,
+) -> Sample:
+    """Each chain is `sub_chains` independent runs, end to end, so that it can use as many cores."""
+    if sampler.seed is None:
+        raise ValueError("the seed must be chosen before sampling, so that it can be recorded")
+    engine, count = chosen.engine, sampler.chains * sub_chains
+    attempts: list[Attempt] = []
+
+    def report(run: Run, iterations: list[int]) -> None:
+        chains = tuple(
+            ChainProgress(iteration=done, iterations=sub_chains * run.iterations, warmup=run.tuning.warmup)
+            for done in np.reshape(iterations, (-1, sub_chains)).sum(axis=1).tolist()
+        )
+        engine.resources.on_progress(Progress(stage="sampling", attempt=len(attempts) + 1, chains=chains))
+
+    for tuning in tunings:
+        # Shorter steps alone can cure only a few divergences.
+        if attempts and not tuning.adapt_metric and not attempts[-1].diagnostics.nearly_ok():
+            continue
+        run = Run(sampler.seed, 1 + len(attempts) * count, count, sampler.draws // sub_chains, tuning)
+        started = time.monotonic()
+        draws = join(engine.sample(run, finish, partial(report, run)))
+        seconds = time.monotonic() - started
+        diagnostics = verdict(draws, mixing := mixing_of(draws), tuning)
+        attempts.append(
+            Attempt(
+                tuning=tuning,
+                diagnostics=diagnostics,
+                seconds=seconds,
+                engine=engine.name,
+                fallback=chosen.fallback,
+            )
+        )
+        if not diagnostics.mendable(sampler):
+            break
+    return Sample(draws, mixing, tuple(attempts))

@@ -1,0 +1,75 @@
+{# The map of transport.py from z to one group term's effects. `df` is given if they are Student's t. #}
+{% block functions %}
+{% include "terms/student_effects.stan" %}
+// G x for a sparse G, as differences of a running sum: the interpreter's csr_matrix_times_vector is dense.
+vector sparse_times(vector x, data vector entries, data array[] int columns, data array[] int row_ends) {
+  vector[size(row_ends)] sums = cumulative_sum(entries .* x[columns])[row_ends];
+  return sums[2:] - sums[:size(row_ends) - 1];
+}
+// A level's data give its effect r a likelihood of about exp(rho (g r - H r^2 / 2)). With r = sd v, this maps z to
+// the normal that v then has: non-centred for a level with little data, and centred for one with much.
+vector {{ "student_" if df }}effects_lp(vector z, vector g, real rho, data vector H, real sd{{ ", real df" if df }}) {
+  vector[rows(z)] C = sqrt(rep_vector(rho * square(sd), rows(z)) .* H + 1), v = (rho * sd * g ./ C + z) ./ C;
+  target += -sum(log(C)) - 0.5 * dot_self(v){{ " + heavier_tails(square(v), df, 1)" if df }};
+  return sd * v;
+}
+// For several effects of a level, with likelihood about exp(rho (g'r - r'H r / 2)): r = Lambda v, where v has the
+// precision C C' = I + rho Lambda' H Lambda. A class of levels shares one H.
+matrix {{ "student_" if df }}joint_effects_lp(vector z, vector g, real rho, data array[] matrix H_root, data array[] int class_ends,
+{{ "        " if df }}                        vector sd, matrix L{{ ", real df" if df }}) {
+  int M = rows(sd), J = rows(z) %/% M;
+  matrix[M, M] Lambda = diag_pre_multiply(sd, L[:, reverse(linspaced_int_array(M, 1, M))]);
+  matrix[J, M] scores, v;
+  for (m in 1:M) scores[:, m] = g[(m - 1) * J + 1:m * J];
+  for (m in 1:M) v[:, m] = z[(m - 1) * J + 1:m * J];
+  scores = scores * (rho * Lambda);
+  for (c in 1:size(H_root)) {
+    int first = class_ends[c] + 1, last = class_ends[c + 1];
+    matrix[M, M] C = cholesky_decompose(identity_matrix(M) + rho * tcrossprod(Lambda' * H_root[c])), S = inverse(C);
+    v[first:last] = (scores[first:last] * S' + v[first:last]) * S;
+    target += (first - last - 1) * sum(log(diagonal(C)));
+  }
+  target += -0.5 * dot_self(to_vector(v)){{ " + heavier_tails(rows_dot_self(v), df, M)" if df }};
+  return v * Lambda';
+}
+{% endblock %}
+
+{% block data %}
+{% set n = "J_%s * %s" % (t, sd.size) if sd.size else "J_%s" % t %}
+// Group term {{ t }}: each level's information H, and its score g0 - G x, where G is U V plus a sparse matrix.
+int J_{{ t }}, before_{{ t }}, rank_{{ t }}, entries_{{ t }}{{ ", classes_%s" % t if sd.size }}{{ ", stretches_%s" % t if not last }};
+{% if sd.size %}
+array[classes_{{ t }}] matrix[{{ sd.size }}, {{ sd.size }}] H_root_{{ t }};
+array[classes_{{ t }} + 1] int class_ends_{{ t }};
+{% endif %}
+vector[{{ n }}] {{ "H_%s, " % t if not sd.size }}g0_{{ t }}, row_scale_{{ t }};
+matrix[{{ n }}, rank_{{ t }}] U_{{ t }};
+matrix[rank_{{ t }}, before_{{ t }}] V_{{ t }};
+vector[entries_{{ t }}] G_{{ t }};
+array[entries_{{ t }}] int columns_{{ t }};
+array[{{ n }} + 1] int row_ends_{{ t }};
+vector[N_hyper] noise_shares_{{ t }};
+{% if not last %}
+matrix[{{ n }}, stretches_{{ t }}] S_{{ t }};  // widens z where the levels can rise together as a later term's fall
+{% endif %}
+{% endblock %}
+
+{% block parameters %}
+vector[J_{{ t }}{{ " * %s" % sd.size if sd.size }}] z_{{ t }};
+{% endblock %}
+
+{% block model %}
+// The effects of group term {{ t }}, with their prior. rho follows the noise that hides them.
+real rho_{{ t }} = 1 / (1 + dot_product(noise_shares_{{ t }}, growth));
+vector[rows(z_{{ t }})] g_{{ t }} = g0_{{ t }} - U_{{ t }} * (V_{{ t }} * x[1:before_{{ t }}]){{ "" if last else ", wider_%s = z_%s + S_%s * (S_%s' * z_%s)" % (t, t, t, t, t) }};
+if (entries_{{ t }}) g_{{ t }} -= row_scale_{{ t }} .* sparse_times(x, G_{{ t }}, columns_{{ t }}, row_ends_{{ t }});
+{% set known = "%s_%s, g_%s, rho_%s" % ("z" if last else "wider", t, t, t) %}
+{% if sd.size %}
+matrix[J_{{ t }}, {{ sd.size }}] r_{{ t }} = {{ "student_" if df }}joint_effects_lp({{ known }}, H_root_{{ t }}, class_ends_{{ t }}, {{ sd }}, {{ L }}{{ ", %s" % df if df }});
+{% else %}
+vector[J_{{ t }}] r_{{ t }} = {{ "student_" if df }}effects_lp({{ known }}, H_{{ t }}, {{ sd }}{{ ", %s" % df if df }});
+{% endif %}
+{% if not last %}
+x[before_{{ t }} + 1:before_{{ t + 1 }}] = {{ "to_vector(r_%s)" % t if sd.size else "r_%s" % t }};
+{% endif %}
+{% endblock %}

@@ -1,0 +1,1 @@
+"""What samples a Stan program: an engine takes its text, data and tuning, and knows no formula."""

@@ -1,0 +1,126 @@
+"""The engine that runs a compiled program: a CmdStan process for each chain, in turn on the cores.
+
+cmdstanpy's public functions give no hold on their processes, which stopping and confining a chain need.
+"""
+
+import json
+import os
+import re
+import signal
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from bayesd.arrays import Floats
+from bayesd.errors import SetupError
+from bayesd.sampling.engines.engine import (
+    NO_START,
+    STARTING_RADII,
+    STATISTICS,
+    Engine,
+    Finish,
+    Launcher,
+    Program,
+    Resources,
+    Result,
+    Run,
+    disk_full,
+)
+from bayesd.toolchain.cmdstan import CmdStan
+
+_COMMENT = re.compile(rb"#.*\n")
+# Enough for standard normals and the energy; and for a user's value with a large offset.
+_FIGURES, _USERS_FIGURES = 8, 14
+
+
+class Compiled(Engine):
+    name = "cmdstan"
+
+    def __init__(self, executable: Path, program: Program, resources: Resources, launcher: Launcher) -> None:
+        super().__init__(program, resources, launcher)
+        self._executable = executable
+
+    def log_density(self, points: Floats) -> Floats:
+        given, output = self._data.with_name("point.json"), self._data.with_name("density.csv")
+        command = [
+            self._executable,
+            "log_prob",
+            f"unconstrained_params={given}",
+            "data",
+            f"file={self._data}",
+        ]
+
+        def at(point: Floats) -> float:
+            given.write_text(json.dumps({"params_r": point.tolist()}))
+            with self._start([*command, "output", f"file={output}", "sig_figs=17"], [], 1) as child:
+                child.communicate()
+            return -np.inf if child.returncode else float(output.read_text().split()[-1].partition(",")[0])
+
+        return self._await([lambda: np.array(list(map(at, points)))])[0]
+
+    def _sample(self, run: Run, finish: Finish[Result], report: Callable[[], None]) -> list[Result]:
+        return self._await([partial(self._chain, run, chain, finish) for chain in range(run.chains)], report)
+
+    def _chain(self, run: Run, chain: int, finish: Finish[Result]) -> Result:
+        output = self._data.with_name(f"chain-{chain + 1}.csv")
+        readable = [] if self._launcher.trusted else CmdStan.find(lambda _: None).directories
+        for radius in STARTING_RADII:
+            with self._start(self._command(run, chain, radius, output), readable, 1) as child:
+                printed = self._follow(self._launcher.lines(child, first=not chain), chain)
+                status = child.wait()
+            if not NO_START.search(printed):
+                break
+        if status == -signal.SIGILL and (level := os.environ.get("BAYESD_CPU_LEVEL")):
+            detail = (
+                f"The program was compiled for {level}, and this processor lacks some of its instructions."
+            )
+            raise SetupError(
+                "wrong_cpu_level", detail, hint="Lower BAYESD_CPU_LEVEL, or the image's CPU_LEVEL."
+            )
+        self._launcher.check(status, printed)
+        header, table = _read(output, run.draws)
+        self.columns = [name for name in header if not name.endswith("__")]
+        return finish(table[:, : len(STATISTICS)], table[:, len(header) - len(self.columns) :])
+
+    def _command(self, run: Run, chain: int, radius: float, output: Path) -> list[str | Path]:
+        tuning, trusted = run.tuning, self._launcher.trusted
+        sampling = f"num_warmup={tuning.warmup} num_samples={run.draws * tuning.thin} thin={tuning.thin}"
+        if tuning.warmup:
+            metric = "diag_e" if tuning.adapt_metric else "unit_e"
+            sampling += f" algorithm=hmc engine=nuts max_depth={tuning.max_treedepth} metric={metric}"
+            sampling += f"{' stepsize=0.5' * trusted} adapt delta={tuning.adapt_delta}"
+            if trusted:  # the posterior is close to standard normal, so the first window can be short
+                window = tuning.warmup // 5
+                sampling += f" init_buffer={tuning.warmup // 8} window={window} term_buffer={window}"
+        else:
+            sampling += " algorithm=fixed_param adapt engaged=0"
+        return [
+            self._executable,
+            *f"id={run.first_stream + chain} random seed={run.seed} init={radius}".split(),
+            *("data", f"file={self._data}", "output", f"file={output}"),
+            *(f"refresh={run.refresh}", f"sig_figs={_FIGURES if trusted else _USERS_FIGURES}"),
+            *f"method=sample {sampling}".split(),
+        ]
+
+
+def _read(path: Path, count: int) -> tuple[list[str], Floats]:
+    """The names of the columns, and (draws, columns)."""
+    text = path.read_bytes()
+    path.unlink()
+    if b"(Total)" not in text[-200:]:  # a whole file ends with its timings
+        raise disk_full()
+    first, _, rows = _COMMENT.sub(b"", text).partition(b"\n")
+    header = first.decode().split(",")
+    if not count:
+        return header, np.empty((0, len(header)))
+    # One long column parses much faster than thousands of short ones.
+    numbers = csv.read_csv(
+        pa.BufferReader(rows.replace(b",", b"\n")),
+        csv.ReadOptions(use_threads=False, column_names=["number"]),
+        convert_options=csv.ConvertOptions(column_types={"number": pa.float64()}, null_values=[]),
+    )
+    return header, np.asarray(numbers.column(0).to_numpy().reshape(count, -1))

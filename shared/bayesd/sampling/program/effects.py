@@ -1,0 +1,108 @@
+"""The change of variables of coordinates/transport.py, as parts of a program."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bayesd.arrays import Floats
+from bayesd.sampling.coordinates.transport import TermTransport, Transport
+from bayesd.sampling.program.parts import Parts, Value
+from bayesd.sampling.program.scalars import Variables
+
+
+@dataclass(frozen=True)
+class Covariance:
+    """The variables that describe the spread of a group term's effects."""
+
+    sd: Value
+    correlation_root: str
+    df: Value | None
+
+
+def add_transport(parts: Parts, transport: Transport) -> None:
+    scalars = transport.scalars
+    data = {
+        "N_hyper": scalars.n_hyper,
+        "N_coef": scalars.size - scalars.n_hyper,
+        "N_x": scalars.size + sum(term.size for term in transport.terms[:-1]),
+        "center": transport.center,
+        "hyper_root": transport.hyper_root,
+        "warp": transport.warps,
+        "coef_root": transport.coefficient_root,
+        "drift": transport.drift,
+        "variance_shares": transport.coefficient_shares,
+        "prior_shares": transport.prior_shares,
+    }
+    parts.add("sampling/coordinates/transport.stan", data)
+
+
+def add_covariances(parts: Parts, variables: Variables, transport: Transport) -> list[Covariance]:
+    scalars, found = transport.scalars, []
+    for t, (position, where) in enumerate(zip(scalars.term_order, scalars.terms, strict=True), 1):
+        term, width = scalars.plan.groups[position], where.width
+        names = [column.sd for column in term.columns]
+        sd = variables.vector(names, f"sd_{t}") if width > 1 else variables.real(names[0], f"sd_{t}")
+        if correlated := len(where.angle_powers) > 0:
+            data = {
+                f"cor_{t}_at": np.arange(where.angles.start, where.angles.stop) + 1,
+                f"lkj_powers_{t}": np.r_[where.angle_powers[1 - width :], 0],  # those of the last row
+                f"half_of_later_{t}": np.triu(np.full((width, width), 0.5), 1),
+            }
+            parts.add("sampling/coordinates/correlations.stan", data, t=t, M=sd.size)
+        root = f"L_{t}" if correlated else f"identity_matrix({sd.size})"
+        found.append(Covariance(sd, root, variables.real(term.df, f"df_{t}") if term.df else None))
+    return found
+
+
+def add_effects(parts: Parts, transport: Transport, covariances: list[Covariance]) -> None:
+    """The effects of term t are `r_t`. Terms are in the order of their numbers of levels."""
+    before = transport.scalars.size
+    for t, (term, covariance) in enumerate(zip(transport.terms, covariances, strict=True), 1):
+        last = t == len(covariances)
+        assert not (last and term.stretches.size), "only a later term can offset a term's levels"
+        data = _level_data(term) | {"before": before}
+        data |= {} if last else {"stretches": term.stretches.shape[1], "S": term.stretches}
+        parts.add(
+            "sampling/coordinates/effects.stan",
+            {f"{name}_{t}": value for name, value in data.items()},
+            t=t,
+            last=last,
+            sd=covariance.sd,
+            L=covariance.correlation_root,
+            df=covariance.df,
+        )
+        before += term.size
+
+
+def _level_data(term: TermTransport) -> dict[str, Any]:
+    diagonal = np.diagonal(term.information, axis1=1, axis2=2)
+    units = np.sqrt(np.where(diagonal > 0, diagonal, 1))
+    if term.width == 1:
+        information, row_scale = {"H": diagonal[:, 0]}, units[:, 0]
+    else:
+        roots = _roots(term.information, units)
+        information = {"classes": len(roots), "H_root": roots, "class_ends": term.class_edges}  # type: ignore[dict-item]
+        row_scale = np.repeat(units, np.diff(term.class_edges), axis=0).T.ravel()
+    # The rows of G are summed in one run, so they are put on one scale. The run starts with a zero.
+    sparse = term.sparse_part
+    entries = sparse.data / np.repeat(row_scale, np.diff(sparse.indptr))
+    return information | {
+        "J": len(term.levels),
+        "g0": term.pull,
+        "rank": len(term.right),
+        "U": term.left,
+        "V": term.right,
+        "entries": sparse.nnz and sparse.nnz + 1,
+        "G": np.r_[0, entries] if sparse.nnz else [],
+        "columns": np.r_[0, sparse.indices] + 1 if sparse.nnz else [],
+        "row_ends": sparse.indptr + 1,
+        "row_scale": row_scale,
+        "noise_shares": term.noise_shares,
+    }
+
+
+def _roots(matrices: Floats, units: Floats) -> Floats:
+    """R with R R' the matrix. It is found at a unit diagonal, so that wild scales keep their digits."""
+    values, vectors = np.linalg.eigh(matrices / units[:, :, None] / units[:, None, :])
+    return np.asarray(units[:, :, None] * vectors * np.sqrt(np.maximum(values, 0))[:, None])

@@ -1,0 +1,28 @@
+{# A weighted sum of log densities or log probabilities, on all rows or on some. #}
+{% block data %}
+{% if picked %}
+int {{ size }};
+{% endif %}
+{% for each in stacks + tables %}
+int N_{{ each }};
+{{ "array[N_%s] vector[%s]" % (each, size) if each in stacks else "vector[N_%s]" % each }} {{ each }};
+{% endfor %}
+{% if integers %}
+array[{{ size }}] int {{ integers | join(", ") }};
+{% endif %}
+vector[{{ size }}] {{ vectors | join(", ") }};
+{% endblock %}
+
+{% block model %}
+// {{ comment }}
+{% if picked %}
+if ({{ size }}) {
+{% endif %}
+{% for name, value in locals.items() %}
+{{ "  " if picked }}vector[{{ size }}] {{ name }} = {{ value }};
+{% endfor %}
+{{ "  " if picked }}target += {{ sign }}dot_product({{ weights }}, {{ density }});
+{% if picked %}
+}
+{% endif %}
+{% endblock %}

@@ -1,0 +1,172 @@
+"""From a model and its change of variables to a Stan program and its data.
+
+The program depends on the kind of model alone: on its families, links and additions, its terms, and the kinds
+of its priors. Names, predictors, rows and the priors' numbers are all data, and its indices go unchecked.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from pydantic_core import to_json
+
+from bayesd.expr.parser import parse
+from bayesd.expr.stan import in_stan
+from bayesd.expr.tree import names_in
+from bayesd.model.frame import Frame
+from bayesd.model.joint import likelihoods_of
+from bayesd.model.likelihood import Likelihood
+from bayesd.model.plan import Plan
+from bayesd.model.rescor import conditioning, observed_name, root_names
+from bayesd.model.response import Response
+from bayesd.sampling.coordinates.shearing import sheared
+from bayesd.sampling.coordinates.transport import Transport
+from bayesd.sampling.engines.engine import Program
+from bayesd.sampling.program.categories import Ordinal, add_categorical
+from bayesd.sampling.program.effects import add_covariances, add_effects, add_transport
+from bayesd.sampling.program.factors import WeightedRows
+from bayesd.sampling.program.numeric import Numeric, unlinked
+from bayesd.sampling.program.parts import Parts, Value
+from bayesd.sampling.program.predictors import Predictors
+from bayesd.sampling.program.scalars import Variables
+
+
+def program_of(transport: Transport, rows: Frame) -> Program:
+    """Both are from `standardize`."""
+    parts = _Writer(transport).write(sheared(rows, transport.shears))
+    return Program(parts.source(), to_json(parts.data, fallback=lambda array: array.tolist()))
+
+
+class _Writer:
+    def __init__(self, transport: Transport) -> None:
+        self._transport, self._plan = transport, transport.scalars.plan
+        self._parts = Parts()
+        self._variables = Variables(self._parts, transport)
+        self._labels = dict(_labels(self._plan))
+        self._values: dict[str, Value] = {}  # each channel, and each parameter that the likelihood reads
+
+    def write(self, rows: Frame) -> Parts:
+        parts, plan, variables = self._parts, self._plan, self._variables
+        add_transport(parts, self._transport)
+        parts.comment("Where each parameter lies among the unconstrained ones, and its bounds.", "data")
+        parts.comment(
+            "The parameters, each bound with its Jacobian. sum() picks one element: free[i] would be slower.",
+            "model",
+        )
+        thresholds = {each.name: self._add_scalars(each) for each in plan.responses}
+        coefficients = [
+            variables.coefficients(
+                each.coefficients, f"b_{self._labels[each.channel][0]}".removesuffix("_mu")
+            )
+            for each in plan.predictors
+        ]
+        covariances = add_covariances(parts, variables, self._transport)
+        for name in root_names(plan.responses) if plan.rescor else ():
+            self._values[name] = variables.real(name, "L_rescor")
+        variables.add_priors()
+        add_effects(parts, self._transport, covariances)
+        if plan.prior_only:
+            return parts
+
+        predictors = Predictors(parts, self._transport, _with_weight(rows))
+        parts.comment("The rows. Those that are alike may have been merged, or rotated into fewer.", "data")
+        parts.add("sampling/program/rows.stan", {"N": predictors.frame.size})
+        parts.comment("The linear predictors.", "model")
+        for predictor, b in zip(plan.predictors, coefficients, strict=True):
+            label, name = self._labels[predictor.channel]
+            self._values[predictor.channel] = predictors.add(predictor, name, label, b)
+        self._add_nonlinear(predictors.frame)
+        self._add_conditioning(predictors.frame)
+        parts.add("families/links.stan")
+        for likelihood in likelihoods_of(plan, predictors.frame):
+            self._add_likelihood(likelihood, thresholds[likelihood.response.name])
+        return parts
+
+    def _add_scalars(self, response: Response) -> Value | None:
+        """Its parameters that have no formula. Gives its thresholds."""
+        predicted = {each.channel for each in self._plan.predictors}
+        for channel in map(response.channel, response.other_parameters):
+            if channel not in predicted and not self._is_one(response, channel):
+                self._values[channel] = self._variables.real(channel, self._labels[channel][1])
+        suffix = _suffix(self._plan, response)
+        return self._variables.thresholds(response, suffix) if response.thresholds else None
+
+    def _is_one(self, response: Response, channel: str) -> bool:
+        """An ordinal model's `disc` mostly is, and is then left out."""
+        sampled = self._plan.parameters.sampled
+        return bool(response.thresholds) and any(
+            each.name == channel and each.constant == 1 for each in sampled
+        )
+
+    def _add_nonlinear(self, frame: Frame) -> None:
+        parts, known = self._parts, dict[str, Value]()
+        for each in self._plan.nonlinear:
+            for variable in each.covariates.values():
+                if variable.text not in known:
+                    known[variable.text] = parts.given(
+                        f"C_{len(known) + 1}", frame.covariates[variable.text], "N"
+                    )
+            lookup = each.lookup(lambda channel: self._values[channel].text, lambda text: known[text].text)
+            parts.add("terms/nonlinear.stan")
+            parts.comment("The non-linear formula, in its parameters nlp and its covariates C.", "model")
+            formula = Value(in_stan(parse(each.expression), lookup), "N")
+            self._values[each.channel] = parts.let(self._labels[each.channel][1], formula)
+
+    def _add_conditioning(self, frame: Frame) -> None:
+        if not self._plan.rescor:
+            return
+        parts, values, responses = self._parts, self._values, self._plan.responses
+        for response, observed in zip(responses[:-1], frame.observed, strict=False):
+            values[observed_name(response)] = parts.given(
+                f"y{_suffix(self._plan, response)}", observed.y, "N"
+            )
+        parts.comment("Residuals are correlated, so each response is taken given those before it.", "model")
+        for target, expression in conditioning(responses):
+            node = parse(expression)
+            size = next((values[each.name].size for each in names_in(node) if values[each.name].size), None)
+            name = f"conditional_{values[target]}" if target in values else "residual"
+            values[target] = parts.let(name, Value(in_stan(node, lambda each: values[each.name].text), size))
+
+    def _add_likelihood(self, likelihood: Likelihood, thresholds: Value | None) -> None:
+        response, observed, values = likelihood.response, likelihood.observed, self._values
+        suffix = _suffix(self._plan, response)
+        weights = np.ones(observed.size) if observed.weights is None else observed.weights
+        rows = WeightedRows(np.arange(observed.size), weights, whole=True)
+        if suffix and "weights" in response.additions:  # a row may count for another response alone
+            rows = rows.where(weights != 0)
+        means = [values[channel] for channel in response.mean_channels]
+        if thresholds:
+            disc = values.get(channel := response.channel("disc"))
+            disc = disc and unlinked(self._parts, disc, response.link_of(channel).name, f"disc{suffix}")
+            cs = [values[channel] for channel in response.cs_channels]
+            Ordinal(
+                self._parts, likelihood, mu=means[0], thresholds=thresholds, disc=disc, cs=cs, suffix=suffix
+            ).add(rows)
+        elif response.categories:
+            add_categorical(self._parts, likelihood, rows, means, suffix)
+        else:
+            given = {name: values[response.channel(name)] for name in response.definition.by_name}
+            Numeric(self._parts, likelihood, given, suffix).add(rows)
+
+
+def _labels(plan: Plan) -> Iterator[tuple[str, tuple[str, str]]]:
+    """For each channel, a word of our own, and the name of its variable, which also says its link."""
+    for response in plan.responses:
+        means = response.mean_channels
+        words = {channel: f"mu{k}" if means[1:] else "mu" for k, channel in enumerate(means, 2)}
+        words |= {response.channel(name): name for name in response.other_parameters}
+        words |= {channel: f"cs{k}" for k, channel in enumerate(response.cs_channels, 1)}
+        for channel, word in words.items():
+            label, link = word + _suffix(plan, response), response.link_of(channel).name
+            yield channel, (label, label if link == "identity" else f"{link}_{label}")
+    for k, channel in enumerate((each.channel for each in plan.predictors if each.nlpar), 1):
+        yield channel, (f"nlp{k}", f"nlp{k}")
+
+
+def _suffix(plan: Plan, response: Response) -> str:
+    return f"_y{plan.responses.index(response) + 1}" if plan.responses[1:] else ""
+
+
+def _with_weight(frame: Frame) -> Frame:
+    """A row of no weight may have no finite density, and must not make the sum undefined."""
+    weights = frame.observed[0].weights
+    return frame if weights is None or frame.observed[1:] or weights.all() else frame.take(weights != 0)

@@ -1,0 +1,3 @@
+{% block data %}
+int N;
+{% endblock %}

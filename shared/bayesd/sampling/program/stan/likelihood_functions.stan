@@ -1,2 +1,0 @@
-#kernels
-#include tails.stan

@@ -1,0 +1,61 @@
+"""The few models whose programs the tests compile. Between them they use every template.
+
+Run as a module, it compiles them, so that they are ready by the time that their tests come.
+"""
+
+from bayesd.data.table import table_from
+from bayesd.families.registry import FAMILIES
+from bayesd.sampling.approximation.standardizing import standardize
+from bayesd.sampling.program.program import program_of
+from bayesd.toolchain.builds import Build
+from tests.families.examples import TRIALS
+from tests.families.simulated import censored, simulated
+from tests.fitting import planned
+from tests.sampling.models import experiment, prior
+
+
+def side_by_side(names, *, intervals=()):
+    """One model with a response of each family, so that one compile serves them all."""
+    columns, responses = {}, []
+    for number, name in enumerate(names):
+        own = censored(name, 90) if name in intervals else simulated(name, 90)
+        columns |= {f"{column}{number}": values for column, values in own.items()}
+        additions = [f"cens(c{number}, end{number})", f"trunc(lb{number}, ub{number})"] * (name in intervals)
+        additions += [f"trials({TRIALS})"] * ("trials" in FAMILIES[name].additions)
+        left = f"y{number} | {' + '.join(additions)}" if additions else f"y{number}"
+        right = f"x{number} + cs(z{number})" if name == "acat" else f"x{number}"
+        responses.append({"formula": f"{left} ~ {right}", "family": name})
+    return planned(table_from(columns), **responses[0], responses=responses[1:], rescor=False)
+
+
+def line():
+    return planned(experiment(120), "y ~ x + (1 | subject)")
+
+
+def terms():
+    return planned(
+        experiment(),
+        "rating ~ a1 * step(a2 - w)",
+        formulas=["a1 ~ x + (x | gr(subject, dist = 'student')) + (1 | item)", "a2 ~ 0 + x + age"],
+        nonlinear=True,
+        family="cumulative",
+        priors=[prior("normal(0, 1)", nlpar="a1", lb=-3, ub=3), prior("horseshoe(1)", nlpar="a2")],
+    )
+
+
+def families():
+    continuous = ["student", "skew_normal", "exgaussian", "shifted_lognormal", "gamma", "weibull", "beta"]
+    discrete = ["beta_binomial", "zero_inflated_binomial", "poisson", "negbinomial", "categorical", "acat"]
+    return side_by_side([*continuous, *discrete], intervals=["poisson"])
+
+
+MODELS = (line, terms, families)
+
+
+def source_of(plan, frame):
+    return program_of(*standardize(plan, frame)).source
+
+
+if __name__ == "__main__":
+    for model in MODELS:
+        Build(source_of(*model())).executable(print)

@@ -1,0 +1,34 @@
+"""The programs under CmdStan. `make densities` compiles them for every family."""
+
+import os
+import subprocess
+
+import pytest
+
+from bayesd.families.registry import FAMILIES
+from bayesd.toolchain.cmdstan import CmdStan
+from tests.fitting import planned
+from tests.sampling import compiled
+from tests.sampling.densities import assert_stan_is_numpy
+from tests.sampling.models import MODELS, experiment
+
+CENSORABLE = [name for name, family in FAMILIES.items() if "cens" in family.additions]
+BATCHES = [list(FAMILIES)[first::10] for first in range(10)] if os.environ.get("EVERY_FAMILY") else []
+
+
+@pytest.mark.parametrize(
+    "model", [*compiled.MODELS, *BATCHES], ids=lambda each: getattr(each, "__name__", None)
+)
+def test_density_and_gradient_are_numpys(model):
+    plan, frame = model() if callable(model) else compiled.side_by_side(model, intervals=CENSORABLE)
+    assert_stan_is_numpy(plan, frame, "cmdstan")
+
+
+@pytest.mark.parametrize("name", ["crossed", "joined terms", "horseshoe", "an intercept of disc"])
+def test_stanc_keeps_every_vector_in_plain_arrays(name, tmp_path):
+    """One element that is picked out alone would make it several times slower, with all that it meets."""
+    (tmp_path / "model.stan").write_text(compiled.source_of(*planned(experiment(), **MODELS[name])))
+    stanc = [CmdStan.find(print).home / "bin/stanc", "--O1", "--debug-mem-patterns", tmp_path / "model.stan"]
+    printed = subprocess.run(stanc, capture_output=True, text=True, check=True).stdout
+    assert "SoA" in printed
+    assert "AoS" not in printed
