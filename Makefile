@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := $(BIN)/uv --quiet
-LOWEST_TESTS ?= tests/data tests/clients/test_client.py tests/views/test_routes.py \
+LOWEST_TESTS ?= tests/data tests/clients/test_client.py tests/services/api/test_plots.py \
 	$(patsubst %,tests/service/test_%.py,fits http storage database_url redis s3)
 
 .PHONY: install demo test pytest lint programs densities browser faults fuzz lowest calibration benchmark openapi lock
@@ -56,7 +56,7 @@ lowest: install
 	.venv/lowest/bin/pytest -k 'not arviz' $(LOWEST_TESTS)
 
 calibration: install
-	$(BIN)/python -m benchmarks.calibration
+	$(BIN)/python -m tests.sampling.calibration
 
 benchmark: install
 	$(BIN)/python -m benchmarks.sampling

@@ -8,7 +8,7 @@ import pyreadstat
 import pytest
 
 from tests.data.files import workbook
-from tests.data.test_routes import add, column
+from tests.services.api.test_datasets import add, column
 from tests.serving import upload
 
 

@@ -15,7 +15,7 @@ from bayesd.data.export import export
 from bayesd.data.stored import dump_column, load_column
 from bayesd.data.table import Table, table_from, table_from_rows
 from bayesd.errors import InputError
-from bayesd.model.framing import frame_for
+from bayesd.model.model_matrices import frame_for
 from bayesd.model.planning import plan_model
 from bayesd.model.preview import preview
 from bayesd.model.spec import ModelSpec

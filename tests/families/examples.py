@@ -10,9 +10,9 @@ from scipy import stats
 
 from bayesd.data.table import table_from
 from bayesd.families.registry import FAMILIES
-from bayesd.model.likelihood import Likelihood
 from bayesd.model.planning import plan_model
-from bayesd.model.response import Observed, Response
+from bayesd.model.response.likelihood import Likelihood
+from bayesd.model.response.response import Observed, Response
 from bayesd.model.spec import ModelSpec
 
 BRMS = json.loads((Path(__file__).parents[1] / "reference/families/brms.json").read_text())

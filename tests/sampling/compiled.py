@@ -5,7 +5,7 @@ Run as a module, it compiles them, so that they are ready by the time that their
 
 from bayesd.data.table import table_from
 from bayesd.families.registry import FAMILIES
-from bayesd.sampling.approximation.standardizing import standardize
+from bayesd.sampling.approximation.preconditioning import standardize
 from bayesd.sampling.program.program import program_of
 from bayesd.toolchain.builds import Build
 from tests.families.examples import TRIALS

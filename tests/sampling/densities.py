@@ -9,7 +9,7 @@ import numpy as np
 import stanli
 
 from bayesd.sampling.approximation.density import log_density
-from bayesd.sampling.approximation.standardizing import standardize
+from bayesd.sampling.approximation.preconditioning import standardize
 from bayesd.sampling.program.program import program_of
 from bayesd.toolchain.builds import Build
 

@@ -5,7 +5,7 @@ import pytest
 
 from bayesd.errors import SamplingError
 from bayesd.model.draws import Draws
-from bayesd.sampling.approximation import standardizing
+from bayesd.sampling.approximation import preconditioning
 from bayesd.sampling.settings import Sampler, tunings
 from bayesd.sampling.verdict import judge, mixing_of
 from tests.fitting import planned, sample_of
@@ -16,7 +16,7 @@ def test_a_bad_verdict_brings_safer_settings_unless_the_caller_chose_them(monkey
     def fail(*_):
         raise np.linalg.LinAlgError
 
-    monkeypatch.setattr(standardizing, "approximate", fail)
+    monkeypatch.setattr(preconditioning, "approximate", fail)
     model = planned(experiment(), "y ~ age + I(age^2)")
     first, *_, last = sample_of(*model).attempts
     assert not first.diagnostics.ok

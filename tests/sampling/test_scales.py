@@ -5,7 +5,7 @@ import pytest
 from scipy import optimize
 
 from bayesd.data.table import table_from
-from bayesd.sampling.approximation.standardizing import standardize_modes
+from bayesd.sampling.approximation.preconditioning import standardize_modes
 from tests.fitting import planned, sample_of
 from tests.sampling.models import prior
 

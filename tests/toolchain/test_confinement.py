@@ -1,4 +1,4 @@
-"""Kernels with a newer Landlock, or with none. tests/stan/test_guards.py has the files and TCP."""
+"""Kernels with a newer Landlock, or with none. tests/user_programs/test_guards.py has the files and TCP."""
 
 import socket
 import subprocess

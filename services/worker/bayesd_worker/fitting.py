@@ -12,9 +12,9 @@ from bayesd.sampling.engines.engine import Resources
 from bayesd.sampling.sampler import sample
 from bayesd.sampling.settings import Sampler
 from bayesd.schemas.fits import FitOrder, ProgramOrder
-from bayesd.stan.running import Limits
-from bayesd.stan.sampler import Submission, sample_program
 from bayesd.stats.estimates import Summarizing
+from bayesd.user_programs.running import Limits
+from bayesd.user_programs.sampler import Submission, sample_program
 from bayesd_worker.work import Outcome, Work
 
 

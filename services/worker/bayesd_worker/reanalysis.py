@@ -8,11 +8,11 @@ from bayesd.errors import InputError
 from bayesd.model.units import definitions, units_of
 from bayesd.platform import fits, refits
 from bayesd.platform.refusals import problem_of
+from bayesd.posterior.effects.marginal import MarginalMeansRequest, marginal_means
 from bayesd.posterior.evidence.point_null import Measure
 from bayesd.posterior.evidence.regions import posterior_mass
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.hypotheses import HypothesesRequest, hypotheses
-from bayesd.posterior.marginal import MarginalMeansRequest, marginal_means
 from bayesd.posterior.summary import group_levels, summary
 from bayesd.schemas.schedules import Findings, Quantity, QuantityKind, Questions
 from bayesd.stats.estimates import Estimate, Summarizing

@@ -6,10 +6,10 @@ import numpy as np
 
 from bayesd.platform import fits
 from bayesd.platform.refits import RefitOrder, RegionMasses, RegionsOrder
+from bayesd.posterior.comparison.validation import refit
 from bayesd.posterior.evidence.regions import posterior_mass
 from bayesd.posterior.folds import Fold
 from bayesd.posterior.frequencies import counts_of
-from bayesd.posterior.validation import refit
 from bayesd_worker.work import Outcome, Work
 
 

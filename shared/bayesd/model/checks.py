@@ -6,17 +6,16 @@ import numpy as np
 
 from bayesd.data import remarks
 from bayesd.data.table import Factor, Numeric
-from bayesd.design.layout import INTERCEPT
 from bayesd.design.matrix import ContrastChoice, contrast_keys
 from bayesd.design.rank import dependent_columns
 from bayesd.design.rows import Rows
-from bayesd.errors import InputError, Place, quoted, suggest
+from bayesd.errors import InputError, quoted, suggest
 from bayesd.expr.tree import Name
 from bayesd.model.formulas import Formulas
 from bayesd.model.frame import Frame
-from bayesd.model.parameters import Parameters, has_intercept, intercept_name
+from bayesd.model.parameters.parameters import Parameters, has_intercept, intercept_name
 from bayesd.model.plan import Note, Plan
-from bayesd.model.predictors import Predictor
+from bayesd.model.predictors.predictors import Predictor
 
 
 def refuse_collinear(plan: Plan, frame: Frame) -> None:
@@ -77,18 +76,6 @@ def check_knot_names(plan: Plan) -> None:
                 "bad_knots",
                 f"Knots are given for '{name}', which is in no smooth.",
                 hint=suggest(name, smoothed),
-            )
-
-
-def check_ones(rows: Rows, place: Place) -> None:
-    if INTERCEPT in rows.scope.table.columns:
-        column = rows.data_column(Name(INTERCEPT, place))
-        if isinstance(column, Factor) or (column.values != 1).any():
-            raise InputError(
-                "bad_term",
-                "After 0 +, Intercept stands for a column of ones, but the data has another of that name.",
-                hint="Give it a new name in `derived`, and use that.",
-                place=place,
             )
 
 

@@ -12,8 +12,8 @@ from bayesd.expr.parser import parse
 from bayesd.expr.scope import Scope
 from bayesd.expr.tree import Binary, Name, Node, deparse, names_in, operands
 from bayesd.families.family import Family
-from bayesd.model.left import LeftFormula, read_left_side
-from bayesd.model.observing import family_of
+from bayesd.model.response.encoding import family_of
+from bayesd.model.response.formula import LeftFormula, read_left_side
 from bayesd.model.spec import MAX_RESPONSES, ModelSpec, ResponseSpec
 from bayesd.terms.nonlinear import separate
 from bayesd.terms.right_side import RightSide, read_right_side

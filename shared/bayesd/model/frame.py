@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from bayesd.arrays import Bools, Floats, Ints
-from bayesd.model.response import Observed
+from bayesd.model.response.response import Observed
 
 Rows = Ints | Bools | slice
 

@@ -9,9 +9,9 @@ from bayesd.arrays import Floats
 from bayesd.expr.arithmetic import calculate
 from bayesd.expr.parser import parse
 from bayesd.model.frame import Frame
-from bayesd.model.likelihood import Likelihood
 from bayesd.model.plan import Plan
-from bayesd.model.rescor import conditioning, observed_name
+from bayesd.model.response.likelihood import Likelihood
+from bayesd.model.response.rescor import conditioning, observed_name
 
 
 def with_nonlinear(plan: Plan, frame: Frame, channels: Mapping[str, Floats]) -> dict[str, Floats]:

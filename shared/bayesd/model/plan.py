@@ -6,9 +6,9 @@ from pydantic import JsonValue
 
 from bayesd.data.times import TimeScale
 from bayesd.design.layout import Design, Variable
-from bayesd.model.parameters import Parameters
-from bayesd.model.predictors import GroupTerm, Predictor
-from bayesd.model.response import Response
+from bayesd.model.parameters.parameters import Parameters
+from bayesd.model.predictors.predictors import GroupTerm, Predictor
+from bayesd.model.response.response import Response
 from bayesd.model.spec import ModelSpec
 from bayesd.records import Record
 from bayesd.terms.nonlinear import Nonlinear

@@ -12,16 +12,16 @@ from bayesd.expr.tree import deparse
 from bayesd.model.checks import check_contrast_names, check_knot_names, notes_on, refuse_collinear
 from bayesd.model.formulas import Formulas, NonlinearFormula, ResponseFormulas, read_formulas
 from bayesd.model.frame import Frame
-from bayesd.model.framing import build_frame
-from bayesd.model.grouping import Written, learn_groups
-from bayesd.model.left import evaluate_left_side
-from bayesd.model.naming import name_parameters
-from bayesd.model.observing import family_of, learn_response, observe
+from bayesd.model.model_matrices import build_frame
+from bayesd.model.parameters.naming import name_parameters
 from bayesd.model.plan import Plan
-from bayesd.model.predicting import PredictorLearner
-from bayesd.model.predictors import Predictor
-from bayesd.model.rescor import has_rescor
-from bayesd.model.response import Observed, Response
+from bayesd.model.predictors.building import PredictorLearner
+from bayesd.model.predictors.grouping import Written, learn_groups
+from bayesd.model.predictors.predictors import Predictor
+from bayesd.model.response.encoding import family_of, learn_response, observe
+from bayesd.model.response.formula import evaluate_left_side
+from bayesd.model.response.rescor import has_rescor
+from bayesd.model.response.response import Observed, Response
 from bayesd.model.selection import describe_inputs, select_rows
 from bayesd.model.separation import refuse_separation
 from bayesd.model.spec import ModelSpec

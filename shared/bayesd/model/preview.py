@@ -5,7 +5,7 @@ from bayesd.design.layout import Variable
 from bayesd.model.outcomes import outcome_notes
 from bayesd.model.plan import Note, Plan, RowAccount
 from bayesd.model.planning import plan_model
-from bayesd.model.predictors import Predictor
+from bayesd.model.predictors.predictors import Predictor
 from bayesd.model.spec import ModelSpec
 from bayesd.priors.assignment import PriorInForce
 from bayesd.records import Record

@@ -14,11 +14,11 @@ from bayesd.cost import expect, expect_numbers
 from bayesd.errors import InputError, quoted
 from bayesd.families.links import PROBABILITY_LINKS
 from bayesd.model.frame import Frame
-from bayesd.model.likelihood import Likelihood
-from bayesd.model.parameters import has_intercept, spacing_names
+from bayesd.model.parameters.parameters import has_intercept, spacing_names
 from bayesd.model.plan import Plan
-from bayesd.model.predictors import Predictor
-from bayesd.model.response import LEFT, RIGHT
+from bayesd.model.predictors.predictors import Predictor
+from bayesd.model.response.likelihood import Likelihood
+from bayesd.model.response.response import LEFT, RIGHT
 from bayesd.priors.sampled import Sampled
 from bayesd.stats.cones import Limits, find_move, move_by_products, overlap_is_proven
 

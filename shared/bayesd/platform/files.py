@@ -24,9 +24,9 @@ from bayesd.plots.rendering import PlotFormat
 from bayesd.plots.validation import ParetoPlot, comparison_plot, pareto_plot
 from bayesd.posterior.checks.loo_pit import loo_pit
 from bayesd.posterior.checks.simulation import SimulationRequest
-from bayesd.posterior.comparison import Comparison, ComparisonRequest
+from bayesd.posterior.comparison.comparison import Comparison, ComparisonRequest
+from bayesd.posterior.comparison.loo import CriterionRequest, loo
 from bayesd.posterior.fit import Fit
-from bayesd.posterior.loo import CriterionRequest, loo
 from bayesd.posterior.names import effect_name
 from bayesd.posterior.program_fit import AnyFit, ProgramFit, elements
 from bayesd.records import Record

@@ -11,7 +11,7 @@ from bayesd.cost import Cost, OverBudgetError, expect
 from bayesd.data.table import Table, table_from
 from bayesd.errors import InputError
 from bayesd.model.frame import Frame
-from bayesd.model.framing import frame_for, used_rows
+from bayesd.model.model_matrices import frame_for, used_rows
 from bayesd.model.plan import Plan
 from bayesd.model.planning import check_spec, plan_model
 from bayesd.model.spec import ModelSpec

@@ -15,13 +15,13 @@ from bayesd.platform.refusals import ForbiddenError
 from bayesd.platform.services import Transaction
 from bayesd.platform.settings import Settings
 from bayesd.platform.tables import JobRow, KeyRow, ProgramRow
-from bayesd.posterior.evidence.standardized import standardized
+from bayesd.posterior.evidence.preconditioned import standardized
 from bayesd.records import Record
 from bayesd.sampling.program.program import program_of
 from bayesd.schemas.fits import ProgramDigests, ProgramOrder, ProgramRequest
-from bayesd.stan.inputs import as_json, checked_data
-from bayesd.stan.source import checked_interface, clean_source
 from bayesd.toolchain.confinement import landlock_version
+from bayesd.user_programs.inputs import as_json, checked_data
+from bayesd.user_programs.source import checked_interface, clean_source
 
 # Nothing can be forecast, and a compile is too long to run beside another job.
 _COST = Cost(seconds=60)

@@ -23,23 +23,29 @@ from bayesd.posterior.checks.replicates import CheckRequest
 from bayesd.posterior.checks.sensitivity import SensitivityRequest, sensitivity
 from bayesd.posterior.checks.simulation import SimulationRequest, simulated_columns, simulations
 from bayesd.posterior.comparability import check_comparable, predicted_by
-from bayesd.posterior.comparison import Comparison, ComparisonRequest, FitsRequest, compare, compare_fits
-from bayesd.posterior.conditional import ConditionalEffectsRequest, conditional_effects
+from bayesd.posterior.comparison.comparison import (
+    Comparison,
+    ComparisonRequest,
+    FitsRequest,
+    compare,
+    compare_fits,
+)
+from bayesd.posterior.comparison.loo import CriterionRequest, loo, waic
+from bayesd.posterior.comparison.validation import RefitRequest, Validation, validated_score
+from bayesd.posterior.effects.conditional import ConditionalEffectsRequest, conditional_effects
+from bayesd.posterior.effects.marginal import MarginalMeansRequest, marginal_means
+from bayesd.posterior.effects.smooths import SmoothsRequest, conditional_smooths
 from bayesd.posterior.evidence.indices import Indices, IndicesRequest, indices
 from bayesd.posterior.evidence.marginal_likelihood import BayesFactors, bayes_factors
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.folds import Folding
 from bayesd.posterior.grouped import GroupEffectsRequest, group_effects
 from bayesd.posterior.hypotheses import Hypotheses, HypothesesRequest, hypotheses
-from bayesd.posterior.loo import CriterionRequest, loo, waic
-from bayesd.posterior.marginal import MarginalMeansRequest, marginal_means
-from bayesd.posterior.predictions import PredictionRequest, predictions
+from bayesd.posterior.predictions.predictions import PredictionRequest, predictions
+from bayesd.posterior.predictions.residuals import R2Request, ResidualsRequest, bayes_r2, residuals
 from bayesd.posterior.printing import summary_text
 from bayesd.posterior.program_fit import AnyFit
-from bayesd.posterior.residuals import R2Request, ResidualsRequest, bayes_r2, residuals
-from bayesd.posterior.smooths import SmoothsRequest, conditional_smooths
 from bayesd.posterior.summary import Summary, summary
-from bayesd.posterior.validation import RefitRequest, Validation, validated_score
 from bayesd.records import Record
 from bayesd.report.contents import ReportRequest
 from bayesd.schemas.schedules import History, HistoryRequest

@@ -8,12 +8,18 @@ from bayesd.platform import fits
 from bayesd.platform.asking import Subject
 from bayesd.platform.jobs import NewJob
 from bayesd.platform.tables import JobRow
+from bayesd.posterior.comparison.validation import (
+    HeldOut,
+    RefitRequest,
+    Validation,
+    rows_to_hold_out,
+    validation,
+)
 from bayesd.posterior.evidence.point_null import Measure, regions_needed
+from bayesd.posterior.evidence.preconditioned import MOST_DRAWS
 from bayesd.posterior.evidence.regions import is_precise, posterior_mass
-from bayesd.posterior.evidence.standardized import MOST_DRAWS
 from bayesd.posterior.evidence.sums import Region
 from bayesd.posterior.folds import Folding
-from bayesd.posterior.validation import HeldOut, RefitRequest, Validation, rows_to_hold_out, validation
 from bayesd.records import Record
 from bayesd.sampling.settings import MAX_SEED, Sampler
 from bayesd.schemas.fits import FitOrder

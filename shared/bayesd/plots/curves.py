@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.data.labels import label_of
-from bayesd.model.response import Response
+from bayesd.model.response.response import Response
 from bayesd.plots.chart import (
     BLUE,
     MOST_PANELS,
@@ -22,12 +22,12 @@ from bayesd.plots.chart import (
     number,
 )
 from bayesd.plots.observations import Observations
-from bayesd.posterior.conditional import (
+from bayesd.posterior.effects.conditional import (
     ConditionalEffect,
     EffectPoint,
 )
-from bayesd.posterior.covariates import Covariates, Value
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.predictions.covariates import Covariates, Value
 
 _LINE_POINTS = 40_000
 

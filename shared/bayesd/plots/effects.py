@@ -24,14 +24,14 @@ from bayesd.plots.curves import (
     value_label,
 )
 from bayesd.plots.observations import Observations, observations
-from bayesd.posterior.conditional import (
+from bayesd.posterior.effects.conditional import (
     ConditionalEffects,
     ConditionalEffectsRequest,
     conditional_effects,
     default_effects,
 )
-from bayesd.posterior.covariates import Covariates, covariates_of
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.predictions.covariates import Covariates, covariates_of
 from bayesd.posterior.prior_draws import Source, prior_fit
 
 _USUAL_EFFECTS = 9

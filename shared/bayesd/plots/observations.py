@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesd.arrays import Bools, Floats, Ints
-from bayesd.model.response import Observed, Response
-from bayesd.posterior.covariates import Covariates, Value
+from bayesd.model.response.response import Observed, Response
+from bayesd.posterior.predictions.covariates import Covariates, Value
 
 _MOST_BINS = 10
 _LEAST_IN_BIN = 15

@@ -32,10 +32,15 @@ from bayesd.plots.curves import (
     value_label,
 )
 from bayesd.plots.observations import numbers_by_row
-from bayesd.posterior.conditional import EffectPoint
-from bayesd.posterior.covariates import Covariates, Value
+from bayesd.posterior.effects.conditional import EffectPoint
+from bayesd.posterior.effects.smooths import (
+    ConditionalSmooth,
+    SmoothsRequest,
+    conditional_smooths,
+    smooth_covariates,
+)
 from bayesd.posterior.fit import Fit
-from bayesd.posterior.smooths import ConditionalSmooth, SmoothsRequest, conditional_smooths, smooth_covariates
+from bayesd.posterior.predictions.covariates import Covariates, Value
 
 _DATA_POINTS = 2000  # in the whole plot
 

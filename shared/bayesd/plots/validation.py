@@ -21,8 +21,8 @@ from bayesd.plots.chart import (
     reference_line,
     row_axis,
 )
-from bayesd.posterior.comparison import Comparison
-from bayesd.posterior.loo import Loo
+from bayesd.posterior.comparison.comparison import Comparison
+from bayesd.posterior.comparison.loo import Loo
 from bayesd.records import Record
 
 _MOST_POINTS = 2000

@@ -10,8 +10,8 @@ from bayesd.arrays import Bools, Floats, Ints
 from bayesd.data.labels import number_label
 from bayesd.errors import InputError, listed, quoted
 from bayesd.model.joint import likelihoods_of
-from bayesd.model.likelihood import Likelihood
-from bayesd.model.response import EXACT, INTERVAL, LEFT, RIGHT
+from bayesd.model.response.likelihood import Likelihood
+from bayesd.model.response.response import EXACT, INTERVAL, LEFT, RIGHT
 from bayesd.posterior.frequencies import counts_of
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
 

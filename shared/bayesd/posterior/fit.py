@@ -15,13 +15,13 @@ from bayesd.data.table import Table
 from bayesd.errors import InputError, suggest
 from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame, GroupRows
-from bayesd.model.framing import frame_for, used_rows
 from bayesd.model.joint import conditioned, log_likelihood, with_nonlinear
-from bayesd.model.likelihood import Likelihood
+from bayesd.model.model_matrices import frame_for, used_rows
 from bayesd.model.plan import Plan
-from bayesd.model.predictors import GroupTerm
-from bayesd.model.rescor import root_names
-from bayesd.model.response import Observed, Response
+from bayesd.model.predictors.predictors import GroupTerm
+from bayesd.model.response.likelihood import Likelihood
+from bayesd.model.response.rescor import root_names
+from bayesd.model.response.response import Observed, Response
 from bayesd.posterior.new_levels import NewLevels
 from bayesd.posterior.sampled import SampledFit
 from bayesd.sampling.sample import Sample

@@ -10,7 +10,7 @@ from bayesd.arrays import Floats
 from bayesd.cost import expect_numbers, expect_records
 from bayesd.design.layout import INTERCEPT, respell
 from bayesd.errors import InputError, Place, suggest
-from bayesd.model.parameters import threshold_names
+from bayesd.model.parameters.parameters import threshold_names
 from bayesd.model.plan import Plan
 from bayesd.posterior.answer import SummarizedAnswer, heading
 from bayesd.posterior.fit import Fit

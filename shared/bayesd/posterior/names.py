@@ -12,7 +12,7 @@ from bayesd.arrays import Floats
 from bayesd.design.layout import Design, Variable, respell
 from bayesd.errors import InputError, Place, suggest
 from bayesd.model.plan import Plan
-from bayesd.model.predictors import GroupColumn, GroupTerm
+from bayesd.model.predictors.predictors import GroupColumn, GroupTerm
 from bayesd.posterior.program_fit import AnyFit, ProgramFit, variable_name
 from bayesd.terms.target import Target
 

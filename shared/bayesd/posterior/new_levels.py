@@ -9,8 +9,8 @@ import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.model.frame import GroupRows
-from bayesd.model.parameters import correlation_matrices
-from bayesd.model.predictors import GroupTerm
+from bayesd.model.parameters.parameters import correlation_matrices
+from bayesd.model.predictors.predictors import GroupTerm
 
 NewLevelMethod = Literal["uncertainty", "gaussian", "old_levels"]
 

@@ -11,9 +11,9 @@ from bayesd.cost import expect_numbers
 from bayesd.errors import InputError, quoted
 from bayesd.model.draws import Draws
 from bayesd.model.frame import GroupRows
-from bayesd.model.parameters import correlation_names, derive
+from bayesd.model.parameters.parameters import correlation_names, derive
 from bayesd.model.plan import Plan
-from bayesd.model.predictors import GroupTerm
+from bayesd.model.predictors.predictors import GroupTerm
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.new_levels import NewLevels
 from bayesd.priors.sampled import Sampled

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from bayesd.model.outcomes import outcome_notes
-from bayesd.model.parameters import Reported
 from bayesd.model.plan import Note, Plan, RowAccount
 from bayesd.posterior.answer import SummarizedAnswer, heading
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
@@ -15,6 +14,7 @@ from bayesd.sampling.sample import Attempt
 from bayesd.sampling.settings import EngineName
 from bayesd.sampling.verdict import Diagnostics, Mixing, modes_text
 from bayesd.stats.estimates import Estimate, Summarizing, estimates
+from bayesd.terms.target import Reported
 
 NO_MIXING = "The draws are constant or too few, so they have no R-hat or effective sample size."
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bayesd.errors import InputError
+from bayesd.errors import InputError, in_series
 from bayesd.model.plan import Plan
 from bayesd.plots.catalog import PlotOfDraws, plot_of_draws
 from bayesd.plots.checks import CheckPlot
@@ -13,14 +13,14 @@ from bayesd.plots.groups import GroupEffectsPlot
 from bayesd.plots.parameters import ParameterPlot
 from bayesd.plots.smooths import SmoothsPlot
 from bayesd.plots.validation import pareto_plot
+from bayesd.posterior.comparison.loo import Loo
 from bayesd.posterior.evidence.indices import IndicesRequest, indices
 from bayesd.posterior.fit import Fit
-from bayesd.posterior.loo import Loo
 from bayesd.posterior.summary import Summary, summary
 from bayesd.report.document import Block, Equations, Heading, Listing, Paragraph, ReportFormat, Table, write
 from bayesd.report.equations import equations
 from bayesd.report.results import estimate_tables, paper_paragraph, prior_table
-from bayesd.report.wording import counted, in_series, in_words
+from bayesd.report.wording import counted, in_words
 from bayesd.sampling.verdict import MAX_RHAT, MAX_SATURATED_SHARE, MIN_EBFMI, MIN_ESS
 from bayesd.schemas.datasets import Dataset
 from bayesd.schemas.fits import FitState

@@ -7,8 +7,8 @@ from bayesd.design.layout import INTERCEPT
 from bayesd.expr.tree import Node, deparse, names_in
 from bayesd.model.formulas import read_left_sides
 from bayesd.model.plan import Plan
-from bayesd.model.predictors import GroupTerm, Predictor
-from bayesd.model.response import Response
+from bayesd.model.predictors.predictors import GroupTerm, Predictor
+from bayesd.model.response.response import Response
 from bayesd.report.notation import Equation, Math, join, name, plain, spaced, symbol
 
 Additions = Mapping[str, Mapping[str, Node]]

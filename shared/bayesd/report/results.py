@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from bayesd.design.layout import INTERCEPT
+from bayesd.errors import in_series
 from bayesd.model.plan import Plan
 from bayesd.posterior.evidence.indices import Index
 from bayesd.posterior.names import COEFFICIENT_CLASSES
@@ -10,7 +11,7 @@ from bayesd.posterior.printing import label_of_parameter, sections
 from bayesd.posterior.summary import Parameter, Summary
 from bayesd.priors.assignment import PriorInForce
 from bayesd.report.document import Block, Paragraph, Table
-from bayesd.report.wording import coded_factors, coding_words, counted, family_words, in_series
+from bayesd.report.wording import coded_factors, coding_words, counted, family_words
 from bayesd.text_tables import decimals_for, number_text
 
 _MOST_IN_PARAGRAPH = 8

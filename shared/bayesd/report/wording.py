@@ -6,8 +6,8 @@ from bayesd.design.layout import INTERCEPT, Variable
 from bayesd.errors import in_series
 from bayesd.expr.tree import deparse
 from bayesd.model.plan import Plan
-from bayesd.model.predictors import GroupColumn, GroupTerm, Predictor
-from bayesd.model.response import Response
+from bayesd.model.predictors.predictors import GroupColumn, GroupTerm, Predictor
+from bayesd.model.response.response import Response
 from bayesd.report.equations import Additions, additions_of, constants_of
 from bayesd.terms.registry import KINDS
 

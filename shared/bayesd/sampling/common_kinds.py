@@ -8,7 +8,7 @@ import numpy as np
 from bayesd.data.table import table_from
 from bayesd.model.planning import plan_model
 from bayesd.model.spec import ModelSpec
-from bayesd.sampling.approximation.standardizing import standardize
+from bayesd.sampling.approximation.preconditioning import standardize
 from bayesd.sampling.program.program import program_of
 from bayesd.toolchain.builds import Build
 from bayesd.toolchain.cache import Report

@@ -9,7 +9,7 @@ from scipy import sparse
 from bayesd.arrays import Floats, Ints
 from bayesd.model.frame import Frame, GroupRows
 from bayesd.model.plan import Plan
-from bayesd.model.response import Observed
+from bayesd.model.response.response import Observed
 from bayesd.sampling.coordinates.matrices import Matrix, as_dense
 from bayesd.sampling.coordinates.transport import Transport
 

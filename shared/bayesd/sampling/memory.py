@@ -1,7 +1,7 @@
 """How much memory a fit will need, known before it starts."""
 
 from bayesd.model.frame import Frame
-from bayesd.model.parameters import correlation_names
+from bayesd.model.parameters.parameters import correlation_names
 from bayesd.model.plan import Plan
 from bayesd.sampling.settings import Sampler
 

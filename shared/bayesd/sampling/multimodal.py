@@ -18,7 +18,7 @@ from bayesd.model.frame import Frame
 from bayesd.model.plan import Plan
 from bayesd.sampling.approximation.density import log_density
 from bayesd.sampling.approximation.modes import Mode, confined_density, nearest_mode, rough_shares
-from bayesd.sampling.approximation.standardizing import standardize_modes
+from bayesd.sampling.approximation.preconditioning import standardize_modes
 from bayesd.sampling.compression import without_fixed_misfit
 from bayesd.sampling.coordinates.transport import Transport, Transported
 from bayesd.sampling.sample import Sample

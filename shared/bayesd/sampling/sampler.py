@@ -10,7 +10,7 @@ from bayesd.arrays import Floats
 from bayesd.errors import SamplingError
 from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame
-from bayesd.model.parameters import derive
+from bayesd.model.parameters.parameters import derive
 from bayesd.model.plan import Plan
 from bayesd.sampling.approximation.density import log_density
 from bayesd.sampling.attempts import sample_until_good

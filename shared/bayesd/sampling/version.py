@@ -12,10 +12,10 @@ _PACKAGES = (
     "model",
     "priors",
     "sampling",
-    "stan",
     "stats",
     "terms",
     "toolchain",
+    "user_programs",
 )
 
 

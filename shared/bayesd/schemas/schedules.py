@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field, JsonValue
 
 from bayesd.model.spec import ModelSpec, Units
-from bayesd.posterior.marginal import MarginalMeansRequest
+from bayesd.posterior.effects.marginal import MarginalMeansRequest
 from bayesd.records import Record
 from bayesd.sampling.settings import Sampler
 from bayesd.schemas.problems import Problem

@@ -3,7 +3,7 @@
 from fastapi import Response
 
 from bayesd.platform import questions
-from bayesd.posterior.comparison import FitsRequest
+from bayesd.posterior.comparison.comparison import FitsRequest
 from bayesd.posterior.evidence.indices import Indices, IndicesRequest
 from bayesd.posterior.evidence.marginal_likelihood import BayesFactors
 from bayesd_api.fitted import Asking, Fitted

@@ -6,7 +6,7 @@ from fastapi import Body, Query, Response
 
 from bayesd.platform import files, questions
 from bayesd.plots.rendering import MEDIA_TYPES, PlotFormat
-from bayesd.posterior.comparison import ComparisonRequest
+from bayesd.posterior.comparison.comparison import ComparisonRequest
 from bayesd.report.contents import ReportRequest
 from bayesd_api.fitted import Asking, Fitted
 from bayesd_api.routes.schedules import ChosenHistory

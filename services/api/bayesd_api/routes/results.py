@@ -6,15 +6,15 @@ from fastapi import Query, Response
 from fastapi.responses import PlainTextResponse
 
 from bayesd.platform import jobs, questions
-from bayesd.posterior.comparison import Comparison, ComparisonRequest
-from bayesd.posterior.conditional import ConditionalEffects, ConditionalEffectsRequest
+from bayesd.posterior.comparison.comparison import Comparison, ComparisonRequest
+from bayesd.posterior.comparison.loo import CriterionRequest, Loo, Waic
+from bayesd.posterior.effects.conditional import ConditionalEffects, ConditionalEffectsRequest
+from bayesd.posterior.effects.marginal import MarginalMeans, MarginalMeansRequest
+from bayesd.posterior.effects.smooths import ConditionalSmooths, SmoothsRequest
 from bayesd.posterior.grouped import GroupEffects, GroupEffectsRequest
 from bayesd.posterior.hypotheses import Hypotheses, HypothesesRequest
-from bayesd.posterior.loo import CriterionRequest, Loo, Waic
-from bayesd.posterior.marginal import MarginalMeans, MarginalMeansRequest
-from bayesd.posterior.predictions import PredictionRequest, Predictions
-from bayesd.posterior.residuals import BayesR2, R2Request, Residuals, ResidualsRequest
-from bayesd.posterior.smooths import ConditionalSmooths, SmoothsRequest
+from bayesd.posterior.predictions.predictions import PredictionRequest, Predictions
+from bayesd.posterior.predictions.residuals import BayesR2, R2Request, Residuals, ResidualsRequest
 from bayesd.posterior.summary import Summary
 from bayesd.stats.estimates import Summarizing
 from bayesd_api.fitted import Asking, Fitted

@@ -3,8 +3,8 @@
 from fastapi import Response
 
 from bayesd.platform import questions
+from bayesd.posterior.comparison.validation import RefitRequest, Validation
 from bayesd.posterior.folds import Folding
-from bayesd.posterior.validation import RefitRequest, Validation
 from bayesd_api.fitted import Fitted
 from bayesd_api.responses import MAY_TAKE_LONGER
 from bayesd_api.routing import api_router

@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from bayesd.arrays import Floats, Ints
-from bayesd.model.response import EXACT, Response
+from bayesd.model.response.response import EXACT, Response
 from bayesd.posterior.answer import Answer, caveats
 from bayesd.posterior.fit import Block, Fit
 from bayesd.posterior.frequencies import copies_of, copy_warnings, counts_of, log_likelihood_of_one

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from bayesd.arrays import Floats
 from bayesd.errors import InputError
-from bayesd.model.likelihood import Likelihood
-from bayesd.model.response import Response
+from bayesd.model.response.likelihood import Likelihood
+from bayesd.model.response.response import Response
 from bayesd.posterior.answer import SummarizedAnswer, caveats, check_result_size, heading
 from bayesd.posterior.checks.replicates import Check, CheckRequest, Replicates
 from bayesd.posterior.fit import Fit

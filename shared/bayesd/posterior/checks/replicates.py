@@ -12,8 +12,8 @@ from pydantic import Field
 from bayesd.arrays import Floats, Ints
 from bayesd.families.truncation import Truncated
 from bayesd.model.frame import Frame
-from bayesd.model.likelihood import Likelihood
-from bayesd.model.response import EXACT, Response
+from bayesd.model.response.likelihood import Likelihood
+from bayesd.model.response.response import EXACT, Response
 from bayesd.posterior.answer import Answer
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.folds import levels_of

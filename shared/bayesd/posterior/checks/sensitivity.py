@@ -8,10 +8,10 @@ from pydantic import Field
 
 from bayesd.arrays import Floats
 from bayesd.errors import InputError
-from bayesd.model.parameters import log_prior
+from bayesd.model.parameters.parameters import log_prior
 from bayesd.posterior.answer import Answer, caveats
 from bayesd.posterior.evidence.indices import MAX_PARAMETERS, estimands_of
-from bayesd.posterior.evidence.standardized import total_log_likelihood
+from bayesd.posterior.evidence.preconditioned import total_log_likelihood
 from bayesd.posterior.fit import Fit
 from bayesd.records import Record
 from bayesd.sampling.compression import compress

@@ -11,15 +11,15 @@ from bayesd.data.description import cells_of
 from bayesd.data.table import Column, Factor, Numeric, Table, table_from_rows
 from bayesd.expr.tree import Name
 from bayesd.model.formulas import read_left_sides
-from bayesd.model.framing import frame_for
-from bayesd.model.response import Response
+from bayesd.model.model_matrices import frame_for
+from bayesd.model.response.response import Response
 from bayesd.posterior.answer import Answer, caveats, check_result_size
 from bayesd.posterior.checks.replicates import MAX_REPLICATES
-from bayesd.posterior.covariates import Value, covariates_of
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.frequencies import are_counts, repeated
 from bayesd.posterior.new_levels import NewLevels
-from bayesd.posterior.predictions import ChosenRows
+from bayesd.posterior.predictions.covariates import Value, covariates_of
+from bayesd.posterior.predictions.predictions import ChosenRows
 from bayesd.posterior.prior_draws import Source, fresh_effects, prior_fit
 from bayesd.records import Record
 from bayesd.sampling.settings import MAX_SEED

@@ -11,14 +11,14 @@ import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.model.frame import Frame
-from bayesd.model.parameters import log_prior
+from bayesd.model.parameters.parameters import log_prior
 from bayesd.model.plan import Plan
-from bayesd.posterior.evidence.standardized import Standardized
+from bayesd.posterior.evidence.preconditioned import Standardized
 from bayesd.posterior.evidence.sums import Region
 from bayesd.posterior.fit import Fit
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
-from bayesd.sampling.approximation.standardizing import standardize
+from bayesd.sampling.approximation.preconditioning import standardize
 
 _WIDTH = 1.7  # of the stand-in, in the distances over which the posterior falls by a factor of e
 _SETTLED = 1.25

@@ -13,17 +13,17 @@ import numpy as np
 from scipy import linalg, optimize, special
 
 from bayesd.arrays import Floats
-from bayesd.model.parameters import correlation_names, correlation_pairs
-from bayesd.posterior.evidence.restriction import with_columns
-from bayesd.posterior.evidence.standardized import (
+from bayesd.model.parameters.parameters import correlation_names, correlation_pairs
+from bayesd.posterior.evidence.preconditioned import (
     MOST_DRAWS,
     Standardized,
     posterior_of,
     standardized,
     wants_more_draws,
 )
+from bayesd.posterior.evidence.restriction import with_columns
 from bayesd.posterior.fit import Fit
-from bayesd.sampling.approximation.standardizing import standardize
+from bayesd.sampling.approximation.preconditioning import standardize
 from bayesd.sampling.coordinates.warps import unwarp, warp_slope
 from bayesd.stats.integrals import LARGEST_KNOWN_ERROR, UNKNOWN, Drawn, LogEstimate, by_weighting
 

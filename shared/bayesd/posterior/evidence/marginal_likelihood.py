@@ -11,7 +11,7 @@ from bayesd.errors import quoted
 from bayesd.posterior.answer import Answer, caveats
 from bayesd.posterior.comparability import check_comparable, predicted_by
 from bayesd.posterior.evidence.bayes_factor import BayesFactor
-from bayesd.posterior.evidence.standardized import obstacle, posterior_of
+from bayesd.posterior.evidence.preconditioned import obstacle, posterior_of
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.prior_draws import improper_names, proper_prior_hint
 from bayesd.records import Record

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import optimize
 
 from bayesd.arrays import Floats
-from bayesd.posterior.evidence.standardized import free_names
+from bayesd.posterior.evidence.preconditioned import free_names
 from bayesd.posterior.evidence.sums import Estimand, as_sum, first_draw_moved
 from bayesd.posterior.fit import Fit
 

@@ -10,8 +10,8 @@ import numpy as np
 from bayesd.arrays import Bools, Floats
 from bayesd.posterior.evidence.bayes_factor import BayesFactor
 from bayesd.posterior.evidence.monotone import Monotone, as_monotone
+from bayesd.posterior.evidence.preconditioned import obstacle
 from bayesd.posterior.evidence.regions import GOOD_ERROR
-from bayesd.posterior.evidence.standardized import obstacle
 from bayesd.posterior.evidence.sums import (
     Estimand,
     Region,

@@ -13,11 +13,10 @@ import numpy as np
 
 from bayesd.arrays import Floats, Ints
 from bayesd.errors import SamplingError
-from bayesd.model.parameters import log_prior
+from bayesd.model.parameters.parameters import log_prior
 from bayesd.posterior.evidence.confinement import confine
 from bayesd.posterior.evidence.correlation import correlation_density
-from bayesd.posterior.evidence.restriction import Restriction
-from bayesd.posterior.evidence.standardized import (
+from bayesd.posterior.evidence.preconditioned import (
     FIRST_DRAWS,
     MOST_DRAWS,
     LogPrior,
@@ -26,6 +25,7 @@ from bayesd.posterior.evidence.standardized import (
     standardized,
     wants_more_draws,
 )
+from bayesd.posterior.evidence.restriction import Restriction
 from bayesd.posterior.evidence.sums import Region, are_coefficients, term_of_correlation
 from bayesd.posterior.fit import Fit
 from bayesd.priors.prior import Prior

@@ -10,10 +10,10 @@ from dataclasses import replace
 import numpy as np
 
 from bayesd.model.frame import Frame, GroupRows
-from bayesd.model.parameters import correlation_names
+from bayesd.model.parameters.parameters import correlation_names
 from bayesd.model.plan import Plan
 from bayesd.posterior.evidence.marginal_likelihood import marginal_likelihood
-from bayesd.posterior.evidence.standardized import (
+from bayesd.posterior.evidence.preconditioned import (
     FIRST_DRAWS,
     MOST_DRAWS,
     Sampling,
@@ -24,7 +24,7 @@ from bayesd.posterior.evidence.sums import Region, prior_mass_of_one
 from bayesd.posterior.fit import Fit
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
-from bayesd.sampling.approximation.standardizing import standardize
+from bayesd.sampling.approximation.preconditioning import standardize
 from bayesd.stats.integrals import LogEstimate, by_bridging, by_weighting, standard_normal
 
 

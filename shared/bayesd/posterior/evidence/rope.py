@@ -14,8 +14,8 @@ from bayesd.arrays import Floats
 from bayesd.design.layout import Design, Term, Variable
 from bayesd.design.matrix import model_matrix
 from bayesd.families.links import LINKS
-from bayesd.model.parameters import has_intercept, intercept_name, threshold_names
-from bayesd.model.response import Observed, Response
+from bayesd.model.parameters.parameters import has_intercept, intercept_name, threshold_names
+from bayesd.model.response.response import Observed, Response
 from bayesd.model.selection import new_rows
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.frequencies import are_counts

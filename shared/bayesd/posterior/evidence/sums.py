@@ -10,10 +10,10 @@ from scipy import special
 
 from bayesd.arrays import Floats
 from bayesd.model.draws import Draws
-from bayesd.model.parameters import correlation_names, derive
+from bayesd.model.parameters.parameters import correlation_names, derive
 from bayesd.model.plan import Plan
-from bayesd.model.predictors import GroupTerm
-from bayesd.posterior.evidence.standardized import free_names
+from bayesd.model.predictors.predictors import GroupTerm
+from bayesd.posterior.evidence.preconditioned import free_names
 from bayesd.posterior.fit import Fit
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled

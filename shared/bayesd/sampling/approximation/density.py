@@ -8,7 +8,7 @@ from bayesd.arrays import Floats
 from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame
 from bayesd.model.joint import log_likelihood, with_nonlinear
-from bayesd.model.parameters import derive, log_prior
+from bayesd.model.parameters.parameters import derive, log_prior
 from bayesd.model.plan import Plan
 from bayesd.sampling.coordinates.transport import Transport, Transported
 

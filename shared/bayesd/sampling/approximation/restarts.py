@@ -7,7 +7,7 @@ from scipy import special
 
 from bayesd.arrays import Floats
 from bayesd.model.frame import Frame
-from bayesd.model.parameters import derive
+from bayesd.model.parameters.parameters import derive
 from bayesd.model.plan import Plan
 from bayesd.priors.sampled import Sampled
 from bayesd.sampling.approximation.screening import Screen

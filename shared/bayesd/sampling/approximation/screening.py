@@ -10,7 +10,7 @@ import numpy as np
 
 from bayesd.arrays import Floats, Ints
 from bayesd.model.frame import Frame
-from bayesd.sampling.approximation.channels import Channels
+from bayesd.sampling.approximation.dpar_map import Channels
 from bayesd.sampling.coordinates.scalars import Scalars
 
 _FEWEST_ROWS, _ROWS_PER_COORDINATE = 200, 8

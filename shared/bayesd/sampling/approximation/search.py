@@ -12,8 +12,8 @@ import numpy as np
 from scipy import sparse
 
 from bayesd.arrays import Floats
-from bayesd.sampling.approximation.channels import Channels, Slopes
 from bayesd.sampling.approximation.covariances import Evidence
+from bayesd.sampling.approximation.dpar_map import Channels, Slopes
 from bayesd.sampling.approximation.elimination import Elimination
 from bayesd.sampling.approximation.starting import Start
 from bayesd.sampling.coordinates.matrices import (

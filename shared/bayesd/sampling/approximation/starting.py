@@ -8,9 +8,9 @@ import numpy as np
 from bayesd.arrays import Floats
 from bayesd.model.frame import Frame
 from bayesd.model.joint import likelihoods_of
-from bayesd.model.parameters import spacing_names
+from bayesd.model.parameters.parameters import spacing_names
 from bayesd.model.plan import Plan
-from bayesd.sampling.approximation.channels import Channels
+from bayesd.sampling.approximation.dpar_map import Channels
 from bayesd.sampling.coordinates.scalars import Scalars
 
 _SAMPLED_ROWS = 200

@@ -14,7 +14,7 @@ from scipy import special
 
 from bayesd.arrays import Floats, Ints
 from bayesd.expr.definitions import Definition
-from bayesd.model.parameters import correlation_names, spacing_names
+from bayesd.model.parameters.parameters import correlation_names, spacing_names
 from bayesd.model.plan import Plan
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
@@ -26,7 +26,7 @@ from bayesd.sampling.coordinates.correlations import (
     correlation_root,
     log_rest,
 )
-from bayesd.sampling.coordinates.gauge import Gauge
+from bayesd.sampling.coordinates.scale_identification import Gauge
 
 ZERO, ONE = "0", "1"
 """The names of two constant values that every model has."""

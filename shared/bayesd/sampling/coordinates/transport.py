@@ -13,8 +13,8 @@ from scipy import sparse
 from bayesd.arrays import Floats, Ints
 from bayesd.model.draws import Draws
 from bayesd.sampling.coordinates.matrices import inverse, inverse_roots
+from bayesd.sampling.coordinates.orthogonalization import Shear, shifted
 from bayesd.sampling.coordinates.scalars import Scalars
-from bayesd.sampling.coordinates.shearing import Shear, shifted
 from bayesd.sampling.coordinates.warps import unwarp, warp, warp_slope
 from bayesd.terms.student_effects import heavier_tails
 

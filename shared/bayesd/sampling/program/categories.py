@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayesd.arrays import Ints
-from bayesd.model.likelihood import Likelihood
+from bayesd.model.response.likelihood import Likelihood
 from bayesd.sampling.program.factors import Factor, WeightedRows, call, sides
 from bayesd.sampling.program.parts import Parts, Value
 

@@ -11,8 +11,8 @@ import numpy as np
 from bayesd.arrays import Floats
 from bayesd.families.family import Parameter
 from bayesd.families.links import FROM_ZERO, LINKS, PROBABILITY_LINKS, UNIT
-from bayesd.model.likelihood import Likelihood
-from bayesd.model.response import EXACT
+from bayesd.model.response.likelihood import Likelihood
+from bayesd.model.response.response import EXACT
 from bayesd.sampling.program.factors import Factor, WeightedRows, call, sides
 from bayesd.sampling.program.parts import Parts, Value
 

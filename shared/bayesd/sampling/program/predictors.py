@@ -12,7 +12,7 @@ import numpy as np
 
 from bayesd.arrays import Floats, Ints
 from bayesd.model.frame import Frame
-from bayesd.model.predictors import Predictor
+from bayesd.model.predictors.predictors import Predictor
 from bayesd.sampling.compression import distinct_rows, fold, is_least_squares
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.program.parts import Parts, Value

@@ -14,11 +14,11 @@ from bayesd.expr.stan import in_stan
 from bayesd.expr.tree import names_in
 from bayesd.model.frame import Frame
 from bayesd.model.joint import likelihoods_of
-from bayesd.model.likelihood import Likelihood
 from bayesd.model.plan import Plan
-from bayesd.model.rescor import conditioning, observed_name, root_names
-from bayesd.model.response import Response
-from bayesd.sampling.coordinates.shearing import sheared
+from bayesd.model.response.likelihood import Likelihood
+from bayesd.model.response.rescor import conditioning, observed_name, root_names
+from bayesd.model.response.response import Response
+from bayesd.sampling.coordinates.orthogonalization import sheared
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.engines.engine import Program
 from bayesd.sampling.program.categories import Ordinal, add_categorical

@@ -12,7 +12,7 @@ import numpy as np
 from bayesd.expr.definitions import Definition
 from bayesd.expr.parser import parse
 from bayesd.expr.stan import in_stan, literal
-from bayesd.model.response import Response
+from bayesd.model.response.response import Response
 from bayesd.priors.prior import Prior
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.program.parts import Parts, Value

@@ -1,0 +1,1 @@
+"""A model's parameters under brms's names, with their priors."""

@@ -1,0 +1,235 @@
+"""Lists a model's parameters under brms's names, and gives each its prior."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from bayesd.arrays import Floats
+from bayesd.errors import InputError, quoted
+from bayesd.families.links import FROM_ZERO, UNIT
+from bayesd.model.parameters.default_priors import DefaultPriors
+from bayesd.model.parameters.parameters import (
+    Parameters,
+    correlation_names,
+    correlation_pairs,
+    has_intercept,
+    intercept_name,
+    spacing_names,
+    threshold_names,
+)
+from bayesd.model.parameters.term_parameters import expand_joint, term_parameters
+from bayesd.model.predictors.predictors import GroupTerm, Predictor
+from bayesd.model.response.likelihood import Likelihood
+from bayesd.model.response.response import Observed, Response
+from bayesd.model.spec import ModelSpec
+from bayesd.priors.assignment import Address, PriorInForce, Slot, assign_priors
+from bayesd.priors.prior import Prior
+from bayesd.priors.sampled import Sampled
+from bayesd.terms.target import Reported, Target, address_of, row_of
+
+
+def name_parameters(
+    spec: ModelSpec,
+    responses: Sequence[Response],
+    observed: Sequence[Observed],
+    predictors: Sequence[Predictor],
+    groups: Sequence[GroupTerm],
+    offsets: Mapping[str, Floats],
+    rescor: bool = False,
+) -> Parameters:
+    ys = {each.resp: Likelihood(each, rows).y for each, rows in zip(responses, observed, strict=True)}
+    defaults = {each.resp: DefaultPriors(each, ys[each.resp]) for each in responses}
+    slots: list[Slot] = []
+    for response in responses:
+        slots += _threshold_slots(response, defaults[response.resp])
+        for predictor in predictors:
+            if predictor.resp == response.resp:
+                slots += _coefficient_slots(predictor, response, defaults[response.resp], offsets)
+    for term in groups:
+        slots += _group_slots(term, defaults)
+    for response in responses:
+        slots += _family_slots(response, defaults[response.resp], ys[response.resp])
+    further = list(term_parameters(responses, predictors, groups, rescor))
+    shared = {each.channel("nu") for each in responses if rescor}  # those responses have one nu
+    slots = [slot for slot in slots if slot.name not in shared] + [slot for slot, _ in further]
+    reported = [row for row in _reported(responses, predictors, groups) if row.name not in shared]
+
+    assigned = assign_priors(slots, spec.priors)
+    sampled, definitions = expand_joint(assigned, responses, predictors, observed[0].size)
+    shapes = iter(each.prior.arguments[0] for each, _ in assigned if each.prior.kind == "lkj")
+    parameters = Parameters(
+        sampled=tuple(sampled),
+        definitions=tuple(definitions),
+        lkj=tuple(next(shapes) if term.correlated else 1.0 for term in groups),
+        ordered=tuple(
+            each.threshold_channels
+            for each in responses
+            if each.definition.ordered_thresholds and not each.equidistant and each.thresholds > 1
+        ),
+        reported=(*reported, *(row for _, rows in further for row in rows)),
+        priors=tuple(row for _, row in assigned),
+    )
+    _check_names(parameters)
+    _check_constants(responses, parameters.priors)
+    for names in parameters.ordered:
+        _check_order([each for each in sampled if each.name in names])
+    if spec.prior_only:
+        _check_proper(assigned)
+    return parameters
+
+
+def _threshold_slots(response: Response, defaults: DefaultPriors) -> Iterator[Slot]:
+    if not response.thresholds:
+        return
+    address, default = Address("Intercept", response.resp), defaults.mean_intercept(None)
+    if not response.equidistant:
+        for k, name in enumerate(response.threshold_channels, 1):
+            yield Slot(name, replace(address, coef=str(k)), default)
+        return
+    if response.thresholds < 2:
+        raise InputError(
+            "bad_family", f"Equidistant thresholds need three categories, and '{response.name}' has two."
+        )
+    first, step = spacing_names(response)
+    yield Slot(first, address, default)
+    slot = Slot(step, Address("delta", response.resp))
+    yield replace(slot, domain=FROM_ZERO) if response.definition.ordered_thresholds else slot
+
+
+def _coefficient_slots(
+    predictor: Predictor, response: Response, defaults: DefaultPriors, offsets: Mapping[str, Floats]
+) -> Iterator[Slot]:
+    own = predictor.coefficients[: predictor.without_steps]
+    for position, (name, column) in enumerate(zip(own, predictor.columns, strict=False)):
+        if position or not has_intercept(predictor):
+            yield Slot(name, address_of("b", predictor, column))
+        elif predictor.channel in response.mean_channels:
+            yield Slot(
+                name,
+                address_of("Intercept", predictor),
+                defaults.mean_intercept(offsets.get(predictor.channel)),
+            )
+        else:
+            default = defaults.intercept(response.definition.by_name[predictor.dpar])
+            yield Slot(name, address_of("Intercept", predictor), default)
+
+
+def _group_slots(term: GroupTerm, defaults: Mapping[str, DefaultPriors]) -> Iterator[Slot]:
+    for column in term.columns[: 1 if term.smooth else None]:
+        address = address_of("sd", column, column.coefficient, term.group)
+        address = address_of("sds", column, term.smooth) if term.smooth else address
+        yield Slot(column.sd, address, defaults[column.resp].group_sd(), FROM_ZERO, closed=True)
+    if term.correlated:
+        yield Slot(f"cor_{term.group}", Address("cor", group=term.group), Prior(kind="lkj", arguments=(1,)))
+
+
+def _family_slots(response: Response, defaults: DefaultPriors, y: Floats) -> Iterator[Slot]:
+    for parameter in response.definition.parameters[1:]:
+        if (name := parameter.name) in response.links:
+            continue
+        held = response.constants.get(name)
+        shift = "{least}" in parameter.prior
+        yield Slot(
+            response.channel(name),
+            Address(name, response.resp),
+            defaults.scalar(parameter) if held is None else Prior(kind="constant", arguments=(held,)),
+            (0, math.nextafter(y.min(), 0)) if shift else parameter.domain,
+            parameter.default_lower,
+            closed=shift or parameter.domain == UNIT or (name == "sigma" and "se" in response.additions),
+        )
+
+
+def _reported(
+    responses: Sequence[Response], predictors: Sequence[Predictor], groups: Sequence[GroupTerm]
+) -> Iterator[Reported]:
+    """In the order of brms's draws: intercepts, slopes, SDs, correlations, then the family's parameters."""
+    for response in responses:
+        for k, name in enumerate(threshold_names(response), 1):
+            target = Target(channel="", resp=response.resp)
+            yield row_of(name, "b", target, coef=f"Intercept[{k}]", term="Intercept", level=str(k))
+    for predictor in filter(has_intercept, predictors):
+        yield row_of(intercept_name(predictor), "b", predictor, coef="Intercept", term="Intercept")
+    for predictor in predictors:
+        if predictor.kind != "cs":
+            yield from _coefficient_rows(predictor)[has_intercept(predictor) :]
+    for response in responses:
+        by_threshold = [
+            _coefficient_rows(each) for each in predictors if each.channel in response.cs_channels
+        ]
+        for rows in zip(*by_threshold, strict=True):
+            for k, row in enumerate(rows, 1):
+                yield row.model_copy(update={"class_": "bcs", "coef": f"{row.coef}[{k}]"})
+    for term in groups:
+        if term.smooth:
+            yield row_of(term.columns[0].sd, "sds", term.columns[0], coef=term.group, term=term.smooth)
+            continue
+        for column in term.columns:
+            yield row_of(
+                column.sd, "sd", column, coef=column.coefficient, term=column.coefficient, group=term.group
+            )
+    for term in groups:
+        names = [column.label for column in term.columns]
+        for (i, j), name in zip(correlation_pairs(term), correlation_names(term), strict=True):
+            pair = f"{names[i]},{names[j]}"
+            yield Reported(name=name, class_="cor", coef=pair, term=pair, group=term.group)
+    for response in responses:
+        scalars = [name for name in response.other_parameters if name not in response.links]
+        for name in (*scalars, "delta") if response.equidistant else scalars:
+            yield Reported(name=response.channel(name), class_=name, resp=response.resp or None)
+
+
+def _coefficient_rows(predictor: Predictor) -> list[Reported]:
+    classes = ["b"] * predictor.design.width
+    classes += [each.class_ for each in predictor.special_by_column for _ in each.column_names]
+    return [
+        row_of(name, class_, predictor, coef=column, term=term, level=level)
+        for name, class_, column, term, level in zip(
+            predictor.coefficients, classes, predictor.columns, predictor.terms, predictor.levels, strict=True
+        )
+    ][: predictor.without_steps]
+
+
+def _check_names(parameters: Parameters) -> None:
+    for names in (parameters.sampled, parameters.reported):
+        if repeated := [name for name, count in Counter(each.name for each in names).items() if count > 1]:
+            raise InputError(
+                "duplicate_name",
+                f"Two parameters would both be called {quoted(repeated)}.",
+                hint="Rename the column or the level that the name comes from.",
+            )
+
+
+def _check_constants(responses: Sequence[Response], priors: Sequence[PriorInForce]) -> None:
+    held = {response.channel(name) for response in responses for name in response.constants}
+    for row in priors:
+        if row.source == "user" and row.parameter in held:
+            raise InputError(
+                "unmatched_prior",
+                f"'{row.parameter}' is held fixed, by a formula or by se(), so it can have no prior.",
+                hint="Remove the prior, or free the parameter. se(..., sigma = TRUE) keeps sigma free.",
+            )
+
+
+def _check_order(thresholds: Sequence[Sampled]) -> None:
+    reached = -math.inf
+    for each in thresholds:
+        lower, upper = each.bounds if each.constant is None else (each.constant, each.constant)
+        if upper <= reached:
+            raise InputError(
+                "bad_prior",
+                f"Thresholds must increase, and '{each.name}' cannot pass {reached:g}.",
+                hint="Give each fixed threshold its own prior, with its number as coef.",
+            )
+        reached = max(reached, lower)
+
+
+def _check_proper(assigned: Sequence[tuple[Sampled, PriorInForce]]) -> None:
+    if improper := [row for each, row in assigned if not each.proper]:
+        first = Address(improper[0].class_, improper[0].resp, improper[0].dpar, improper[0].nlpar)
+        raise InputError(
+            "improper_prior",
+            "Sampling from the priors alone needs them all to be proper, "
+            f"and the prior of {quoted(row.parameter for row in improper)} is flat.",
+            hint=f"Set a prior such as normal(0, 1) on {first}.",
+        )

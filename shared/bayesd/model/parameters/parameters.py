@@ -1,0 +1,116 @@
+"""The scalar parameters of a model: the sampled ones, those derived from them, and their joint prior."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bayesd.arrays import Floats
+from bayesd.expr.definitions import Definition, define
+from bayesd.model.predictors.predictors import GroupTerm, Predictor
+from bayesd.model.response.response import Response
+from bayesd.priors.assignment import PriorInForce
+from bayesd.priors.sampled import Sampled, lkj_log_density, log_chance_of_order
+from bayesd.records import Record
+from bayesd.terms.target import Reported
+
+if TYPE_CHECKING:
+    from bayesd.model.plan import Plan
+
+
+class Parameters(Record):
+    sampled: tuple[Sampled, ...]
+    """Every scalar that has a prior, constants too. Correlations are not among them."""
+    lkj: tuple[float, ...]
+    """The shape of the prior on each group term's correlations."""
+    ordered: tuple[tuple[str, ...], ...]
+    """Runs of sampled parameters that must increase: the thresholds of a cumulative model."""
+    definitions: tuple[Definition, ...] = ()
+    """Parameters that are functions of the sampled ones, such as a simplex or a shrunk coefficient."""
+    reported: tuple[Reported, ...]
+    priors: tuple[PriorInForce, ...]
+
+
+def correlation_pairs(term: GroupTerm) -> list[tuple[int, int]]:
+    """Positions among the term's columns, in brms's order: 1-2, 1-3, 2-3, 1-4..."""
+    return [(i, j) for j in range(len(term.columns)) for i in range(j)] if term.correlated else []
+
+
+def correlation_names(term: GroupTerm) -> list[str]:
+    names = [column.label for column in term.columns]
+    return [f"cor_{term.group}__{names[i]}__{names[j]}" for i, j in correlation_pairs(term)]
+
+
+def correlation_matrices(term: GroupTerm, values: Mapping[str, Floats]) -> Floats:
+    """(..., columns, columns), from values of shape (...)."""
+    size = len(term.columns)
+    matrices = np.tile(np.eye(size), (*np.shape(values[term.columns[0].sd]), 1, 1))
+    for (i, j), name in zip(correlation_pairs(term), correlation_names(term), strict=True):
+        matrices[..., i, j] = matrices[..., j, i] = values[name]
+    return matrices
+
+
+def spacing_names(response: Response) -> tuple[str, str]:
+    """The two parameters behind equidistant thresholds: the first threshold, and the step."""
+    return response.channel("first_Intercept"), response.channel("delta")
+
+
+def has_intercept(predictor: Predictor) -> bool:
+    """Whether the first column is of class Intercept: the intercept of the centred columns."""
+    return predictor.centered and predictor.columns[:1] == ("Intercept",)
+
+
+def intercept_name(predictor: Predictor) -> str:
+    """The reported intercept, which belongs to the columns as they were before centring."""
+    return f"b_{predictor.qualified('Intercept')}"
+
+
+def derive(plan: "Plan", values: Mapping[str, Floats]) -> dict[str, Floats]:
+    """The sampled values, with all that follow from them, such as the intercepts of the uncentred columns."""
+    values = derived = define(plan.parameters.definitions, values)
+    by_channel = {predictor.channel: predictor for predictor in plan.predictors}
+    for predictor in filter(has_intercept, plan.predictors):
+        derived[intercept_name(predictor)] = values[predictor.coefficients[0]] - center_shift(
+            predictor, values
+        )
+    for response in plan.responses:
+        if not response.thresholds:
+            continue
+        if response.equidistant:
+            first, step = (values[name] for name in spacing_names(response))
+            derived |= {name: first + k * step for k, name in enumerate(response.threshold_channels)}
+        # mu is subtracted from a threshold, so the shift has the opposite sign.
+        mean = by_channel.get(response.channel("mu"))
+        shift = center_shift(mean, values) if mean else 0.0
+        for name, channel in zip(threshold_names(response), response.threshold_channels, strict=True):
+            derived[name] = derived[channel] + shift
+    return derived
+
+
+def threshold_names(response: Response) -> list[str]:
+    prefix = f"b_{response.resp}_" if response.resp else "b_"
+    return [f"{prefix}Intercept[{k}]" for k in range(1, response.thresholds + 1)]
+
+
+def center_shift(predictor: Predictor, values: Mapping[str, Floats]) -> Floats | float:
+    pairs = zip(predictor.centers, predictor.coefficients, strict=True)
+    return sum((center * values[name] for center, name in pairs if center), start=0.0)
+
+
+def log_prior(plan: "Plan", values: Mapping[str, Floats]) -> Floats:
+    """The normalised log prior of the sampled scalars and the correlations, but not of the group effects.
+
+    It is a density over the correlations themselves. An improper prior and a constant count as zero.
+    """
+    parameters = plan.parameters
+    by_name = {each.name: each for each in parameters.sampled}
+    total = np.asarray(
+        sum(each.log_density(values[name]) for name, each in by_name.items()), dtype=np.float64
+    )
+    for term, eta in zip(plan.groups, parameters.lkj, strict=True):
+        if term.correlated:
+            total = total + lkj_log_density(correlation_matrices(term, values), eta)
+    for names in parameters.ordered:
+        increasing = (np.diff(np.broadcast_arrays(*(values[name] for name in names)), axis=0) > 0).all(axis=0)
+        total = np.where(increasing, total - log_chance_of_order([by_name[name] for name in names]), -np.inf)
+    return total

@@ -1,0 +1,1 @@
+"""The left side of a formula: the response, what is added to it, and its likelihood."""

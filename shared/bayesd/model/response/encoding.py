@@ -1,0 +1,267 @@
+"""Learns a response from the left side of a formula, and refuses values that its family cannot have."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from bayesd.arrays import Floats
+from bayesd.data.table import Column, Factor, Logical, Numeric, as_factor
+from bayesd.errors import InputError, LimitError, Place, quoted, suggest
+from bayesd.families.choice import Choice, choose_family
+from bayesd.families.family import COUNT, Family
+from bayesd.families.registry import FAMILIES
+from bayesd.model.response.additions import MAX_COUNT, is_set, numbers, refuse_rows, with_additions
+from bayesd.model.response.formula import LeftSide
+from bayesd.model.response.response import Observed, Response
+from bayesd.model.spec import ResponseSpec
+
+MAX_CATEGORIES = 200
+
+# From the narrowest support to the widest: the first that holds a response is the one to suggest.
+_SUGGESTIONS = (
+    ("bernoulli",),
+    ("poisson", "negbinomial"),
+    ("beta",),
+    ("zero_one_inflated_beta",),
+    ("lognormal", "gamma"),
+    ("hurdle_lognormal", "hurdle_gamma"),
+    ("gaussian", "student"),
+)
+
+
+def family_of(spec: ResponseSpec) -> Choice:
+    return choose_family(spec.family, spec.link, spec.links, spec.threshold)
+
+
+def learn_response(
+    spec: ResponseSpec,
+    left: LeftSide,
+    predicted: Mapping[str, Place],
+    constants: Mapping[str, float],
+    resp: str = "",
+) -> Response:
+    """`predicted` names the parameters that have a formula, and `constants` those that are held fixed."""
+    choice = family_of(spec)
+    family = choice.family
+    if left.y is None:
+        raise ValueError("a response cannot be learned without its values")
+    _check_additions(family, left)
+    if "se" in left.additions and not is_set(left, "se", "sigma"):
+        if "sigma" in predicted or "sigma" in constants:
+            raise InputError(
+                "bad_addition",
+                "se() takes the place of sigma, so sigma can have no formula.",
+                hint="Write se(..., sigma = TRUE) to keep both.",
+                place=left.additions["se"].place,
+            )
+        constants = {**constants, "sigma": 0.0}
+    response = Response(
+        name=left.name,
+        resp=resp,
+        family=family.name,
+        link=choice.links["mu"],
+        links={name: choice.links[name] for name in family.by_name if name in predicted and name != "mu"},
+        constants=dict(constants),
+        equidistant=choice.equidistant,
+        additions=tuple(left.additions),
+        weight_scale=_weight_scale(left),
+        **_labels(choice, left, left.y),
+    )
+    _check_parameters(response, predicted)
+    return response
+
+
+def observe(response: Response, left: LeftSide) -> Observed:
+    """The response and its additions on some rows, those of the fit or new ones."""
+    if left.y is None:
+        return with_additions(response, left, None)
+    labels = response.categories or response.outcomes
+    y = _positions(labels, left, left.y) if labels else _numbers(response.definition, left, left.y)
+    return with_additions(response, left, y)
+
+
+def _check_additions(family: Family, left: LeftSide) -> None:
+    for name, addition in left.additions.items():
+        if name not in family.additions:
+            able = [each.name for each in FAMILIES.values() if name in each.additions]
+            raise InputError(
+                "bad_addition",
+                f"The {family.name} family does not take {name}().",
+                hint=f"The families that do are {quoted(able)}.",
+                place=addition.place,
+            )
+    if "trials" in family.additions and "trials" not in left.additions:
+        raise InputError(
+            "missing_trials",
+            f"The {family.name} family needs the number of trials.",
+            hint=f"Write {left.name} | trials(n), or use bernoulli if each row is one trial.",
+            place=left.place,
+        )
+
+
+def _check_parameters(response: Response, predicted: Mapping[str, Place]) -> None:
+    means = response.mean_parameters if response.definition.outcome == "categorical" else ()
+    for name in (*predicted, *response.constants):
+        if name in response.other_parameters or (name in means and name in predicted):
+            continue
+        if name in response.mean_parameters:
+            detail, hint = f"'{name}' is what the main formula predicts.", "Change that formula instead."
+        else:
+            detail = f"The {response.family} family has no parameter '{name}'."
+            hint = suggest(name, (*means, *response.other_parameters)) or "It has only its mean."
+        raise InputError("unknown_parameter", detail, hint=hint, place=predicted.get(name))
+
+
+def _weight_scale(left: LeftSide) -> float:
+    if (weights := numbers(left, "weights", "x")) is None:
+        return 1.0
+    if not weights.any():
+        raise InputError("bad_addition", "All weights are zero.", place=left.additions["weights"].place)
+    mean = float(weights.mean())
+    return 1 / mean if is_set(left, "weights", "scale") and 0 < mean < np.inf else 1.0
+
+
+def _labels(choice: Choice, left: LeftSide, y: Column) -> dict[str, Any]:
+    match choice.family.outcome:
+        case "binary":
+            return {"outcomes": _outcomes(left, y)}
+        case "ordinal":
+            return {"categories": _ordered_categories(choice.family, left, y)}
+        case "categorical":
+            categories = _unordered_categories(left, y, choice.reference)
+            return {"categories": categories, "mean_parameters": _category_parameters(categories)}
+    return {}
+
+
+def _outcomes(left: LeftSide, y: Column) -> tuple[str, ...]:
+    if isinstance(y, Numeric):
+        values, counts = np.unique(y.values, return_counts=True)
+        if np.isin(values, (0, 1)).all():
+            return "0", "1"
+        if len(values) > 2:
+            usual = (0, 1) if np.isin((0, 1), values).any() else values[np.argsort(-counts)[:2]]
+            rule = f"Under bernoulli, '{left.name}' can have only two values"
+            refuse_rows(left, ~np.isin(y.values, usual), y.values, rule, hint=_fitting_families(y.values))
+    factor = as_factor(y)
+    levels = factor.levels if len(factor.levels) == 2 else factor.drop_unused().levels
+    if len(levels) > 2:
+        commonest = np.argsort(-factor.counts, kind="stable")[:2]
+        rule = f"Under bernoulli, '{left.name}' can have only two values, and it has {quoted(levels)}"
+        hint = "Use categorical, or cumulative if they are ordered, or filter out the other rows."
+        refuse_rows(left, ~np.isin(factor.codes, commonest), factor, rule, hint=hint)
+    if len(levels) < 2:
+        raise InputError(
+            "impossible_response",
+            f"'{left.name}' is always {quoted(levels)}, and nothing says whether that is a success.",
+            hint="Code it as 0 and 1, or name failure and then success in 'factors'.",
+            place=left.place,
+        )
+    return levels
+
+
+def _ordered_categories(family: Family, left: LeftSide, y: Column) -> tuple[str, ...]:
+    if isinstance(y, Factor) and not y.ordered:
+        raise InputError(
+            "unordered_response",
+            f"The {family.name} family needs to know the order of the levels of '{left.name}'.",
+            hint=f"List {quoted(y.levels)} from lowest to highest in 'factors', or use categorical.",
+            place=left.place,
+        )
+    if isinstance(y, Numeric):
+        refuse_rows(
+            left,
+            ~COUNT.holds(y.values - 1),
+            y.values,
+            f"Under {family.name}, '{left.name}' must be an ordered factor, or whole numbers from 1",
+            hint=f"List its values in order in 'factors'. {_fitting_families(y.values)}",
+        )
+    labels = () if isinstance(y, Numeric) else as_factor(y).levels
+    count = int(y.values.max()) if isinstance(y, Numeric) else len(labels)
+    if (stated := numbers(left, "thres", "x")) is not None:
+        if not (COUNT.holds(stated).all() and np.ptp(stated) == 0 and stated[0] + 1 >= count):
+            raise InputError(
+                "bad_addition",
+                f"thres() needs one whole number from {count - 1}: '{left.name}' has {count} categories.",
+                place=left.additions["thres"].place,
+            )
+        count = int(stated[0]) + 1
+    _check_category_count(left, count)
+    added = (str(position) for position in range(len(labels) + 1, count + 1))
+    return (*labels, *(f"({label})" if label in labels else label for label in added))
+
+
+def _unordered_categories(left: LeftSide, y: Column, reference: str | None) -> tuple[str, ...]:
+    if isinstance(y, Numeric):
+        rule = f"Under categorical, '{left.name}' must be labels or whole numbers"
+        refuse_rows(left, y.values != np.floor(y.values), y.values, rule, hint=_fitting_families(y.values))
+    levels = as_factor(y, name=left.name, place=left.place).levels
+    _check_category_count(left, len(levels))
+    if reference is not None and reference not in levels:
+        raise InputError(
+            "unknown_level",
+            f"refcat is '{reference}', which is not a category of '{left.name}'.",
+            hint=suggest(reference, levels),
+        )
+    return tuple(sorted(levels, key=lambda level: level != reference))
+
+
+def _check_category_count(left: LeftSide, count: int) -> None:
+    if count < 2:
+        raise InputError("impossible_response", f"'{left.name}' has only one category.", place=left.place)
+    if count > MAX_CATEGORIES:
+        raise LimitError(
+            "too_many_categories",
+            f"'{left.name}' has {count:,} categories, and a response can have at most {MAX_CATEGORIES}.",
+            hint="Use a family for numbers, such as gaussian or negbinomial.",
+            place=left.place,
+        )
+
+
+def _category_parameters(categories: tuple[str, ...]) -> tuple[str, ...]:
+    """brms keeps only the letters and digits of a category. `+` and `-` are then told apart by position."""
+    names = ["mu" + re.sub(r"[\W_]", "", category) for category in categories[1:]]
+    if "mu" in names or len(set(names)) < len(names):
+        return tuple(f"mu{position}x{name[2:]}" for position, name in enumerate(names, 2))
+    return tuple(names)
+
+
+def _positions(labels: tuple[str, ...], left: LeftSide, y: Column) -> Floats:
+    if labels in (("0", "1"), ("FALSE", "TRUE")) and isinstance(y, Numeric | Logical):
+        y, labels = Numeric(y.values), ("0", "1")
+    factor = as_factor(y, name=left.name, place=left.place)
+    codes = factor.with_levels(labels).codes
+    refuse_rows(left, codes < 0, factor, f"'{left.name}' must be one of {quoted(labels)}")
+    return codes.astype(np.float64)
+
+
+def _numbers(family: Family, left: LeftSide, y: Column) -> Floats:
+    if isinstance(y, Factor):
+        levels = y.drop_unused().levels
+        raise InputError(
+            "impossible_response",
+            f"The {family.name} family needs numbers, and '{left.name}' has the labels {quoted(levels)}.",
+            hint="Use bernoulli."
+            if len(levels) == 2
+            else "Use categorical, or cumulative if they are ordered.",
+            place=left.place,
+        )
+    if (wrong := ~family.support.holds(y.values)).any():
+        rule = f"Under {family.name}, '{left.name}' must be {family.support.description}"
+        refuse_rows(left, wrong, y.values, rule, hint=_fitting_families(y.values, family))
+    if family.support.discrete:
+        rule = f"A count can be at most {MAX_COUNT:,}"
+        refuse_rows(left, y.values > MAX_COUNT, y.values, rule, hint="Use lognormal or gamma.")
+    return y.values
+
+
+def _fitting_families(y: Floats, tried: Family | None = None) -> str:
+    """The tried family's own inflated or hurdle form comes first, if that would do."""
+    kin = [
+        each.name
+        for each in FAMILIES.values()
+        if tried and each.base is tried and each.support.holds(y).all()
+    ]
+    plain = next(names for names in _SUGGESTIONS if FAMILIES[names[0]].support.holds(y).all())
+    return f"These values would fit {' or '.join(kin or plain)}."

@@ -1,0 +1,1 @@
+"""How well fits predict: LOO, WAIC and cross-validation."""

@@ -1,0 +1,1 @@
+"""Conditional effects, smooths, and marginal means with their slopes and contrasts."""

@@ -1,0 +1,1 @@
+"""Predictions for the rows of a fit, for new rows and for grids."""

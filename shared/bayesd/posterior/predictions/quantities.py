@@ -1,0 +1,181 @@
+"""What can be predicted for a row: its mean, a new response, or a parameter on either scale."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from bayesd.arrays import Floats
+from bayesd.errors import InputError, suggest
+from bayesd.model.parameters.parameters import center_shift
+from bayesd.model.response.response import Response
+from bayesd.posterior.fit import Block, Fit
+from bayesd.posterior.new_levels import NewLevelMethod, NewLevels
+from bayesd.sampling.settings import MAX_SEED
+from bayesd.stats.estimates import Summarizing
+
+PredictionKind = Literal["expected", "predictive", "linear"]
+GroupChoice = bool | str | tuple[str, ...]
+
+
+class Predicting(Summarizing):
+    """The options of every question that predicts."""
+
+    groups: GroupChoice = True
+    """The group terms to use: all, none, those of a formula such as `(1 | g)`, or those of these groups."""
+    new_levels: NewLevelMethod | None = None
+    """Allows levels of a group that are new or null. Their effects are those of a fitted level chosen anew
+    for each draw (`uncertainty`) or once (`old_levels`), or come from the groups' distribution
+    (`gaussian`)."""
+    response: str | None = None
+    """One of several responses. The default is all."""
+    draws: int | None = Field(None, ge=2)
+    """Use at most this many draws, evenly spaced. The default is all."""
+    seed: int = Field(0, ge=0, le=MAX_SEED)
+    """For simulated responses and new levels."""
+
+
+class Outcome(NamedTuple):
+    """One of the numbers that a row gets."""
+
+    response: str
+    category: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Quantity:
+    fit: Fit  # with just the draws to use
+    kind: PredictionKind
+    dpar: str | None
+    responses: tuple[Response, ...]
+    new_levels: NewLevels | None
+    seed: int
+    _beyond: set[str] = field(default_factory=set, init=False, repr=False)
+
+    @property
+    def warnings(self) -> list[str]:
+        """About the rows that have been predicted so far."""
+        return sorted(self._beyond)
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return [
+            Outcome(each.name, label) for each in self.responses for label in self._labels(each) or [None]
+        ]
+
+    def summarizing(self, how: Summarizing) -> Summarizing:
+        """A simulated category is 0 or 1, and only the mean of that is its probability."""
+        indicators = self.kind == "predictive" and any(each.categories for each in self.responses)
+        return how.model_copy(update={"center": "mean"}) if indicators else how
+
+    def of(self, block: Block) -> Floats:
+        """(draws, rows, outcomes)."""
+        shape = (self.fit.size, block.frame.size)
+        with np.errstate(all="ignore"):
+            if self.kind != "linear" and not self.dpar:
+                self._note_crossings(block)
+            if self.kind == "predictive":
+                simulated = zip(
+                    self.fit.plan.responses, block.simulate(block.generator(self.seed)), strict=True
+                )
+                found = [by_category(y, response) for response, y in simulated if response in self.responses]
+            else:
+                found = [self._of_response(block, response) for response in self.responses]
+        parts = [
+            np.broadcast_to(np.atleast_3d(part), (*shape, np.atleast_3d(part).shape[2])) for part in found
+        ]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=2)
+
+    def _labels(self, response: Response) -> tuple[str, ...]:
+        if self.dpar:
+            return ()
+        if self.kind == "linear" and response.thresholds:
+            between = tuple(map("|".join, pairwise(response.categories)))
+            return between if response.category_specific else ()
+        return response.categories[1:] if self.kind == "linear" else response.categories
+
+    def _of_response(self, block: Block, response: Response) -> Floats:
+        if self.dpar:
+            channel = response.channel(self.dpar)
+            linear = self._linear(block, channel)
+            if self.kind == "linear":
+                return linear
+            return response.link_of(channel).inverse(self._in_range(response, {channel: linear})[channel])
+        if self.kind == "expected":
+            return block.likelihood(response).expected(self._in_range(response, block.channels))
+        means = [self._linear(block, channel) for channel in response.mean_channels]
+        if response.definition.outcome == "categorical":
+            return np.stack(means, axis=2)
+        if response.category_specific:
+            return np.dstack([means[0] + block.channels[name] for name in response.cs_channels])
+        return means[0]
+
+    def _in_range(self, response: Response, channels: Mapping[str, Floats]) -> dict[str, Floats]:
+        """A link such as identity keeps a probability in its range only on the rows of the fit."""
+        found = dict(channels)
+        for parameter in response.definition.parameters:
+            (lower, upper), channel = parameter.domain, response.channel(parameter.name)
+            link = response.link_of(channel)
+            if channel in found and (link.range[0] < lower or link.range[1] > upper):
+                value = link.inverse(found[channel])
+                if (outside := (value < lower) | (value > upper)).any():
+                    found[channel] = np.where(outside, link.forward(value.clip(lower, upper)), found[channel])
+                    self._beyond.add(
+                        f"At some of these values, the {link.name} link takes '{channel}' out of its range, "
+                        f"{lower:g} to {upper:g}, so the model does not hold. "
+                        "Such draws count as the nearest end."
+                    )
+        return found
+
+    def _note_crossings(self, block: Block) -> None:
+        for response in self.responses:
+            if response.category_specific and response.definition.ordered_thresholds:
+                pairs = zip(response.threshold_channels, response.cs_channels, strict=True)
+                edges = (block.channels[threshold] - block.channels[effect] for threshold, effect in pairs)
+                if any((high < low).any() for low, high in pairwise(edges)):
+                    self._beyond.add(
+                        f"At some of these values, cs() takes the thresholds of '{response.name}' out of "
+                        "order, so the model does not hold. In such draws a category between them has "
+                        "probability 0. The families acat, sratio and cratio hold at all values."
+                    )
+
+    def _linear(self, block: Block, channel: str) -> Floats:
+        """A channel as brms reports it. An ordinal mean gets back the centre that the thresholds took."""
+        if any(each.thresholds and channel in each.mean_channels for each in self.responses):
+            for predictor in self.fit.plan.predictors:
+                if predictor.channel == channel:
+                    shift = np.reshape(center_shift(predictor, self.fit.values), (-1, 1))
+                    return np.asarray(block.channels[channel] + shift)
+        return block.channels[channel]
+
+
+def quantity_of(fit: Fit, request: Predicting, kind: PredictionKind, dpar: str | None = None) -> Quantity:
+    responses = fit.plan.responses if request.response is None else (fit.response(request.response),)
+    if dpar:
+        if kind == "predictive":
+            hint = "Choose the kind 'expected' for its own scale, or 'linear' for that of its link."
+            raise InputError(
+                "bad_request", f"'{dpar}' is a parameter, so it has no predictive draws.", hint=hint
+            )
+        known = {name: None for each in responses for name in _parameters(fit, each)}
+        responses = tuple(each for each in responses if dpar in _parameters(fit, each))
+        if not responses:
+            detail = f"The model has no distributional parameter '{dpar}'."
+            raise InputError("unknown_parameter", detail, hint=suggest(dpar, known))
+    new_levels = NewLevels(request.new_levels, request.seed) if request.new_levels else None
+    return Quantity(fit.thinned(request.draws), kind, dpar or None, responses, new_levels, request.seed)
+
+
+def by_category(y: Floats, response: Response) -> Floats:
+    """Responses (...) as (..., outcomes): a number as it is, and a category as 1 among zeros."""
+    if not response.categories:
+        return y[..., None]
+    return np.asarray(y[..., None] == np.arange(len(response.categories)), dtype=np.float64)
+
+
+def _parameters(fit: Fit, response: Response) -> tuple[str, ...]:
+    nonlinear = (each.nlpar for each in fit.plan.predictors if each.nlpar and each.resp == response.resp)
+    return (*response.mean_parameters, *response.other_parameters, *nonlinear)

@@ -1,0 +1,136 @@
+"""How far predictions are from the response: residuals, and Bayesian R²."""
+
+from dataclasses import replace
+from functools import reduce
+from typing import Literal
+
+import numpy as np
+
+from bayesd.arrays import Floats
+from bayesd.data.table import Table
+from bayesd.model.frame import Frame
+from bayesd.posterior.answer import SummarizedAnswer, heading
+from bayesd.posterior.fit import Block, Fit
+from bayesd.posterior.predictions.predictions import Prediction, RowsRequest, rows_asked, tidy_rows
+from bayesd.posterior.predictions.quantities import Quantity, by_category, quantity_of
+from bayesd.stats.estimates import Estimate, estimates, finite_or_null
+
+
+class ResidualsRequest(RowsRequest):
+    kind: Literal["predictive", "expected"] = "predictive"
+    """What is taken from the response: a simulated response, as in brms, or the mean."""
+    pearson: bool = False
+    """Divide by the standard deviation of the row's simulated responses."""
+
+
+class Residual(Prediction):
+    observed: float
+    """The response. For a category, 1 if the row is in it and otherwise 0."""
+
+
+class Residuals(SummarizedAnswer):
+    kind: Literal["predictive", "expected"]
+    pearson: bool
+    seed: int
+    residuals: tuple[Residual, ...]
+
+
+class R2Request(RowsRequest):
+    """With `groups` false, only what the population-level terms explain counts."""
+
+
+class R2(Estimate):
+    response: str
+    draws: tuple[float | None, ...] | None = None
+
+
+class BayesR2(SummarizedAnswer):
+    results: tuple[R2, ...]
+    """One for each response."""
+
+
+def residuals(fit: Fit, request: ResidualsRequest, dataset: Table | None = None) -> Residuals:
+    quantity = quantity_of(fit, request, request.kind)
+    simulated = replace(quantity, kind="predictive")
+    frame, numbers = rows_asked(quantity, request, dataset, response=True)
+    observed, how = _observed(quantity, frame), quantity.summarizing(request)
+
+    @np.errstate(all="ignore")
+    def differences(block: Block) -> Floats:
+        draws = quantity.of(block)
+        difference: Floats = observed[block.rows] - draws
+        if request.pearson:
+            difference /= (draws if request.kind == "predictive" else simulated.of(block)).std(axis=0, ddof=1)
+        return difference
+
+    labels, kept = [{"row": number} for number in numbers], quantity.fit.size * request.include_draws
+    found = tidy_rows(quantity, frame, labels, how, kept, differences)
+    return Residuals(
+        **heading(fit, how, _censoring_warnings(quantity, frame)),
+        **request.model_dump(include={"kind", "pearson", "seed"}),
+        residuals=tuple(
+            Residual(**row, observed=y) for row, y in zip(found, observed.ravel().tolist(), strict=True)
+        ),
+    )
+
+
+def bayes_r2(fit: Fit, request: R2Request, dataset: Table | None = None) -> BayesR2:
+    """In each draw, var(expected) / (var(expected) + var(response − expected)) (Gelman et al. 2019)."""
+    whole = quantity_of(fit, request, "expected")
+    frame, _ = rows_asked(whole, request, dataset, response=True)
+    warnings, results = _censoring_warnings(whole, frame), []
+    for response in whole.responses:
+        shares = _explained(replace(whole, responses=(response,)), frame)
+        draws = tuple(finite_or_null(shares)) if request.include_draws else None
+        results.append(R2(response=response.name, **estimates(shares, request)[0], draws=draws))
+        if response.thresholds:
+            warnings.append(f"The categories of '{response.name}' were counted as equally spaced numbers.")
+        elif response.categories:
+            warnings.append(f"Variances were summed over the categories of '{response.name}', each 0 or 1.")
+    return BayesR2(**heading(fit, request, warnings), results=tuple(results))
+
+
+@np.errstate(all="ignore")
+def _explained(quantity: Quantity, frame: Frame) -> Floats:
+    """R² of one response, (draws,), from running sums."""
+    (response,) = quantity.responses
+
+    def scored(values: Floats) -> Floats:
+        return (values @ np.arange(values.shape[-1]))[..., None] if response.thresholds else values
+
+    observed = scored(_observed(quantity, frame))
+    weights = quantity.fit.observed(response, frame).weights
+    weights = np.ones(frame.size) if weights is None else weights
+    center = observed.mean(axis=0)  # taken off first, so that a large offset costs the squares no digits
+
+    @np.errstate(all="ignore")
+    def moments(block: Block) -> Floats:
+        """Sums and sums of squares, of what is explained and what is left: (2, 2, draws, outcomes)."""
+        expected = scored(quantity.of(block))
+        parts = (expected - center, observed[block.rows] - expected)
+        own = weights[block.rows]
+        return np.array(
+            [
+                [np.einsum("drk,r->dk", each, own) for each in parts],
+                [np.einsum("drk,drk,r->dk", each, each, own) for each in parts],
+            ]
+        )
+
+    sums, squares = reduce(np.add, quantity.fit.map_blocks(moments, frame, quantity.new_levels))
+    explained, left = np.maximum(squares - sums**2 / weights.sum(), 0).sum(axis=2)
+    return np.asarray(explained / (explained + left))
+
+
+def _observed(quantity: Quantity, frame: Frame) -> Floats:
+    """(rows, outcomes)."""
+    rows = Block(quantity.fit.plan, slice(None), frame, {})
+    return np.hstack([by_category(rows.likelihood(each).y, each) for each in quantity.responses])
+
+
+def _censoring_warnings(quantity: Quantity, frame: Frame) -> list[str]:
+    return [
+        f"{count:,} rows of '{response.name}' are censored, and their limit was taken as their value."
+        for response, observed in zip(quantity.fit.plan.responses, frame.observed, strict=True)
+        if response in quantity.responses and observed.censoring is not None
+        if (count := np.count_nonzero(observed.censoring))
+    ]

@@ -1,0 +1,198 @@
+"""The likelihood as a function of one vector: the scalars' values, then the group effects level by level."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, combinations, combinations_with_replacement, product
+
+import numpy as np
+from scipy import sparse
+
+from bayesd.arrays import Floats
+from bayesd.model.frame import Frame
+from bayesd.model.joint import conditioned, likelihoods_of, with_nonlinear
+from bayesd.model.plan import Plan
+from bayesd.model.response.rescor import root_names
+from bayesd.sampling.coordinates.scalars import Scalars
+
+_LOCATION_AND_SCALE = {"gaussian", "student", "lognormal", "shifted_lognormal", "hurdle_lognormal"}
+_CELLS_AT_ONCE = 2**21
+_LEAST_LOG_UNIT = 2.0**-3  # large counts pin a logarithm down more finely than their density can be computed
+_STEP = 2.0**-10  # a power of two, so that a large value moves by just as much each way
+
+
+@dataclass(frozen=True)
+class Slopes:
+    """The derivatives of each row's log likelihood by the channels that vary."""
+
+    scores: Floats  # (channels, rows)
+    curvatures: dict[tuple[int, int], Floats]  # minus the second derivatives, for c <= d; each (rows,)
+
+
+class Channels:
+    """The linear map from that vector to the likelihood's channels, and the likelihood's derivatives."""
+
+    def __init__(self, plan: Plan, frame: Frame, scalars: Scalars) -> None:
+        self.plan, self.frame, self.scalars = plan, frame, scalars
+        self.likelihoods = likelihoods_of(plan, frame)
+        given = [each.weights for each in frame.observed if each.weights is not None]
+        weights = np.max(given, axis=0) if given else np.ones(frame.size)
+        self.weights = np.maximum(weights, np.finfo(float).tiny)  # a row's score is divided by its weight
+        self.predicted = list(dict.fromkeys(predictor.channel for predictor in plan.predictors))
+        by_row = {*self.predicted, *(each.channel for each in plan.nonlinear)}
+        others = [name for each in self.likelihoods for name in each.channels if name not in by_row]
+        others += root_names(plan.responses) if plan.rescor else []
+        moving = np.count_nonzero(scalars.jacobian(np.zeros(scalars.size)), axis=1)
+        self.names = [*self.predicted, *(name for name in others if moving[scalars.value_of[name]])]
+        self.scalar_names = others
+        self._by_level = {column.channel for term in plan.groups for column in term.columns}
+        self.shapes = [(len(plan.groups[t].levels), len(plan.groups[t].columns)) for t in scalars.term_order]
+        self.starts = list(accumulate((J * M for J, M in self.shapes), initial=len(scalars.names)))
+        self.scalar_positions = scalars.positions(self.names[len(self.predicted) :])
+        self.stacked = sparse.csr_array(sparse.vstack([self._map(name) for name in self.names]))
+        on_log_scale = {
+            name
+            for response in plan.responses
+            for name in response.channels
+            if response.link_of(name).name == "log" or response.link_of(name).range == (0, 1)
+        }
+        self._least_units = np.array([_LEAST_LOG_UNIT * (name in on_log_scale) for name in self.names])
+        self._gaussian_means = {
+            response.channel("mu"): observed.y
+            for response, observed in zip(plan.responses, frame.observed, strict=True)
+            if (response.family, response.link) == ("gaussian", "identity")
+            and response.channel("mu") in self.predicted
+            and observed.y is not None
+        }
+        # Each mean that is the centre of its response, with its sigma.
+        self.scale_of = {
+            response.channel("mu"): response.channel("sigma")
+            for response in plan.responses
+            if response.family in _LOCATION_AND_SCALE
+        }
+
+    def at(self, vector: Floats) -> dict[str, Floats]:
+        """Each channel: (rows,) if it has a predictor, or else (1,)."""
+        channels = {name: vector[[self.scalars.value_of[name]]] for name in self.scalar_names}
+        rows = (self.stacked @ vector).reshape(len(self.names), self.frame.size)
+        for name, values in zip(self.predicted, rows, strict=False):
+            channels[name] = values + self.frame.offsets.get(name, 0.0)
+        return channels
+
+    def log_likelihood(self, channels: dict[str, Floats], moves: Floats | None = None) -> Floats:
+        """(points, rows), at each of the moves, (points, channels that vary), away from `channels`."""
+        moves = np.zeros((1, len(self.names))) if moves is None else moves
+        total = np.zeros((len(moves), self.frame.size))
+        chunk = max(1, _CELLS_AT_ONCE // max(1, self.frame.size))
+        for start in range(0, 0 if self.plan.prior_only else len(moves), chunk):
+            moved = dict(channels)
+            for name, move in zip(self.names, moves[start : start + chunk].T, strict=True):
+                moved[name] = channels[name] + move[:, None]
+            given = conditioned(self.plan, self.frame, with_nonlinear(self.plan, self.frame, moved))
+            for likelihood in self.likelihoods:
+                total[start : start + chunk] += likelihood.log_density(given)
+        return total
+
+    def spreads(self, variances: list[Floats]) -> list[Floats]:
+        """Each predicted channel's SD by row, from each term's covariances, (levels, columns, columns)."""
+        if not variances:
+            return []
+        spreads = []
+        for number, name in enumerate(self.predicted):
+            total = np.zeros(self.frame.size)
+            for position, variance in zip(self.scalars.term_order, variances, strict=True):
+                group = self.frame.groups[position]
+                own = np.flatnonzero([each.channel == name for each in self.plan.groups[position].columns])
+                for member, (a, b) in product(group.members, combinations_with_replacement(own, 2)):
+                    products = member.values[:, a] * member.values[:, b]
+                    total += (1 if a == b else 2) * products * variance[member.index, a, b]
+            # Signs that differ from row to row keep the channels' moves uncorrelated.
+            signs = np.where(np.bitwise_count(np.arange(self.frame.size) & number) % 2, -1.0, 1.0)
+            spreads.append(signs * np.sqrt(np.maximum(total, 0)))
+        return spreads
+
+    def blurred(self, channels: dict[str, Floats], spreads: list[Floats]) -> list[dict[str, Floats]]:
+        """The channels moved each way by the uncertainty of the group effects.
+
+        Averaging over the two keeps sigma from shrinking to fit effects that are only guesses.
+        """
+        if not spreads:
+            return [channels]
+        by_name = dict(zip(self.predicted, spreads, strict=True))
+        return [
+            channels | {name: channels[name] + sign * spread for name, spread in by_name.items()}
+            for sign in (-1, 1)
+        ]
+
+    def slopes(self, points: list[dict[str, Floats]], units: Floats, *, second: bool) -> Slopes:
+        """By central differences, averaged over `points`. `units` is the scale of each channel."""
+        count = len(self.names)
+        units = np.maximum(units, self._least_units)
+        for name, y in self._gaussian_means.items():
+            # A quadratic allows any step, and one far smaller than the residuals would be lost in rounding.
+            at = self.names.index(name)
+            units[at] = max(units[at], np.abs(y - points[0][name]).max())
+        steps = _STEP * 2.0 ** np.round(np.log2(units))
+        pairs = list(combinations(range(count), 2)) if second else []
+        single = np.eye(count)
+        forward = np.reshape([*single, *(single[c] + single[d] for c, d in pairs)], (-1, count))
+        moves = np.concatenate([np.zeros((1, count)), forward, -forward])
+        found = sum(self.log_likelihood(point, moves * steps) for point in points)
+        found = np.asarray(found) / len(points)
+        found[:, ~np.isfinite(found).all(axis=0)] = 0  # rows at the edge of the support say nothing
+        ahead, behind = np.split(found[1:] - found[0], 2)
+        scores = (ahead[:count] - behind[:count]) / (2 * steps[:, None])
+        if not second:
+            return Slopes(scores, {})
+        bend = -(ahead + behind)
+        curvatures = {(c, c): bend[c] / steps[c] ** 2 for c in range(count)}
+        for position, (c, d) in enumerate(pairs, count):
+            # A mean and its sigma share no expected information, but in a level's few rows they share some.
+            if self.scale_of.get(self.names[c]) != self.names[d] or self.names[d] in self._by_level:
+                curvatures[c, d] = (bend[position] - bend[c] - bend[d]) / (2 * steps[c] * steps[d])
+        return Slopes(scores, curvatures)
+
+    def observed_information(self, slopes: Slopes) -> sparse.csr_array:
+        """(vector, vector)."""
+        count, rows = slopes.scores.shape
+        bands = np.zeros((2 * count - 1, count, rows))
+        for (c, d), curvature in slopes.curvatures.items():
+            bands[count - 1 + d - c, d] = bands[count - 1 + c - d, c] = curvature
+        offsets = rows * np.arange(1 - count, count)
+        weights = sparse.dia_array((bands.reshape(len(bands), -1), offsets), shape=(count * rows,) * 2)
+        return self.transposed @ (weights.tocsr() @ self.stacked)
+
+    def score_squares(self, slopes: Slopes) -> sparse.csr_array:
+        """The sum over rows of the outer products of their scores, (vector, vector).
+
+        A row of weight w counts as w rows, each with a w-th of its score.
+        """
+        count, rows = slopes.scores.shape
+        columns = np.arange(rows)[:, None] + rows * np.arange(count)
+        scores = slopes.scores / np.sqrt(self.weights)
+        sums = sparse.csr_array((scores.T.ravel(), columns.ravel(), count * np.arange(rows + 1)))
+        by_row = sums @ self.stacked
+        return sparse.csr_array(by_row.T @ by_row)
+
+    @cached_property
+    def transposed(self) -> sparse.csr_array:
+        return self.stacked.T.tocsr()
+
+    def _map(self, channel: str) -> sparse.csr_array:
+        """(rows, vector)."""
+        rows, value_of = self.frame.size, self.scalars.value_of
+        if channel in self.predicted:
+            coefficients = next(each for each in self.plan.predictors if each.channel == channel).coefficients
+            columns = [np.broadcast_to(self.scalars.positions(coefficients), (rows, len(coefficients)))]
+            entries = [self.frame.matrices[channel]]
+        else:
+            columns, entries = [np.full((rows, 1), value_of[channel])], [np.ones((rows, 1))]
+        for position, start in zip(self.scalars.term_order, self.starts, strict=False):
+            term, group = self.plan.groups[position], self.frame.groups[position]
+            own = np.flatnonzero([column.channel == channel for column in term.columns])
+            columns += [start + len(term.columns) * member.index[:, None] + own for member in group.members]
+            entries += [member.values[:, own] for member in group.members]
+        width = sum(part.shape[1] for part in entries)
+        return sparse.csr_array(
+            (np.hstack(entries).ravel(), np.hstack(columns).ravel(), width * np.arange(rows + 1)),
+            shape=(rows, self.starts[-1]),
+        )

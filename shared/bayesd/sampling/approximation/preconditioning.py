@@ -1,0 +1,297 @@
+"""Choosing the numbers of the change of variables, from a normal approximation of the posterior."""
+
+import logging
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+import numpy as np
+from scipy import linalg, sparse
+
+from bayesd.arrays import Floats, Ints
+from bayesd.errors import SamplingError
+from bayesd.model.frame import Frame
+from bayesd.model.plan import Plan
+from bayesd.sampling.approximation.covariances import at_least_zero, class_means, classify
+from bayesd.sampling.approximation.dpar_map import Channels
+from bayesd.sampling.approximation.modes import Mode, search_modes
+from bayesd.sampling.approximation.search import Approximation, approximate
+from bayesd.sampling.approximation.starting import Start, starting_point
+from bayesd.sampling.compression import compress, without_fixed_misfit
+from bayesd.sampling.coordinates.matrices import Matrix, block_diagonal, inverse_roots
+from bayesd.sampling.coordinates.orthogonalization import sheared, shears_of
+from bayesd.sampling.coordinates.scalars import Scalars
+from bayesd.sampling.coordinates.scale_identification import gauge_of
+from bayesd.sampling.coordinates.transport import TermTransport, Transport
+from bayesd.sampling.coordinates.warps import linear_warp
+
+logger = logging.getLogger(__name__)
+
+_WEAKEST_COUPLING = 0.15  # between unit normals; anything weaker is left to the sampler
+_SPARSE_COST = 6  # of an entry, in entries of a dense product
+_LEAST_STRETCH = 1.4
+_MOST_STRETCHES = 24
+# Curvature at the mode underrates the spread of SDs and correlations. And where many effects set the step
+# size, scalars that are scaled a little too wide move faster at no cost.
+_WIDER_COVARIANCES, _WIDER_SCALARS, _MANY_EFFECTS = 0.3, 0.1, 100
+_MOST_SHARE = 0.999  # so that no variance is taken to vanish along with an SD
+
+
+def standardize(plan: Plan, frame: Frame) -> tuple[Transport, Frame]:
+    """The change of variables at the heaviest mode, and as few rows as have the same likelihood."""
+    modes, rows = standardize_modes(plan, frame)
+    return modes[0].transport, rows
+
+
+@np.errstate(all="ignore")
+def standardize_modes(plan: Plan, frame: Frame) -> tuple[list[Mode], Frame]:
+    """The same at every mode that may hold mass, heaviest first."""
+    gauge, whole = gauge_of(plan, frame), frame
+    frame = gauge.without_intercept(frame) if gauge else frame
+    term_order = sorted(range(len(plan.groups)), key=lambda t: len(plan.groups[t].levels))
+    scalars = Scalars(plan, term_order, gauge)
+    if not scalars.size and not plan.groups:
+        raise SamplingError("nothing_to_sample", "Every parameter of the model is held constant.")
+    rows = compress(plan, frame)
+    shears = shears_of(plan, rows)
+    sampled = without_fixed_misfit(plan, rows)
+    searched = sheared(sampled, shears)
+
+    def mode_of(transport: Transport) -> Mode:
+        return Mode(replace(transport, shears=shears), whole if gauge else sampled)
+
+    def search(start: Start) -> Mode:
+        # The search changes the constants of shrinkage priors, so each has scalars of its own.
+        channels = Channels(plan, searched, Scalars(plan, term_order, gauge))
+        found = approximate(channels, *starting_point(scalars, frame, start.values), start)
+        return mode_of(_Standardizer(channels, found).transport())
+
+    if modes := search_modes(search, scalars, frame):
+        return modes, rows
+    logger.info("No normal approximation, so the model is sampled non-centred")
+    return [mode_of(non_centered(Channels(plan, searched, scalars), *starting_point(scalars, frame)))], rows
+
+
+def non_centered(channels: Channels, start: Floats, units: Floats) -> Transport:
+    """The model as brms samples it, only shifted and scaled."""
+    scalars, frame = channels.scalars, channels.frame
+    n_hyper, n_coefficients = scalars.n_hyper, scalars.size - scalars.n_hyper
+    scales = np.ones(scalars.size)
+    for predictor in channels.plan.predictors:
+        sizes = np.sqrt(np.mean(frame.matrices[predictor.channel] ** 2, axis=0))
+        for name, size in zip(predictor.coefficients, sizes, strict=True):
+            if (at := scalars.coordinate_of.get(name, -1)) in scalars.unbounded:
+                scales[at] = units[channels.predicted.index(predictor.channel)] / (4 * size or 1)
+    befores = accumulate((J * M for J, M in channels.shapes), initial=scalars.size)
+    terms = [
+        TermTransport(
+            levels=np.arange(J),
+            class_edges=np.array([0, J]),
+            information=np.zeros((J if M == 1 else 1, M, M)),
+            pull=np.zeros(J * M),
+            left=np.zeros((J * M, 0)),
+            right=np.zeros((0, before)),
+            sparse_part=sparse.csr_array((J * M, before)),
+            stretches=np.zeros((J * M, 0)),
+            noise_shares=np.zeros(n_hyper),
+        )
+        for (J, M), before in zip(channels.shapes, befores, strict=False)
+    ]
+    unrelated = np.zeros((n_coefficients, n_hyper))
+    return Transport(
+        scalars,
+        start,
+        np.eye(n_hyper),
+        linear_warp(np.ones(n_hyper)),
+        unrelated,
+        np.diag(scales[n_hyper:]),
+        unrelated,
+        np.zeros(n_coefficients),
+        tuple(terms),
+    )
+
+
+@dataclass(frozen=True)
+class _Classes:
+    """A term's levels in classes, and the precision that the change of variables gives each."""
+
+    levels: Ints
+    edges: Ints
+    information: Floats  # (classes, columns, columns)
+    precisions: Floats  # (levels, columns, columns), in the plan's order
+
+    @property
+    def order(self) -> Ints:
+        """Where the effects, as z has them, lie among the approximation's, which go level by level."""
+        width = self.precisions.shape[1]
+        return np.asarray((width * self.levels + np.arange(width)[:, None]).ravel())
+
+
+class _Standardizer:
+    def __init__(self, channels: Channels, approximation: Approximation) -> None:
+        self.channels, self.scalars, self.found = channels, channels.scalars, approximation
+        self.upper, self.root = approximation.elimination.upper, approximation.elimination.root
+        self.n_located = self.scalars.size - self.scalars.n_covariance
+        self.edges = list(accumulate((u.size for u in approximation.effects), initial=self.n_located))
+        self.roots = [
+            self.scalars.covariance_root(term, approximation.coordinates) for term in self.scalars.terms
+        ]
+        self.priors = [np.linalg.inv(root @ root.T) for root in self.roots]
+        self.classes = [self._classes(t) for t in range(len(self.roots))]
+        self.shares = [self._precision_shares(t) for t in range(len(self.roots))]
+
+    def transport(self) -> Transport:
+        scalars = self.scalars
+        n_own = scalars.n_hyper - scalars.n_covariance  # the family's own parameters
+        crowd = min(1, (self.edges[-1] - self.n_located) / _MANY_EFFECTS)
+        wider = 1 + crowd * _WIDER_SCALARS
+        shapes = [
+            each.shape(self.found.coordinates, 1 + crowd * _WIDER_COVARIANCES)
+            for each in self.found.evidence
+            if each.term.coordinates.stop > each.term.coordinates.start
+        ]
+        own_root = self.root[:n_own, :n_own]
+        own_scales = np.linalg.norm(own_root, axis=1)
+        coefficients = slice(n_own, self.n_located)
+        drift = np.zeros((self.n_located - n_own, scalars.n_hyper))
+        drift[:, scalars.n_covariance :] = np.linalg.solve(own_root.T, self.root[coefficients, :n_own].T).T
+        prior_shares = np.minimum(
+            self.found.prior_precisions @ self.root[: self.n_located, coefficients] ** 2, 1
+        )
+        channel_of = {
+            name: each.channel for each in self.channels.plan.predictors for name in each.coefficients
+        }
+        coefficient_shares = [
+            self._noise_shares(slice(at, at + 1), 0, 1 - share, [channel_of.get(name, "")])
+            for at, (name, share) in enumerate(
+                zip(scalars.coordinates[scalars.n_hyper :], prior_shares, strict=True), n_own
+            )
+        ]
+        hyper_roots = [*(root for _, root in shapes), wider * own_root / own_scales[:, None]]
+        transport = Transport(
+            scalars=scalars,
+            center=self.found.coordinates,
+            hyper_root=linalg.block_diag(*hyper_roots),
+            warps=np.column_stack([*(warps for warps, _ in shapes), linear_warp(own_scales)]),
+            drift=drift,
+            coefficient_root=wider * self.root[coefficients, coefficients],
+            coefficient_shares=np.reshape(coefficient_shares, drift.shape),
+            prior_shares=prior_shares,
+            terms=tuple(self._term(t) for t in range(len(self.roots))),
+        )
+        if not np.isfinite(transport.forward(np.zeros((1, transport.size))).log_jacobian).all():
+            raise np.linalg.LinAlgError("not finite")
+        return transport
+
+    def _classes(self, t: int) -> _Classes:
+        precisions, prior = self.found.precisions[t], self.priors[t]
+        if len(prior) == 1:
+            information = np.maximum(precisions - prior, 0)
+            return _Classes(
+                np.arange(len(precisions)), np.array([0, len(precisions)]), information, information + prior
+            )
+        classes = classify(precisions)
+        information = at_least_zero(class_means(precisions, classes) - prior, self.roots[t])
+        edges = np.r_[0, np.cumsum(np.bincount(classes))]
+        return _Classes(np.argsort(classes, kind="stable"), edges, information, information[classes] + prior)
+
+    def _precision_shares(self, t: int) -> Floats:
+        """What each SD of a term adds to the unit precision of each column of the root: (columns, front)."""
+        last = t == len(self.roots) - 1
+        parts = self.found.elimination.responses() if last else [self.root[self.edges[t] : self.edges[t + 1]]]
+        total = np.zeros((len(self.priors[t]), len(self.root)))
+        for part in parts:
+            moves = part.reshape(len(part) // len(total), *total.shape)
+            total += np.einsum("jmf,jmf->mf", self.priors[t] @ moves, moves)
+        return total
+
+    def _noise_shares(self, columns: slice, first_term: int, whole: float, channels: list[str]) -> Floats:
+        """How the noise in what the data says of some columns of the root is owed to each SD and to sigma."""
+        scalars = self.scalars
+        shares, explained = np.zeros(scalars.n_hyper), 0.0
+        for term, by_sd in zip(scalars.terms[first_term:], self.shares[first_term:], strict=True):
+            for sd, share in zip(term.sds, np.maximum(by_sd[:, columns].sum(axis=1), 0), strict=True):
+                explained += share
+                if (at := scalars.coordinate_of.get(scalars.names[sd])) is not None:
+                    shares[at] += share
+        whole = max(whole, explained, 1e-12)
+        for channel in channels:
+            if (at := scalars.coordinate_of.get(self.channels.scale_of.get(channel, ""))) is not None:
+                shares[at] += (whole - explained) / len(channels)
+        # A variance grows as the square of exp(coordinate) only if it is bounded at zero alone.
+        positive = scalars.one_sided[np.equal(scalars.bound, 0)]
+        shares[np.isin(np.arange(scalars.n_hyper), positive, invert=True)] = 0
+        return shares * (_MOST_SHARE / whole)
+
+    def _term(self, t: int) -> TermTransport:
+        own, classes = slice(self.edges[t], self.edges[t + 1]), self.classes[t]
+        before = self.edges[t]
+        channels = [each.channel for each in self.channels.plan.groups[self.scalars.term_order[t]].columns]
+        # The transpose of this root of each level's covariance is upper triangular, as the transport's is.
+        whitener = block_diagonal(inverse_roots(classes.precisions[:, ::-1, ::-1])[:, ::-1, ::-1])
+        if t == len(self.roots) - 1:
+            regression = self.found.elimination.regression
+            stretches = np.zeros((own.stop - before, 0))
+            noise_shares = self._noise_shares(own, t + 1, 1, channels)
+        else:
+            regression = self.root[own, own] @ self.upper[:before, own].T
+            stretches = _stretches(whitener @ self.upper[own, own])
+            from_data = own.stop - before - self.shares[t][:, own].sum()
+            noise_shares = self._noise_shares(own, t + 1, from_data, channels)
+        precision = block_diagonal(classes.precisions)
+        left, right, sparse_part = self._cheapest(precision @ regression, whitener, before)
+        means = np.concatenate([np.zeros(self.n_located), *(u.ravel() for u in self.found.effects)])
+        pull = precision @ means[own] + left @ (right @ means[:before]) + sparse_part @ means[:before]
+
+        # The SDs and angles, which come first in z, move no effect's mean.
+        columns = np.concatenate(
+            [
+                np.arange(self.n_located),
+                *(start + each.order for start, each in zip(self.edges, self.classes[:t], strict=False)),
+            ]
+        )
+        skipped = self.scalars.n_covariance
+        placing = sparse.csr_array(
+            (np.ones(before), (columns, skipped + np.arange(before))), shape=(before, skipped + before)
+        )
+        rows = classes.order
+        # The transport's root has its columns reversed.
+        reversed_rows = rows.reshape(len(channels), -1)[::-1].ravel()
+        return TermTransport(
+            levels=classes.levels,
+            class_edges=classes.edges,
+            information=classes.information,
+            pull=pull[rows],
+            left=left[rows],
+            right=right @ placing,
+            sparse_part=sparse.csr_array(sparse_part[rows] @ placing).sorted_indices(),
+            stretches=stretches[reversed_rows],
+            noise_shares=noise_shares,
+        )
+
+    def _cheapest(
+        self, coupling: Matrix, whitener: sparse.csr_array, before: int
+    ) -> tuple[Floats, Floats, sparse.csr_array]:
+        """G as a product of thin matrices or as a sparse one, whichever costs a gradient less."""
+        root, size = self.root[:before, :before], coupling.shape[0]
+        white = whitener @ coupling
+        gram = white.T @ white
+        strengths, directions = np.linalg.eigh(root.T @ (gram @ root))
+        directions = directions[:, strengths > _WEAKEST_COUPLING**2]
+        if isinstance(coupling, np.ndarray):
+            # In a nested design most entries are zero, but for rounding.
+            reach = np.abs(white) * np.linalg.norm(root, axis=1)
+            coupling = np.where(reach > 1e-9, coupling, 0)
+        entries = sparse.csr_array(coupling)
+        if _SPARSE_COST * entries.nnz < directions.shape[1] * (size + before):
+            return np.zeros((size, 0)), np.zeros((0, before)), entries
+        right = directions.T @ self.upper[:before, :before].T
+        return np.asarray(coupling @ (root @ directions)), right, sparse.csr_array((size, before))
+
+
+def _stretches(white_root: Floats) -> Floats:
+    """What widens the directions in which a term's precision, `white_root @ white_root.T`, is far below 1.
+
+    In a crossed design a term's levels can rise together while the next term's fall.
+    """
+    precisions, directions = linalg.eigh(white_root @ white_root.T, subset_by_value=(0, _LEAST_STRETCH**-2))
+    return np.asarray(directions * np.sqrt(precisions**-0.5 - 1), dtype=np.float64)[:, :_MOST_STRETCHES]
