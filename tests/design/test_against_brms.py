@@ -36,7 +36,7 @@ def assert_same_design(plan, frame, rows, expected):
     matrices = {}
     for each in plan.predictors:
         name = "Xcs" if each.kind == "cs" else f"X_{each.dpar}" if each.dpar else "X"
-        matrices[name] = dict(zip(each.columns, probe @ uncentered(plan, frame, each.channel), strict=True))
+        matrices[name] = dict(zip(each.columns, probe @ uncentered(plan, frame, each.dpar_name), strict=True))
     assert {name for name in matrices if matrices[name]} == {n for n, X in expected["matrices"].items() if X}
     for name, columns in expected["matrices"].items():
         assert_same_columns(matrices[name], columns or {})

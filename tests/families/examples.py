@@ -107,7 +107,7 @@ def likelihood_of(response, y=None, size=1, **additions):
     return Likelihood(response, Observed(size, None if y is None else np.asarray(y, dtype=float), **arrays))
 
 
-def channels_of(response, **changes):
+def dpars_of(response, **changes):
     values = EXAMPLES[response.family][0] | changes
     return {name: response.link_of(name).forward(np.full((1, 1), float(v))) for name, v in values.items()}
 

@@ -3,19 +3,19 @@
 import numpy as np
 
 from bayesd.families.registry import FAMILIES
-from tests.families.examples import TRIALS, channels_of, likelihood_of, response_of
+from tests.families.examples import TRIALS, dpars_of, likelihood_of, response_of
 
 ORDINAL = [name for name, family in FAMILIES.items() if family.outcome == "ordinal"]
 SLOPE = 0.3
 
 
 def simulated(name, rows, link=None, slope=SLOPE):
-    """Columns with a response from the family's example, whose first channel has a slope on x."""
+    """Columns with a response from the family's example, whose first dpar has a slope on x."""
     rng, response = np.random.default_rng(11), response_of(name, link)
     x = rng.uniform(-1, 1, rows)
-    channels = channels_of(response)
-    channels[response.channels[0]] = channels[response.channels[0]] + slope * x
-    y = likelihood_of(response, size=rows).simulate(channels, rng)[0]
+    dpars = dpars_of(response)
+    dpars[response.dpars[0]] = dpars[response.dpars[0]] + slope * x
+    y = likelihood_of(response, size=rows).simulate(dpars, rng)[0]
     if name == "categorical":
         y = np.array(response.categories)[y.astype(int)]
     elif name in ORDINAL:

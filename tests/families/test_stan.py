@@ -3,7 +3,7 @@
 import pytest
 
 from bayesd.families.registry import FAMILIES
-from tests.families.examples import EXAMPLES, TRIALS, channels_of, planned, response_of
+from tests.families.examples import EXAMPLES, TRIALS, dpars_of, planned, response_of
 from tests.families.simulated import ORDINAL, SLOPE, censored, simulated
 from tests.fitting import sample_of
 from tests.sampling.densities import assert_stan_is_numpy
@@ -21,7 +21,7 @@ def with_formulas(name, formula="x"):
     spec = {"formulas": [f"{each} ~ {formula}" for each in response.other_parameters], "priors": []}
     for parameter in FAMILIES[name].parameters[1:]:
         linked = response_of(name, links={parameter.name: parameter.links[0]})
-        value = channels_of(linked)[parameter.name].item()
+        value = dpars_of(linked)[parameter.name].item()
         spec["priors"] += [
             {"prior": f"normal({value - 0.2}, 0.03)", "class": "Intercept", "dpar": parameter.name},
             {"prior": "normal(0, 0.03)", "class": "b", "dpar": parameter.name},
@@ -88,7 +88,7 @@ def test_density_with_other_options(name, additions, spec):
 @pytest.mark.parametrize("name", FAMILIES)
 def test_known_parameters_are_recovered(name):
     response = response_of(name)
-    truth = {channel: value.item() for channel, value in channels_of(response).items()}
+    truth = {dpar: value.item() for dpar, value in dpars_of(response).items()}
     spec = {"formulas": [f"disc = {EXAMPLES[name][0]['disc']}"]} if name in ORDINAL else {}
     found = sample_of(*model(name, simulated(name, 600), **spec), chains=2, draws=500)
     assert found.diagnostics.divergences == 0
@@ -96,7 +96,7 @@ def test_known_parameters_are_recovered(name):
     draws = found.draws.parameters
     if name in ORDINAL:
         expected = {"b_x": SLOPE} | {
-            f"b_{each}": truth[each] - truth["mu"] for each in response.threshold_channels
+            f"b_{each}": truth[each] - truth["mu"] for each in response.threshold_dpars
         }
     elif name == "categorical":
         expected = {"b_mub_x": SLOPE, "b_muc_x": 0} | {f"b_{each}_Intercept": truth[each] for each in truth}

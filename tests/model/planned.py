@@ -41,9 +41,9 @@ def planned(formula, table=None, **spec):
     return Plan.model_validate_json(plan.model_dump_json()), frame
 
 
-def uncentered(plan, frame, channel="mu"):
-    (predictor,) = (each for each in plan.predictors if each.channel == channel)
-    return frame.matrices[channel] + predictor.centers
+def uncentered(plan, frame, dpar="mu"):
+    (predictor,) = (each for each in plan.predictors if each.dpar_name == dpar)
+    return frame.matrices[dpar] + predictor.centers
 
 
 def refusal(formula, table=None, **spec):

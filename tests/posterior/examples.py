@@ -74,8 +74,8 @@ def brms_fit(name):
     for predictor in filter(has_intercept, plan.predictors):
         shift = center_shift(predictor, values)
         values[predictor.coefficients[0]] = values[intercept_name(predictor)] + shift
-    for channel in plan.responses[0].threshold_channels:
-        values[channel] = values[f"b_{channel}"] - center_shift(plan.predictors[0], values)
+    for dpar in plan.responses[0].threshold_dpars:
+        values[dpar] = values[f"b_{dpar}"] - center_shift(plan.predictors[0], values)
     effects = [
         np.moveaxis([[given[key] for key in level] for level in _effect_names(term)], (0, 1), (2, 3))
         for term in plan.groups

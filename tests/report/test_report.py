@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from bayesd.posterior.predictions.covariates import Covariates
-from bayesd.report.document import Equations, Heading, Listing, Paragraph, Table, write
+from bayesd.report.document import Equations, Heading, Listing, Paragraph, ReportTable, write
 from bayesd.report.equations import equations
 from bayesd.report.notation import Equation, name, plain
 from bayesd.report.wording import in_words
@@ -123,7 +123,7 @@ def test_any_text_stays_text(report_format):
             Paragraph(text),
             Paragraph(text, "quote"),
             Listing(text),
-            Table(text, [text, text], [[text, text]]),
+            ReportTable(text, [text, text], [[text, text]]),
         ]
         written = write(text, blocks, report_format)
         return Page(MARKDOWN.render(written) if report_format == "markdown" else written)

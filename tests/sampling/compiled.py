@@ -5,7 +5,7 @@ Run as a module, it compiles them, so that they are ready by the time that their
 
 from bayesd.data.table import table_from
 from bayesd.families.registry import FAMILIES
-from bayesd.sampling.approximation.preconditioning import standardize
+from bayesd.sampling.approximation.preconditioning import precondition
 from bayesd.sampling.program.program import program_of
 from bayesd.toolchain.builds import Build
 from tests.families.examples import TRIALS
@@ -53,7 +53,7 @@ MODELS = (line, terms, families)
 
 
 def source_of(plan, frame):
-    return program_of(*standardize(plan, frame)).source
+    return program_of(*precondition(plan, frame)).source
 
 
 if __name__ == "__main__":

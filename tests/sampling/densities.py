@@ -9,7 +9,7 @@ import numpy as np
 import stanli
 
 from bayesd.sampling.approximation.density import log_density
-from bayesd.sampling.approximation.preconditioning import standardize
+from bayesd.sampling.approximation.preconditioning import precondition
 from bayesd.sampling.program.program import program_of
 from bayesd.toolchain.builds import Build
 
@@ -36,7 +36,7 @@ def stan_log_density(transport, rows, z, engine="interpreter"):
 
 
 def assert_stan_is_numpy(plan, frame, engine="interpreter"):
-    transport, rows = standardize(plan, frame)
+    transport, rows = precondition(plan, frame)
     z = np.random.default_rng(12).normal(0, 0.3, (4, transport.size))
     density, gradient = stan_log_density(transport, rows, z, engine)
     expected = log_density(transport, frame, z)
@@ -50,7 +50,7 @@ def assert_stan_is_numpy(plan, frame, engine="interpreter"):
 
 def density_gaps(plan, frame, *, spread=1.0, engine="interpreter"):
     """Stan's log density less NumPy's on the whole rows, less the first such gap: zeros, if all is well."""
-    transport, rows = standardize(plan, frame)
+    transport, rows = precondition(plan, frame)
     z = np.random.default_rng(0).normal(0, spread, (6, transport.size))
     gaps = stan_log_density(transport, rows, z, engine)[0] - log_density(transport, frame, z)
     return gaps[1:] - gaps[0]

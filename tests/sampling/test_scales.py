@@ -5,7 +5,7 @@ import pytest
 from scipy import optimize
 
 from bayesd.data.table import table_from
-from bayesd.sampling.approximation.preconditioning import standardize_modes
+from bayesd.sampling.approximation.preconditioning import precondition_modes
 from tests.fitting import planned, sample_of
 from tests.sampling.models import prior
 
@@ -72,7 +72,7 @@ def assert_draws(sample, name, estimate, error):
 
 
 def assert_mode(model, name, estimate, error):
-    (mode,), _ = standardize_modes(*model)
+    (mode,), _ = precondition_modes(*model)
     assert abs(mode.values[name] - estimate) < error / 2
     assert mode.spreads[mode.transport.scalars.coordinate_of[name]] == pytest.approx(error, rel=0.15, abs=0)
 

@@ -18,7 +18,7 @@ from bayesd.sampling.engines import interpreter
 from bayesd.sampling.engines.engine import Launcher
 from bayesd.sampling.settings import Sampler
 from bayesd_worker import runner
-from bayesd_worker.messages import Order
+from bayesd_worker.messages import Assignment
 from tests.sampling.compiled import line
 
 pytestmark = pytest.mark.parametrize("services", ["sqlite"], indirect=True)
@@ -36,7 +36,7 @@ def failure_of(services, new_project, monkeypatch, tmp_path):
         monkeypatch.setitem(runner.KINDS, "test", work)
         with services.transaction(project := new_project()) as transaction:
             jobs.submit(transaction, jobs.NewJob("test", Record(), Cost()))
-        order = Order(leases.claim(services), tmp_path / "job")
+        order = Assignment(leases.claim(services), tmp_path / "job")
         problem = runner.attempt(services, order, threading.Event(), print)
         assert not list(services.objects.list(project))
         return problem

@@ -199,20 +199,20 @@ def test_a_receiver_may_take_half_a_minute(services, receiver, emit, seconds, er
 
 
 def test_it_connects_to_the_address_that_was_checked(services, receiver, emit):
-    (parcel,) = delivery.take_due(services, 10)
+    (due,) = delivery.take_due(services, 10)
     assert delivery.take_due(services, 10) == []
-    asyncio.run(delivery.deliver(services, parcel, resolving_to("127.0.0.1")))
+    asyncio.run(delivery.deliver(services, due, resolving_to("127.0.0.1")))
     assert receiver.received.get_nowait()[1]["Host"] == f"hooks.test:{receiver.server_port}"
 
 
 def test_a_name_that_turns_private_is_never_called_and_is_given_up(services, new_project, receiver):
     queue_event(services, new_project(), f"http://hooks.test:{receiver.server_port}/")
-    while parcels := delivery.take_due(services, 10):
-        asyncio.run(delivery.deliver(services, parcel := parcels[0], resolving_to("127.0.0.1")))
+    while taken := delivery.take_due(services, 10):
+        asyncio.run(delivery.deliver(services, due := taken[0], resolving_to("127.0.0.1")))
         with services.database.write() as session:
             session.execute(update(DeliveryRow).values(next_attempt_at=DeliveryRow.next_attempt_at - 1e6))
     with services.database.read() as session:
-        given_up = session.get(DeliveryRow, parcel.id)
+        given_up = session.get(DeliveryRow, due.id)
     assert (given_up.attempts, given_up.delivered_at) == (len(delivery.RETRY_SECONDS) + 1, None)
     assert "not a public address" in given_up.last_error
     assert receiver.received.empty()

@@ -41,9 +41,9 @@ def test_the_posterior_is_that_of_brms(name):
 
     # A row that is given anew, alone, is predicted as it is among the data.
     fit = Fit(plan, effects(), sample).thinned(20)
-    alone = fit.channels(frame_for(plan, effects().take(np.array([7]))))
-    for channel, values in fit.channels(frame).items():
-        assert alone[channel][:, 0] == pytest.approx(values[:, min(7, values.shape[1] - 1)]), channel
+    alone = fit.dpars(frame_for(plan, effects().take(np.array([7]))))
+    for dpar, values in fit.dpars(frame).items():
+        assert alone[dpar][:, 0] == pytest.approx(values[:, min(7, values.shape[1] - 1)]), dpar
 
 
 def test_a_nonlinear_posterior_is_that_of_quadrature():

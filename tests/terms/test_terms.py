@@ -55,7 +55,7 @@ def test_monotonic_steps_add_up_to_the_heights_of_brms(where, rows):
     case = BRMS["y ~ x * mo(rating) + mo(size) * h"]
     plan, _ = planned(**case["spec"])
     (predictor,), table = plan.predictors, rows()
-    steps = frame_for(plan, table).matrices["mu"][:, predictor.without_steps :]
+    steps = frame_for(plan, table).matrices["mu"][:, predictor.sampled_width :]
     rating, size, by_x, by_h = (part.sum(axis=1) for part in np.split(steps, [3, 7, 10], axis=1))
     probe = table.column("probe").values
     assert [probe @ rating, probe @ size] == pytest.approx([case[where]["Xmo_1"], case[where]["Xmo_2"]])
@@ -137,9 +137,9 @@ def test_correlated_residuals_have_the_multivariate_density(family, formulas):
     plan, frame = planned("mvbind(y, x, z) ~ 1", family=family, formulas=formulas)
     values = {name: value[0] for name, value in prior_draws(plan, 1).items()}
     means, sigmas = np.array([0.2, 5, 2]), np.array([0.9, 2.2, 0.5])
-    channels = values | dict(zip(("mu_y", "mu_x", "mu_z"), means, strict=True))
-    channels |= zip(("sigma_y", "sigma_x", "sigma_z"), np.log(sigmas) if formulas else sigmas, strict=True)
-    found = log_likelihood(plan, frame, {name: np.full((1, 1), value) for name, value in channels.items()})
+    dpars = values | dict(zip(("mu_y", "mu_x", "mu_z"), means, strict=True))
+    dpars |= zip(("sigma_y", "sigma_x", "sigma_z"), np.log(sigmas) if formulas else sigmas, strict=True)
+    found = log_likelihood(plan, frame, {name: np.full((1, 1), value) for name, value in dpars.items()})
     a, b, c = (values[f"rescor__{pair}"] for pair in ("y__x", "y__z", "x__z"))
     covariance = np.array([[1, a, b], [a, 1, c], [b, c, 1]]) * np.outer(sigmas, sigmas)
     joint = stats.multivariate_t(means, covariance, df=values.get("nu", math.inf))
@@ -157,7 +157,7 @@ def test_residual_correlations_have_the_lkj_prior():
 def test_a_nonlinear_formula_is_one_tree_for_the_fit_and_for_new_rows():
     formula = "y ~ z / mean(z) * 2 + a * (x < -0.5*b) + (f == 'a') * exp(b)"
     plan, frame = planned(formula, formulas=["a + b ~ 1"], nonlinear=True)
-    channels = {"a": np.array([[3.0]]), "b": np.array([[-8.0]])}
+    dpars = {"a": np.array([[3.0]]), "b": np.array([[-8.0]])}
     for rows, found in ((data(), frame), (moved(), frame_for(plan, moved()))):
         x, z = rows.column("x").values, rows.column("z").values
         wanted = (
@@ -165,7 +165,7 @@ def test_a_nonlinear_formula_is_one_tree_for_the_fit_and_for_new_rows():
             + 3 * (x < 4)
             + (rows.column("f").codes == 0) * np.exp(-8)
         )
-        assert with_nonlinear(plan, found, channels)["mu"][0] == pytest.approx(wanted)
+        assert with_nonlinear(plan, found, dpars)["mu"][0] == pytest.approx(wanted)
 
 
 @pytest.mark.parametrize(

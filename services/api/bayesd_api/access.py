@@ -1,4 +1,4 @@
-"""Who may come in, and how often."""
+"""Authentication by key, and each key's rate limit."""
 
 import time
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ BURST_SECONDS = 10
 
 
 @dataclass
-class _Pass:
+class _CachedKey:
     key: KeyRow
     trusted_until: float = 0
     check_from: float = 0
@@ -22,12 +22,12 @@ class _Pass:
     """The time by which the key's requests so far would have been made at the allowed rate."""
 
 
-class Doorkeeper:
+class Authenticator:
     """Belongs to the event loop, so it needs no lock."""
 
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._passes: dict[str, _Pass] = {}
+        self._keys: dict[str, _CachedKey] = {}
 
     async def admit(self, authorization: str) -> KeyRow:
         scheme, _, secret = authorization.partition(" ")
@@ -35,7 +35,7 @@ class Doorkeeper:
             raise UnauthorizedError(
                 "missing_key", "The request has no key.", hint="Send the header 'Authorization: Bearer KEY'."
             )
-        held = await self._pass(digest_of(secret.strip()))
+        held = await self._cached_key(digest_of(secret.strip()))
         now, rate = time.monotonic(), self._services.settings.requests_per_second
         if held.paid_until - now > BURST_SECONDS:
             raise BusyError(
@@ -46,15 +46,15 @@ class Doorkeeper:
         held.paid_until = max(held.paid_until, now) + 1 / rate
         return held.key
 
-    async def _pass(self, digest: str) -> _Pass:
+    async def _cached_key(self, digest: str) -> _CachedKey:
         now = time.monotonic()
-        if held := self._passes.get(digest):
+        if held := self._keys.get(digest):
             if now < min(held.check_from, held.trusted_until):
                 return held
             held.check_from = now + TRUST_SECONDS / 2
         if (key := await look_up(find_key, self._services.database, digest)) is None:
-            self._passes.pop(digest, None)
+            self._keys.pop(digest, None)
             raise UnauthorizedError("invalid_key", "The key is unknown, or has been revoked.")
-        held = self._passes.setdefault(digest, _Pass(key))
+        held = self._keys.setdefault(digest, _CachedKey(key))
         held.trusted_until, held.check_from = now + TRUST_SECONDS, now + TRUST_SECONDS / 2
         return held

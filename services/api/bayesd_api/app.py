@@ -16,7 +16,7 @@ from bayesd.platform.fits import rehearsal
 from bayesd.platform.isolated_reading import warm_up
 from bayesd.platform.services import Services
 from bayesd_api import courier, description, sweeper
-from bayesd_api.access import Doorkeeper
+from bayesd_api.access import Authenticator
 from bayesd_api.events import Events
 from bayesd_api.observation import Observer
 from bayesd_api.problems import handle_errors
@@ -93,7 +93,7 @@ def create_app(services: Services, workers_ready: Callable[[], bool]) -> FastAPI
     registry.register(operation.JobMetrics(services))
     app.state.services = services
     app.state.workers_ready = workers_ready
-    app.state.doorkeeper = Doorkeeper(services)
+    app.state.authenticator = Authenticator(services)
     app.state.events = Events(services.broker)
     app.state.threads = Threads()
     app.state.registry = registry

@@ -35,7 +35,7 @@ def api_router(tag: str, *, body_limit: int = MAX_JSON_BYTES) -> APIRouter:
 
             async def guarded(request: Request) -> Response:
                 authorization = request.headers.get("authorization", "")
-                key = request.state.key = await request.app.state.doorkeeper.admit(authorization)
+                key = request.state.key = await request.app.state.authenticator.admit(authorization)
                 strict = _StrictRequest(request.scope, _limited(request, body_limit))
                 if not needs_thread:
                     return await handle(strict)

@@ -4,12 +4,12 @@ from bayesd.platform import fits
 from bayesd.platform.asking import File, Subject
 from bayesd.platform.questions import QUESTIONS
 from bayesd.records import Record
-from bayesd_worker.work import Outcome, Work
+from bayesd_worker.work import JobResult, Work
 
 _MOST_BYTES_IN_DATABASE = 2**20
 
 
-def answer_question(work: Work) -> Outcome:
+def answer_question(work: Work) -> JobResult:
     job, question = work.job, QUESTIONS[work.job.kind]
     fit = work.find_job(job.owner_id) if job.owner_id else None
     version = fits.version_of_job(work.services, job) if job.dataset_id else None
@@ -17,5 +17,5 @@ def answer_question(work: Work) -> Outcome:
     answer = question.answer(subject, work.request(question.schema))
     file = File.of(answer)
     if isinstance(answer, Record) and len(file.content) <= _MOST_BYTES_IN_DATABASE:
-        return Outcome(answer)
-    return Outcome(file.head, work.store(file.content, ""))
+        return JobResult(answer)
+    return JobResult(file.head, work.store(file.content, ""))

@@ -15,10 +15,10 @@ from bayesd.schemas.fits import FitOrder, ProgramOrder
 from bayesd.stats.estimates import Summarizing
 from bayesd.user_programs.running import Limits
 from bayesd.user_programs.sampler import Submission, sample_program
-from bayesd_worker.work import Outcome, Work
+from bayesd_worker.work import JobResult, Work
 
 
-def fit_model(work: Work) -> Outcome:
+def fit_model(work: Work) -> JobResult:
     if fits.is_of_program(work.job):
         return _fit_program(work)
     order = work.request(FitOrder)
@@ -26,10 +26,10 @@ def fit_model(work: Work) -> Outcome:
     plan, frame = fits.planned(work.services, work.job, table)
     fit = Fit(plan, table, work.sample(plan, frame, order.sampler))
     result = summary(fit, Summarizing())
-    return Outcome(result, work.store(netcdf.dump_fit(fit), ".nc"), result.converged)
+    return JobResult(result, work.store(netcdf.dump_fit(fit), ".nc"), result.converged)
 
 
-def _fit_program(work: Work) -> Outcome:
+def _fit_program(work: Work) -> JobResult:
     sampler, settings, database = (
         work.request(ProgramOrder).sampler,
         work.services.settings,
@@ -40,7 +40,7 @@ def _fit_program(work: Work) -> Outcome:
     limits = Limits(settings.stan_seconds, max(1, settings.job_megabytes // min(work.cores, sampler.chains)))
     fit = sample_program(Submission(work.job.project_id, source, data), sampler, limits, work.resources)
     result = summary(fit, Summarizing())
-    return Outcome(result, work.store(netcdf.dump_program_fit(fit), ".nc"), result.converged)
+    return JobResult(result, work.store(netcdf.dump_program_fit(fit), ".nc"), result.converged)
 
 
 def rehearse(scratch: Path) -> None:

@@ -7,9 +7,9 @@ from bayesd.platform.questions import QUESTIONS
 from bayesd.platform.refits import REFIT, REGIONS
 from bayesd.platform.runs import ANALYSIS
 from bayesd_worker import answering, fitting, reanalysis, refitting
-from bayesd_worker.work import Outcome, Work
+from bayesd_worker.work import JobResult, Work
 
-KINDS: dict[str, Callable[[Work], Outcome]] = {
+KINDS: dict[str, Callable[[Work], JobResult]] = {
     FIT: fitting.fit_model,
     ANALYSIS: reanalysis.analyse,
     REGIONS: refitting.measure_regions,

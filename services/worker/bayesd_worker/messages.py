@@ -10,13 +10,13 @@ from bayesd.platform.leases import Lease
 
 
 @dataclass(frozen=True)
-class Order:
+class Assignment:
     lease: Lease
     scratch: Path
 
 
 @dataclass(frozen=True)
-class Parts:
+class AwaitedJobs:
     """The job is to run again once these have succeeded."""
 
     jobs: Sequence[NewJob]

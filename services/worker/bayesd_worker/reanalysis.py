@@ -16,10 +16,10 @@ from bayesd.posterior.hypotheses import HypothesesRequest, hypotheses
 from bayesd.posterior.summary import group_levels, summary
 from bayesd.schemas.schedules import Findings, Quantity, QuantityKind, Questions
 from bayesd.stats.estimates import Estimate, Summarizing
-from bayesd_worker.work import Outcome, Work
+from bayesd_worker.work import JobResult, Work
 
 
-def analyse(work: Work) -> Outcome:
+def analyse(work: Work) -> JobResult:
     fit = fits.load_fit(work.services, job := work.find_job(work.job.owner_id or ""))
     measure = partial(posterior_mass, fit, sample=partial(work.sample, sampler=refits.null_sampler(job)))
     asked, plan = work.request(Questions), fit.plan
@@ -52,7 +52,7 @@ def analyse(work: Work) -> Outcome:
         definitions=definitions(plan),
         error=error,
     )
-    return Outcome(findings, converged=findings.converged)
+    return JobResult(findings, converged=findings.converged)
 
 
 def _parameters(fit: Fit) -> Iterator[Quantity]:

@@ -26,7 +26,7 @@ from bayesd.schemas.jobs import Progress
 from bayesd.schemas.problems import Problem
 from bayesd_worker.fitting import rehearse
 from bayesd_worker.kinds import KINDS
-from bayesd_worker.messages import Order, Parts, Signal
+from bayesd_worker.messages import Assignment, AwaitedJobs, Signal
 from bayesd_worker.work import Work
 
 _SCRATCH = "the worker's scratch files"
@@ -38,7 +38,7 @@ def serve(supervisor: Connection, scratch: Path, niceness: int) -> None:
     settings = load_settings()
     logs.configure_logs(settings.log_level)
     services = Services(settings)
-    orders: queue.SimpleQueue[tuple[Order, threading.Event]] = queue.SimpleQueue()
+    orders: queue.SimpleQueue[tuple[Assignment, threading.Event]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(supervisor, orders), daemon=True).start()
     # If this fails, so will a job, which has someone to tell.
     with contextlib.suppress(BayesdError, OSError), tempfile.TemporaryDirectory(dir=scratch) as own:
@@ -54,7 +54,7 @@ def serve(supervisor: Connection, scratch: Path, niceness: int) -> None:
         supervisor.send(attempt(services, order, stop, supervisor.send))
 
 
-def _listen(supervisor: Connection, orders: queue.SimpleQueue[tuple[Order, threading.Event]]) -> None:
+def _listen(supervisor: Connection, orders: queue.SimpleQueue[tuple[Assignment, threading.Event]]) -> None:
     stop = threading.Event()
     try:
         while True:
@@ -67,14 +67,14 @@ def _listen(supervisor: Connection, orders: queue.SimpleQueue[tuple[Order, threa
 
 
 def attempt(
-    services: Services, order: Order, stop: threading.Event, report: Callable[[Progress], None]
-) -> Published | Problem | Parts | Signal:
+    services: Services, order: Assignment, stop: threading.Event, report: Callable[[Progress], None]
+) -> Published | Problem | AwaitedJobs | Signal:
     try:
         return _run(services, order, stop, report)
     except Stopped:
         return Signal.UNFINISHED
     except NeedsPartsError as needs:
-        return Parts(needs.parts)
+        return AwaitedJobs(needs.parts)
     except UnavailableError as error:
         log.warning("The job must wait: %s", error)
         stop.wait(1)
@@ -95,7 +95,7 @@ def attempt(
 
 
 def _run(
-    services: Services, order: Order, stop: threading.Event, report: Callable[[Progress], None]
+    services: Services, order: Assignment, stop: threading.Event, report: Callable[[Progress], None]
 ) -> Published:
     with services.database.read() as session:
         if (job := session.get(JobRow, order.lease.job_id)) is None:

@@ -17,7 +17,7 @@ from bayesd.platform.settings import Settings
 from bayesd.schemas.jobs import Progress
 from bayesd.schemas.problems import Problem
 from bayesd.toolchain.processes import start_child, stop_child
-from bayesd_worker.messages import Order, Parts, Signal
+from bayesd_worker.messages import Assignment, AwaitedJobs, Signal
 
 STOP_SECONDS = 0.7
 # The chains own the cores.
@@ -25,7 +25,7 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 # glibc would hand each freed array back to the kernel, and then wait for fresh pages for the next.
 _REUSED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 * 2**20), "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20)}
 
-Ending = Published | Problem | Parts | Signal
+Ending = Published | Problem | AwaitedJobs | Signal
 
 
 class Runner:
@@ -57,7 +57,7 @@ class Runner:
             self._ready = True
         return self._ready
 
-    def begin(self, order: Order) -> None:
+    def begin(self, order: Assignment) -> None:
         self.progress = Progress(stage="preparing")
         self._send(order)
 
@@ -97,7 +97,7 @@ class Runner:
         with contextlib.suppress(psutil.Error):
             yield from filter(_leads_group, self._process.children())
 
-    def _send(self, message: Order | Signal) -> None:
+    def _send(self, message: Assignment | Signal) -> None:
         with contextlib.suppress(OSError):  # it has died, as the next read will say
             self._connection.send(message)
 

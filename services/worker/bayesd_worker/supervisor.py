@@ -22,7 +22,7 @@ from bayesd.platform.leases import Lease, Published
 from bayesd.platform.refusals import StorageError, UnavailableError, out_of_memory, problem_of
 from bayesd.platform.services import Services
 from bayesd.schemas.problems import Problem
-from bayesd_worker.messages import Order, Parts, Signal
+from bayesd_worker.messages import Assignment, AwaitedJobs, Signal
 from bayesd_worker.runners import Ending, Runner
 
 BEAT_SECONDS = 0.5
@@ -101,7 +101,7 @@ class Supervisor:
     def _see_through(self, attempt: _Attempt) -> None:
         lease = attempt.lease
         scratch = self._scratch / f"{lease.job_id}-{lease.attempt}"
-        attempt.runner.begin(Order(lease, scratch))
+        attempt.runner.begin(Assignment(lease, scratch))
         outer = logs.job_id.set(lease.job_id)
         log.info("The job has started.", extra={"attempt": lease.attempt})
         try:
@@ -185,7 +185,7 @@ class Supervisor:
             self._insist(lambda: leases.hand_back(services, lease, crashed=died))
             log.info("The job's process died." if died else "The job was stopped or handed back.")
             return
-        if isinstance(ending, Parts):
+        if isinstance(ending, AwaitedJobs):
             try:
                 self._insist(partial(leases.hand_back, services, lease, parts=ending.jobs))
                 log.info("The job waits for its parts.")

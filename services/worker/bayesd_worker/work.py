@@ -30,7 +30,7 @@ _REPORT_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class Outcome:
+class JobResult:
     result: Record
     """The body of the answer."""
     artifact_key: str | None = None
@@ -42,7 +42,7 @@ class Outcome:
 
 @dataclass
 class Work:
-    """One attempt at a job. It may read anything, but changes the database only through its `Outcome`."""
+    """One attempt at a job. It may read anything, but changes the database only through its `JobResult`."""
 
     services: Services
     job: JobRow

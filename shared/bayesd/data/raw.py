@@ -10,7 +10,7 @@ from bayesd.data.table import StoredContrasts
 
 
 @dataclass(frozen=True)
-class File:
+class RawFile:
     content: bytes
     name: str
     format: Format

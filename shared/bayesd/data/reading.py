@@ -7,7 +7,7 @@ from bayesd.data.containers import check_is_format, compression_of, expand, form
 from bayesd.data.inheriting import read_like
 from bayesd.data.limits import check_bytes
 from bayesd.data.options import Format, Precedent, Reading, ReadOptions
-from bayesd.data.raw import File, RawTable
+from bayesd.data.raw import RawFile, RawTable
 from bayesd.data.table import Table
 from bayesd.data.tidy import tidy
 from bayesd.errors import BayesdError, InputError
@@ -41,7 +41,7 @@ def read_table(
     try:
         content = expand(content, compression) if compression else content
         check_is_format(content, filename, file_format)
-        raw: RawTable = reader.read(File(content, filename, file_format, options))
+        raw: RawTable = reader.read(RawFile(content, filename, file_format, options))
     except (BayesdError, MemoryError):
         raise
     except Exception as error:  # on a damaged file, these libraries raise anything from OSError to KeyError

@@ -13,7 +13,7 @@ from bayesd.design.algebra import Terms
 from bayesd.design.contrasts import Coding, Contrasts, contrast_names, custom_contrasts
 from bayesd.design.layout import INTERCEPT, Design, Term, Variable
 from bayesd.design.linear import Linear, is_intercept
-from bayesd.design.rows import Rows
+from bayesd.design.rows import ModelRows
 from bayesd.design.stored_contrasts import own_contrasts
 from bayesd.errors import InputError, LimitError
 from bayesd.expr.parser import parse
@@ -29,7 +29,9 @@ _NUMBERS_AT_ONCE = 2**22
 _ONES = Variable(text=INTERCEPT, inputs=(), ones=True)
 
 
-def learn_design(linear: Linear, rows: Rows, contrasts: ContrastChoice, *, keep_ones: bool = True) -> Design:
+def learn_design(
+    linear: Linear, rows: ModelRows, contrasts: ContrastChoice, *, keep_ones: bool = True
+) -> Design:
     """Without `keep_ones`, factors are coded as beside an intercept, and its column is left out."""
     variables = tuple(
         _ONES if linear.own_intercept and is_intercept(node) else learn_variable(node, rows, contrasts)
@@ -61,7 +63,7 @@ def arrange(terms: Terms, variables: Sequence[Variable], *, spanned: bool, inter
     return design
 
 
-def learn_variable(node: Node, rows: Rows, contrasts: ContrastChoice) -> Variable:
+def learn_variable(node: Node, rows: ModelRows, contrasts: ContrastChoice) -> Variable:
     value = rows.value(node)
     variable = plain_variable(node, rows)
     if isinstance(value, Basis) and len(value.names) > 1:
@@ -92,7 +94,7 @@ def learn_variable(node: Node, rows: Rows, contrasts: ContrastChoice) -> Variabl
     return variable.model_copy(update={"levels": levels, "contrasts": chosen, "suffixes": suffixes})
 
 
-def plain_variable(node: Node, rows: Rows) -> Variable:
+def plain_variable(node: Node, rows: ModelRows) -> Variable:
     return Variable(text=deparse(node), inputs=tuple(rows.scope.inputs(node)))
 
 
@@ -104,7 +106,7 @@ def contrast_keys(variable: Variable) -> list[str]:
     return [variable.text, *variable.inputs] if len(variable.inputs) == 1 else [variable.text]
 
 
-def model_matrix(design: Design, rows: Rows) -> Floats:
+def model_matrix(design: Design, rows: ModelRows) -> Floats:
     """(rows, columns), each column contiguous."""
     check_size(rows.size, design.width)
     expect_numbers(rows.size * design.width)
@@ -142,13 +144,13 @@ def check_size(rows: int, columns: int) -> None:
         )
 
 
-def offset_of(design: Design, rows: Rows) -> Floats:
+def offset_of(design: Design, rows: ModelRows) -> Floats:
     return reduce(
         np.add, (rows.numbers(parse(offset.text)) for offset in design.offsets), np.zeros(rows.size)
     )
 
 
-def level_codes(variable: Variable, rows: Rows) -> Ints:
+def level_codes(variable: Variable, rows: ModelRows) -> Ints:
     """Each row's position among a factor's levels. Refuses a level that the fit did not have."""
     node = parse(variable.text)
     factor = as_factor(rows.column(node))

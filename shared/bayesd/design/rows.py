@@ -16,7 +16,7 @@ from bayesd.expr.values import AnyValue, Value, as_column, as_numbers, spread
 
 
 @dataclass
-class Rows:
+class ModelRows:
     """Transforms learn from all of the scope's rows, as in R, and only then are incomplete rows dropped."""
 
     scope: Scope

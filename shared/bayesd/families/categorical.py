@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bayesd.arrays import Floats
 from bayesd.families.categories import Categories, normalized, stacked
-from bayesd.families.family import COUNT, Family, Parameter, Support
+from bayesd.families.family import COUNT, Family, FamilyParameter, Support
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +17,7 @@ class Categorical(Categories):
 
 CATEGORICAL = Family(
     "categorical",
-    (Parameter("mu", "for each category but the first, its log odds against the first", ("logit",)),),
+    (FamilyParameter("mu", "for each category but the first, its log odds against the first", ("logit",)),),
     Categorical,
     Support("labels or whole numbers", COUNT.holds, discrete=True),
     lambda y: {},

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from bayesd.arrays import Floats
-from bayesd.families.family import REAL, Distribution, Family, Parameter, Shape, positive, scale, spread
+from bayesd.families.family import REAL, Distribution, Family, FamilyParameter, Shape, positive, scale, spread
 from bayesd.families.gaussian import Gaussian
 from bayesd.families.links import REAL_LINKS, Linked, log_diff_exp
 
@@ -57,7 +57,7 @@ class ExGaussian(Distribution):
 EXGAUSSIAN = Family(
     "exgaussian",
     (
-        Parameter("mu", "mean", REAL_LINKS),
+        FamilyParameter("mu", "mean", REAL_LINKS),
         scale("standard deviation of the normal part"),
         positive("beta", "mean of the exponential part", "gamma(1, 0.1)", "normal(1.7, 1.3)"),
     ),

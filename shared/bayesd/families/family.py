@@ -89,7 +89,7 @@ def _select(value: Any, cells: Bools) -> Any:
 
 
 @dataclass(frozen=True)
-class Parameter:
+class FamilyParameter:
     """A distributional parameter. In a default prior, `{scale}` and `{least}` are taken from the response."""
 
     name: str
@@ -102,21 +102,25 @@ class Parameter:
     fixed: float | None = None  # where it is held unless it has a formula or a prior
 
 
-def positive(name: str, meaning: str, prior: str, intercept_prior: str = "student_t(3, 0, 2.5)") -> Parameter:
-    return Parameter(name, meaning, POSITIVE_LINKS, prior, intercept_prior, FROM_ZERO)
+def positive(
+    name: str, meaning: str, prior: str, intercept_prior: str = "student_t(3, 0, 2.5)"
+) -> FamilyParameter:
+    return FamilyParameter(name, meaning, POSITIVE_LINKS, prior, intercept_prior, FROM_ZERO)
 
 
-def probability(name: str, meaning: str) -> Parameter:
-    return Parameter(name, meaning, ("logit", "identity"), "beta(1, 1)", "logistic(0, 1)", UNIT)
+def probability(name: str, meaning: str) -> FamilyParameter:
+    return FamilyParameter(name, meaning, ("logit", "identity"), "beta(1, 1)", "logistic(0, 1)", UNIT)
 
 
-def scale(meaning: str) -> Parameter:
+def scale(meaning: str) -> FamilyParameter:
     return positive("sigma", meaning, "student_t(3, 0, {scale})", "student_t(3, 0, {scale})")
 
 
-POSITIVE_MEAN = Parameter("mu", "mean", (*POSITIVE_LINKS, "inverse"), domain=FROM_ZERO)
-COUNT_MEAN = Parameter("mu", "mean", (*POSITIVE_LINKS, "sqrt"), domain=FROM_ZERO)
-SUCCESS = Parameter("mu", "probability of success", (*PROBABILITY_LINKS, "identity", "log"), domain=UNIT)
+POSITIVE_MEAN = FamilyParameter("mu", "mean", (*POSITIVE_LINKS, "inverse"), domain=FROM_ZERO)
+COUNT_MEAN = FamilyParameter("mu", "mean", (*POSITIVE_LINKS, "sqrt"), domain=FROM_ZERO)
+SUCCESS = FamilyParameter(
+    "mu", "probability of success", (*PROBABILITY_LINKS, "identity", "log"), domain=UNIT
+)
 SHAPE = positive("shape", "shape", "gamma(0.01, 0.01)")
 PRECISION = positive("phi", "precision", "gamma(0.01, 0.01)")
 
@@ -142,7 +146,7 @@ BOUNDABLE = frozenset({"weights", "cens", "trunc"})
 @dataclass(frozen=True)
 class Family:
     name: str
-    parameters: tuple[Parameter, ...]  # mu comes first
+    parameters: tuple[FamilyParameter, ...]  # mu comes first
     distribution: Callable[..., Distribution]  # takes each parameter, and any `trials`, as a keyword
     support: Support
     start: Callable[[Floats], dict[str, float]]  # rough parameters from y, or from its share of the trials
@@ -156,7 +160,7 @@ class Family:
     base: "Family | None" = None  # the family that this one inflates, or puts behind a hurdle
 
     @cached_property
-    def by_name(self) -> dict[str, Parameter]:
+    def by_name(self) -> dict[str, FamilyParameter]:
         return {parameter.name: parameter for parameter in self.parameters}
 
 

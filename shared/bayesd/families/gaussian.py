@@ -7,11 +7,20 @@ import numpy as np
 from scipy import special
 
 from bayesd.arrays import Floats
-from bayesd.families.family import BOUNDABLE, REAL, Distribution, Family, Parameter, Shape, scale, spread
+from bayesd.families.family import (
+    BOUNDABLE,
+    REAL,
+    Distribution,
+    Family,
+    FamilyParameter,
+    Shape,
+    scale,
+    spread,
+)
 from bayesd.families.links import PROBABILITY_LINKS, REAL_LINKS, Linked
 
 LOG_ROOT_TWO_PI = 0.5 * math.log(2 * math.pi)
-MEAN = Parameter("mu", "mean", (*REAL_LINKS, *PROBABILITY_LINKS))
+MEAN = FamilyParameter("mu", "mean", (*REAL_LINKS, *PROBABILITY_LINKS))
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bayesd.arrays import Bools, Floats
-from bayesd.families.family import Distribution, Family, Parameter, Shape, Support, inside_unit, probability
+from bayesd.families.family import (
+    Distribution,
+    Family,
+    FamilyParameter,
+    Shape,
+    Support,
+    inside_unit,
+    probability,
+)
 from bayesd.families.links import UNIT, Linked
 from bayesd.families.truncation import NonZero
 
@@ -65,7 +73,7 @@ def hurdle(base: Family) -> Family:
 
 
 def _with_zeros(
-    base: Family, name: str, chance: Parameter, rest: Callable[[Distribution], Distribution]
+    base: Family, name: str, chance: FamilyParameter, rest: Callable[[Distribution], Distribution]
 ) -> Family:
     def distribution(**parameters: Linked) -> Distribution:
         zeros = parameters.pop(chance.name)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesd.arrays import Floats
-from bayesd.families.family import POSITIVE, Distribution, Family, Parameter, Shape, scale, spread
+from bayesd.families.family import POSITIVE, Distribution, Family, FamilyParameter, Shape, scale, spread
 from bayesd.families.gaussian import Gaussian
 from bayesd.families.links import Linked
 
@@ -35,7 +35,7 @@ class Lognormal(Distribution):
 
 LOGNORMAL = Family(
     "lognormal",
-    (Parameter("mu", "mean of log(y)", ("identity", "inverse")), scale("standard deviation of log(y)")),
+    (FamilyParameter("mu", "mean of log(y)", ("identity", "inverse")), scale("standard deviation of log(y)")),
     Lognormal,
     POSITIVE,
     lambda y: {"mu": float(np.log(y).mean()), "sigma": spread(np.log(y))},

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.families.categories import Categories, normalized, pick, stacked
-from bayesd.families.family import COUNT, Family, Parameter, Support, positive
+from bayesd.families.family import COUNT, Family, FamilyParameter, Support, positive
 from bayesd.families.links import PROBABILITY_LINKS, Link, Linked, log_diff_exp
 
 
@@ -93,7 +93,7 @@ def _ordinal(name: str, distribution: type[Ordinal]) -> Family:
     return Family(
         name,
         (
-            Parameter("mu", "latent mean", PROBABILITY_LINKS),
+            FamilyParameter("mu", "latent mean", PROBABILITY_LINKS),
             replace(positive("disc", "discrimination", "lognormal(0, 1)", "normal(0, 1)"), fixed=1),
         ),
         distribution,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesd.arrays import Floats
-from bayesd.families.family import POSITIVE, Distribution, Family, Parameter, Shape, positive, scale
+from bayesd.families.family import POSITIVE, Distribution, Family, FamilyParameter, Shape, positive, scale
 from bayesd.families.links import Linked
 from bayesd.families.lognormal import LOGNORMAL, Lognormal
 
@@ -41,7 +41,7 @@ class ShiftedLognormal(Distribution):
 SHIFTED_LOGNORMAL = Family(
     "shifted_lognormal",
     (
-        Parameter("mu", "mean of log(y - ndt)", ("identity", "inverse")),
+        FamilyParameter("mu", "mean of log(y - ndt)", ("identity", "inverse")),
         scale("standard deviation of log(y - ndt)"),
         positive("ndt", "shift, or non-decision time", "uniform(0, {least})", "flat"),
     ),

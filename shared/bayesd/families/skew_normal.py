@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from bayesd.arrays import Floats
-from bayesd.families.family import BOUNDABLE, REAL, Distribution, Family, Parameter, Shape, scale
+from bayesd.families.family import BOUNDABLE, REAL, Distribution, Family, FamilyParameter, Shape, scale
 from bayesd.families.gaussian import GAUSSIAN, MEAN, Gaussian
 from bayesd.families.links import Linked
 
@@ -74,7 +74,7 @@ SKEW_NORMAL = Family(
     (
         MEAN,
         scale("standard deviation"),
-        Parameter(
+        FamilyParameter(
             "alpha", "skew", ("identity", "log", "softplus", "squareplus"), "normal(0, 4)", "normal(0, 4)"
         ),
     ),

@@ -6,7 +6,16 @@ import numpy as np
 from scipy import special
 
 from bayesd.arrays import Floats
-from bayesd.families.family import BOUNDABLE, REAL, Distribution, Family, Parameter, Shape, scale, spread
+from bayesd.families.family import (
+    BOUNDABLE,
+    REAL,
+    Distribution,
+    Family,
+    FamilyParameter,
+    Shape,
+    scale,
+    spread,
+)
 from bayesd.families.gaussian import MEAN
 from bayesd.families.links import FROM_ZERO, Linked
 
@@ -57,7 +66,7 @@ STUDENT = Family(
     (
         MEAN,
         scale("scale"),
-        Parameter(
+        FamilyParameter(
             "nu",
             "degrees of freedom",
             ("logm1", "identity"),

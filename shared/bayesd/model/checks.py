@@ -8,7 +8,7 @@ from bayesd.data import remarks
 from bayesd.data.table import Factor, Numeric
 from bayesd.design.matrix import ContrastChoice, contrast_keys
 from bayesd.design.rank import dependent_columns
-from bayesd.design.rows import Rows
+from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, quoted, suggest
 from bayesd.expr.tree import Name
 from bayesd.model.formulas import Formulas
@@ -27,7 +27,7 @@ def refuse_collinear(plan: Plan, frame: Frame) -> None:
         parts = [_mean_of(plan, predictor), predictor] if predictor.kind == "cs" else [predictor]
         chosen = [(part, at) for part in parts for at, name in enumerate(part.coefficients) if name in flat]
         # The categories of a response share one matrix.
-        columns = tuple((id(frame.matrices[part.channel]), at) for part, at in chosen)
+        columns = tuple((id(frame.matrices[part.dpar_name]), at) for part, at in chosen)
         if not chosen or (predictor.kind, columns) in checked:
             continue
         checked.add((predictor.kind, columns))
@@ -36,7 +36,7 @@ def refuse_collinear(plan: Plan, frame: Frame) -> None:
 
 
 def _dependent(frame: Frame, chosen: Sequence[tuple[Predictor, int]], *, centering: bool) -> list[int]:
-    columns = [frame.matrices[part.channel][:, at] for part, at in chosen]
+    columns = [frame.matrices[part.dpar_name][:, at] for part, at in chosen]
     means = np.array([column.mean() if centering else 0.0 for column in columns])
     centers = np.array([part.centers[at] for part, at in chosen]) + means
     return dependent_columns(
@@ -81,7 +81,7 @@ def check_knot_names(plan: Plan) -> None:
 
 def notes_on(
     formulas: Formulas,
-    rows: Rows,
+    rows: ModelRows,
     predictors: Sequence[Predictor],
     parameters: Parameters,
     contrasts: ContrastChoice,
@@ -102,7 +102,9 @@ def _centring_remarks(predictors: Sequence[Predictor], parameters: Parameters) -
             yield "centered_intercept", message
 
 
-def _remarks(formulas: Formulas, rows: Rows, contrasts: ContrastChoice) -> Iterator[tuple[str, str | None]]:
+def _remarks(
+    formulas: Formulas, rows: ModelRows, contrasts: ContrastChoice
+) -> Iterator[tuple[str, str | None]]:
     for name, node in formulas.inputs(rows.scope).items():
         column, uploaded = rows.data_column(node), rows.scope.table.columns[name]
         yield from (("column_note", note) for note in uploaded.notes)

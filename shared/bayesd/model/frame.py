@@ -36,8 +36,8 @@ class GroupRows:
 @dataclass(frozen=True, eq=False)
 class Frame:
     size: int
-    matrices: Mapping[str, Floats]  # by channel: (rows, coefficients), centred
-    offsets: Mapping[str, Floats]  # by channel, for those that have any: (rows,)
+    matrices: Mapping[str, Floats]  # by linear predictor: (rows, coefficients), centred
+    offsets: Mapping[str, Floats]  # by linear predictor, for those that have any: (rows,)
     groups: tuple[GroupRows, ...]  # one for each group term of the plan
     observed: tuple[Observed, ...]  # one for each response
     covariates: Mapping[str, Floats] = field(default_factory=dict)  # of non-linear formulas: (rows,)
@@ -47,8 +47,8 @@ class Frame:
         chosen = np.flatnonzero(chosen) if chosen.dtype == np.bool_ else chosen
         return Frame(
             size=len(chosen),
-            matrices={channel: matrix[rows] for channel, matrix in self.matrices.items()},
-            offsets={channel: offset[rows] for channel, offset in self.offsets.items()},
+            matrices={dpar: matrix[rows] for dpar, matrix in self.matrices.items()},
+            offsets={dpar: offset[rows] for dpar, offset in self.offsets.items()},
             groups=tuple(group.take(rows) for group in self.groups),
             observed=tuple(observed.take(chosen) for observed in self.observed),
             covariates={text: values[rows] for text, values in self.covariates.items()},

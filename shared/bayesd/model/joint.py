@@ -14,16 +14,16 @@ from bayesd.model.response.likelihood import Likelihood
 from bayesd.model.response.rescor import conditioning, observed_name
 
 
-def with_nonlinear(plan: Plan, frame: Frame, channels: Mapping[str, Floats]) -> dict[str, Floats]:
-    """The channels, with the means that non-linear formulas give."""
-    return {**channels} | {each.channel: each.mean(channels, frame.covariates) for each in plan.nonlinear}
+def with_nonlinear(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> dict[str, Floats]:
+    """The distributional parameters, with the means that non-linear formulas give."""
+    return {**dpars} | {each.dpar_name: each.mean(dpars, frame.covariates) for each in plan.nonlinear}
 
 
-def conditioned(plan: Plan, frame: Frame, channels: Mapping[str, Floats]) -> Mapping[str, Floats]:
-    """With correlated residuals, the channels of each response given the values of those before it."""
+def conditioned(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> Mapping[str, Floats]:
+    """With correlated residuals, the parameters of each response given the values of those before it."""
     if not plan.rescor:
-        return channels
-    known = dict(channels)
+        return dpars
+    known = dict(dpars)
     for response, observed in zip(plan.responses, frame.observed, strict=True):
         assert observed.y is not None
         known[observed_name(response)] = observed.y
@@ -36,7 +36,7 @@ def likelihoods_of(plan: Plan, frame: Frame) -> list[Likelihood]:
     return [Likelihood(*pair) for pair in zip(plan.responses, frame.observed, strict=True)]
 
 
-def log_likelihood(plan: Plan, frame: Frame, channels: Mapping[str, Floats]) -> Floats:
-    """Of all responses together, (draws, rows). The channels have been through `with_nonlinear`."""
-    given = conditioned(plan, frame, channels)
+def log_likelihood(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> Floats:
+    """Of all responses together, (draws, rows). `dpars` have been through `with_nonlinear`."""
+    given = conditioned(plan, frame, dpars)
     return reduce(np.add, (each.log_density(given) for each in likelihoods_of(plan, frame)))

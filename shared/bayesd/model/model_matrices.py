@@ -8,7 +8,7 @@ from bayesd.arrays import Floats, Ints
 from bayesd.cost import expect_numbers
 from bayesd.data.table import Numeric, Table
 from bayesd.design.matrix import check_size, model_matrix, offset_of
-from bayesd.design.rows import Rows
+from bayesd.design.rows import ModelRows
 from bayesd.expr.parser import parse
 from bayesd.model.formulas import read_formulas, read_left_sides
 from bayesd.model.frame import Frame, GroupRows
@@ -65,7 +65,7 @@ def build_frame(
     groups: Sequence[GroupTerm],
     nonlinear: Sequence[Nonlinear],
     observed: tuple[Observed, ...],
-    rows: Rows,
+    rows: ModelRows,
     effects: Collection[Effect] | None = None,
 ) -> Frame:
     """Has the group effects that are among `effects`, or all."""
@@ -83,15 +83,15 @@ def build_frame(
     covariates = [variable.text for each in nonlinear for variable in each.covariates.values()]
     return Frame(
         size=rows.size,
-        matrices={each.channel: built[key][0] for each, key in zip(predictors, keys, strict=True)},
-        offsets={each.channel: offset_of(each.design, rows) for each in predictors if each.design.offsets},
+        matrices={each.dpar_name: built[key][0] for each, key in zip(predictors, keys, strict=True)},
+        offsets={each.dpar_name: offset_of(each.design, rows) for each in predictors if each.design.offsets},
         groups=tuple(next(blocks) if term.smooth else group_rows(term, rows, effects) for term in groups),
         observed=observed,
         covariates={text: rows.numbers(parse(text)) for text in covariates},
     )
 
 
-def _columns(predictor: Predictor, rows: Rows) -> tuple[Floats, list[Floats]]:
+def _columns(predictor: Predictor, rows: ModelRows) -> tuple[Floats, list[Floats]]:
     """A predictor's centred matrix, and its penalised blocks."""
     special = [term.columns(rows) for term in predictor.special_by_column]
     matrix = model_matrix(predictor.design, rows)

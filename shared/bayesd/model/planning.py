@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bayesd.cost import expect_numbers, expect_records
 from bayesd.data.table import Table
 from bayesd.design.matrix import plain_variable
-from bayesd.design.rows import Rows
+from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError
 from bayesd.expr.scope import derivation_order
 from bayesd.expr.tree import deparse
@@ -110,15 +110,15 @@ def _targets(formulas: ResponseFormulas, response: Response) -> Iterator[tuple[T
     mean, resp = formulas.mean, response.resp
     means = dict.fromkeys(response.mean_parameters, mean) if isinstance(mean, RightSide) else {}
     for name, right in (means | {**formulas.others}).items():
-        yield Target(channel=response.channel(name), dpar="" if name == "mu" else name, resp=resp), right
+        yield Target(dpar_name=response.dpar_name(name), dpar="" if name == "mu" else name, resp=resp), right
     for name, right in mean.parameters.items() if isinstance(mean, NonlinearFormula) else ():
-        yield Target(channel=response.channel(name), resp=resp, nlpar=name), right
+        yield Target(dpar_name=response.dpar_name(name), resp=resp, nlpar=name), right
 
 
-def _learn_nonlinear(formula: NonlinearFormula, response: Response, rows: Rows) -> Nonlinear:
+def _learn_nonlinear(formula: NonlinearFormula, response: Response, rows: ModelRows) -> Nonlinear:
     return Nonlinear(
-        channel=response.channel("mu"),
+        dpar_name=response.dpar_name("mu"),
         expression=deparse(formula.expression),
-        parameters={name: response.channel(name) for name in formula.parameters},
+        parameters={name: response.dpar_name(name) for name in formula.parameters},
         covariates={name: plain_variable(node, rows) for name, node in formula.covariates.items()},
     )

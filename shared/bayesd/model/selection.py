@@ -17,7 +17,7 @@ from bayesd.data.table import (
     as_times,
     spelled_numbers,
 )
-from bayesd.design.rows import Rows
+from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, listed, quoted, suggest
 from bayesd.expr.scope import Scope
 from bayesd.expr.tree import Name, Node, deparse
@@ -27,7 +27,7 @@ from bayesd.model.plan import Input, Plan, RowAccount
 from bayesd.model.spec import ModelSpec, Units
 
 
-def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[Rows, RowAccount]:
+def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[ModelRows, RowAccount]:
     """Applies the filter, lets transforms learn from the rows that pass, and drops the incomplete ones."""
     known = [*table.columns, *formulas.derived]
     for name in spec.factors:
@@ -46,7 +46,7 @@ def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[Rows
         passing, filtered, missing = _filter(formulas.filter, scope)
         table, row_numbers = table.take(passing), row_numbers[passing]
     units = spec.units or Units()
-    rows = Rows(
+    rows = ModelRows(
         Scope(
             table,
             row_numbers,
@@ -71,7 +71,7 @@ def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[Rows
     return rows, account
 
 
-def describe_inputs(formulas: Formulas, rows: Rows) -> tuple[Input, ...]:
+def describe_inputs(formulas: Formulas, rows: ModelRows) -> tuple[Input, ...]:
     """Call this last: it is in learning the designs that numbers turn out to be used as labels."""
     return tuple(
         describe_input(name, rows.data_column(node), as_labels=name in rows.scope.used_as_labels)
@@ -92,7 +92,7 @@ def describe_input(name: str, column: Column, *, as_labels: bool) -> Input:
     return Input(name=name, kind="numeric", values=tuple(np.unique(labels).tolist()), time=column.time)
 
 
-def new_rows(plan: Plan, table: Table) -> Rows:
+def new_rows(plan: Plan, table: Table) -> ModelRows:
     """Any rows, seen through what the plan learned. A column is needed only once it is asked for."""
     inputs = {each.name: each for each in plan.inputs}
 
@@ -119,7 +119,7 @@ def new_rows(plan: Plan, table: Table) -> Rows:
         factors=plan.spec.factors,
         learned=plan.learned,
     )
-    return Rows(scope)
+    return ModelRows(scope)
 
 
 def _filter(condition: Node, scope: Scope) -> tuple[Ints, int, Counter[str]]:
@@ -135,7 +135,7 @@ def _filter(condition: Node, scope: Scope) -> tuple[Ints, int, Counter[str]]:
             hint="Compare a column with a value, as in correct == 1.",
             place=condition.place,
         )
-    reasons = Rows(scope).reasons(condition)
+    reasons = ModelRows(scope).reasons(condition)
     missing = Counter({name: int(rows.sum()) for name, rows in reasons.items()})
     if undefined := int(np.sum(truth.missing & ~np.any(list(reasons.values()), axis=0))):
         missing[deparse(condition)] = undefined

@@ -20,7 +20,7 @@ from bayesd.model.predictors.predictors import Predictor
 from bayesd.model.response.likelihood import Likelihood
 from bayesd.model.response.response import LEFT, RIGHT
 from bayesd.priors.sampled import Sampled
-from bayesd.stats.cones import Limits, find_move, move_by_products, overlap_is_proven
+from bayesd.stats.cones import Constraints, find_move, move_by_products, overlap_is_proven
 
 _MOST_IN_ONE_PROGRAM = 1_000_000
 """Limits times coefficients, of all categories together."""
@@ -29,7 +29,7 @@ _RAREST_CATEGORIES = 3
 
 @dataclass(frozen=True)
 class _Problem:
-    limits: Limits
+    limits: Constraints
     intercepts: tuple[str, ...]  # the first columns
     slopes: tuple[str, ...]
 
@@ -41,9 +41,9 @@ def refuse_separation(plan: Plan, frame: Frame) -> None:
         counted = np.arange(frame.size) if observed.weights is None else np.flatnonzero(observed.weights > 0)
         likelihood = Likelihood(response, observed.take(counted))
         columns = {
-            each.channel: _Columns(each, frame.matrices[each.channel], counted, flat)
+            each.dpar_name: _Columns(each, frame.matrices[each.dpar_name], counted, flat)
             for each in plan.predictors
-            if each.channel in response.channels
+            if each.dpar_name in response.dpars
         }
         if not any(name in flat for each in columns.values() for name in each.names):
             continue
@@ -68,7 +68,7 @@ class _Columns:
 
     def problem(self, no_fall: Bools, no_rise: Bools) -> _Problem:
         rows, signs = _signed_rows(no_fall, no_rise)
-        limits = Limits(len(rows), len(self.kept), lambda at: self.times(rows[at], signs[at]))
+        limits = Constraints(len(rows), len(self.kept), lambda at: self.times(rows[at], signs[at]))
         return _Problem(limits, self.intercepts, self.slopes)
 
 
@@ -78,10 +78,10 @@ def _findings(
     """For each way in which coefficients might run away, those that do."""
     response, y = likelihood.response, likelihood.y
     if response.thresholds:
-        if response.channel("mu") in columns:  # a non-linear mean has no columns
-            yield _runaways(_ordinal(likelihood, columns[response.channel("mu")]), sampled)
+        if response.dpar_name("mu") in columns:  # a non-linear mean has no columns
+            yield _runaways(_ordinal(likelihood, columns[response.dpar_name("mu")]), sampled)
     elif response.categories:
-        by_category = [columns[channel] for channel in response.mean_channels]
+        by_category = [columns[dpar] for dpar in response.mean_dpars]
         if len(y) * len(by_category) * sum(len(each.kept) for each in by_category) <= _MOST_IN_ONE_PROGRAM:
             yield _runaways(_categorical(y, by_category), sampled)
             return
@@ -92,7 +92,7 @@ def _findings(
         yield _runaways_together(y.astype(np.int64), by_category, sampled)
     else:
         for name, (no_fall, no_rise) in _forbidden_moves(likelihood).items():
-            if (found := columns.get(response.channel(name))) and not (no_fall & no_rise).all():
+            if (found := columns.get(response.dpar_name(name))) and not (no_fall & no_rise).all():
                 yield _runaways(found.problem(no_fall, no_rise), sampled)
 
 
@@ -128,7 +128,7 @@ def _ordinal(likelihood: Likelihood, mean: _Columns) -> _Problem:
     present, y = np.unique(likelihood.y.astype(np.int64), return_inverse=True)
     rows, signs = _signed_rows(y > 0, y < len(present) - 1)
     crossed = y[rows] - (signs > 0)
-    names = tuple(response.threshold_channels[k] for k in present[:-1])
+    names = tuple(response.threshold_dpars[k] for k in present[:-1])
     thresholds: Floats = np.eye(len(names))
     if response.equidistant:
         names, thresholds = spacing_names(response), np.vander(present[:-1], 2, True).astype(np.float64)
@@ -136,7 +136,7 @@ def _ordinal(likelihood: Likelihood, mean: _Columns) -> _Problem:
     def take(at: Ints) -> Floats:
         return np.hstack([-signs[at, None] * thresholds[crossed[at]], mean.times(rows[at], signs[at])])
 
-    return _Problem(Limits(len(rows), len(names) + len(mean.slopes), take), names, mean.slopes)
+    return _Problem(Constraints(len(rows), len(names) + len(mean.slopes), take), names, mean.slopes)
 
 
 def _categorical(y: Floats, by_category: Sequence[_Columns]) -> _Problem:
@@ -154,7 +154,7 @@ def _categorical(y: Floats, by_category: Sequence[_Columns]) -> _Problem:
         ]
         return np.hstack(blocks)[:, order]
 
-    return _Problem(Limits(len(rows), len(order), take), intercepts, slopes)
+    return _Problem(Constraints(len(rows), len(order), take), intercepts, slopes)
 
 
 def _runaways(problem: _Problem, sampled: Mapping[str, Sampled]) -> list[str]:
@@ -171,7 +171,9 @@ def _runaways(problem: _Problem, sampled: Mapping[str, Sampled]) -> list[str]:
     moving = [sampled[names[i]] for i in free]
     if all(each.proper for each in moving):
         return []
-    limits = Limits(whole.count, len(free), lambda at: whole.take(at)[:, free] * (whole.count / sizes[free]))
+    limits = Constraints(
+        whole.count, len(free), lambda at: whole.take(at)[:, free] * (whole.count / sizes[free])
+    )
     if overlap_is_proven(limits):
         return []
     cost = np.array([1e-3 if each.name in problem.intercepts else 1.0 for each in moving])

@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 import redis
 import redis.asyncio
+import redis.asyncio.retry
 from celery import Celery
 from kombu.exceptions import OperationalError
 from kombu.utils.url import as_url
@@ -62,7 +63,8 @@ class Broker:
         return redis.Redis(decode_responses=True, retry=Retry(NoBackoff(), 0), **_TIMEOUTS | self._address)
 
     def async_client(self) -> redis.asyncio.Redis:
-        return redis.asyncio.Redis(decode_responses=True, retry=None, **_TIMEOUTS | self._address)
+        once = redis.asyncio.retry.Retry(NoBackoff(), 0)
+        return redis.asyncio.Redis(decode_responses=True, retry=once, **_TIMEOUTS | self._address)
 
     def check(self) -> None:
         """Raise unless Redis answers."""
@@ -164,8 +166,10 @@ def _parsed(url: str) -> dict[str, Any]:
 
 
 def _celery_url(address: dict[str, Any]) -> str:
-    user, password, number = address.get("username"), address.get("password"), address.get("db", 0)
+    user, password, number = address.get("username", ""), address.get("password", ""), address.get("db", 0)
     if path := address.get("unix_socket_path"):
         place = as_url("redis+socket", user=user, password=password, path=quote(path.lstrip("/")))
         return f"{place}?virtual_host={number}"
-    return as_url("redis", address.get("host", "localhost"), address.get("port"), user, password, str(number))
+    return as_url(
+        "redis", address.get("host", "localhost"), address.get("port", 0), user, password, str(number)
+    )

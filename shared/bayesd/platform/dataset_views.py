@@ -19,7 +19,7 @@ from bayesd.schemas.datasets import Dataset, DatasetSummary, Rows
 MAX_PREVIEW_CELLS = 200_000
 
 
-class RowsRequest(Record):
+class RowRangeRequest(Record):
     offset: int
     limit: int
 
@@ -57,7 +57,7 @@ def summaries(session: Session, versions: Sequence[tuple[DatasetRow, VersionRow]
     ]
 
 
-def rows(subject: Subject, request: RowsRequest) -> Rows:
+def rows(subject: Subject, request: RowRangeRequest) -> Rows:
     table, offset = subject.table(), request.offset
     end = min(table.rows, offset + min(request.limit, MAX_PREVIEW_CELLS // len(table.columns)))
     columns = [cells_of(column) for column in table.take(np.arange(offset, end)).columns.values()]

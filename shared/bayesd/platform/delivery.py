@@ -28,7 +28,7 @@ _SECRET_PREFIX = "whsec_"
 
 
 @dataclass(frozen=True)
-class Parcel:
+class DueDelivery:
     id: str
     webhook_id: str
     attempt: int
@@ -41,7 +41,7 @@ def new_signing_secret() -> str:
     return _SECRET_PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
 
 
-def take_due(services: Services, most: int) -> list[Parcel]:
+def take_due(services: Services, most: int) -> list[DueDelivery]:
     """Reserve deliveries. If this process dies, they fall due again when the reservation runs out."""
     now = services.database.now
     due = DeliveryRow.next_attempt_at <= now
@@ -62,17 +62,17 @@ def take_due(services: Services, most: int) -> list[Parcel]:
             .returning(DeliveryRow.id, DeliveryRow.attempts, DeliveryRow.body)
         )
         return [
-            Parcel(key, hooks[key].id, attempt, hooks[key].url, hooks[key].secret, body)
+            DueDelivery(key, hooks[key].id, attempt, hooks[key].url, hooks[key].secret, body)
             for key, attempt, body in taken
         ]
 
 
-async def deliver(services: Services, parcel: Parcel, resolve: Resolver = system_resolver) -> None:
+async def deliver(services: Services, due: DueDelivery, resolve: Resolver = system_resolver) -> None:
     answer = None
     try:
         async with asyncio.timeout(TIMEOUT_SECONDS):
-            addresses = await vetted_addresses(parcel.url, services.settings.webhook_networks, resolve)
-            answer = await _post(parcel, addresses)
+            addresses = await vetted_addresses(due.url, services.settings.webhook_networks, resolve)
+            answer = await _post(due, addresses)
         failure = None if answer.is_success else f"It answered {answer.status_code}."
     except InputError as error:
         failure = error.detail
@@ -83,22 +83,22 @@ async def deliver(services: Services, parcel: Parcel, resolve: Resolver = system
         failure = (
             f"The connection failed ({'unverified certificate' if unverified else type(error).__name__})."
         )
-    await asyncio.to_thread(_record, services, parcel, failure, answer)
+    await asyncio.to_thread(_record, services, due, failure, answer)
 
 
-async def _post(parcel: Parcel, addresses: list[str]) -> httpx.Response:
-    url, timestamp = httpx.URL(parcel.url), str(int(time.time()))
-    key = base64.b64decode(parcel.secret.removeprefix(_SECRET_PREFIX))
-    signature = hmac.digest(key, f"{parcel.id}.{timestamp}.{parcel.body}".encode(), "sha256")
+async def _post(due: DueDelivery, addresses: list[str]) -> httpx.Response:
+    url, timestamp = httpx.URL(due.url), str(int(time.time()))
+    key = base64.b64decode(due.secret.removeprefix(_SECRET_PREFIX))
+    signature = hmac.digest(key, f"{due.id}.{timestamp}.{due.body}".encode(), "sha256")
     request = httpx.Request(
         "POST",
         url.copy_with(host=addresses[0]),
-        content=parcel.body,
+        content=due.body,
         headers={
             "Host": url.netloc.decode(),
             "Content-Type": "application/json",
             "User-Agent": "bayesd",
-            "webhook-id": parcel.id,
+            "webhook-id": due.id,
             "webhook-timestamp": timestamp,
             "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
         },
@@ -111,7 +111,7 @@ async def _post(parcel: Parcel, addresses: list[str]) -> httpx.Response:
     except (httpx.ConnectError, httpx.ConnectTimeout):
         if len(addresses) == 1:
             raise
-        return await _post(parcel, addresses[1:])
+        return await _post(due, addresses[1:])
 
 
 _certificates = functools.cache(httpx.create_ssl_context)
@@ -130,26 +130,26 @@ def _pause_asked(answer: httpx.Response) -> float:
     return min(max(0, seconds), LONGEST_PAUSE_SECONDS)
 
 
-def _record(services: Services, parcel: Parcel, failure: str | None, answer: httpx.Response | None) -> None:
-    now, hook = services.database.now, update(WebhookRow).where(WebhookRow.id == parcel.webhook_id)
+def _record(services: Services, due: DueDelivery, failure: str | None, answer: httpx.Response | None) -> None:
+    now, hook = services.database.now, update(WebhookRow).where(WebhookRow.id == due.webhook_id)
     gone = answer is not None and answer.status_code == httpx.codes.GONE
-    again = failure is not None and not gone and parcel.attempt <= len(RETRY_SECONDS)
+    again = failure is not None and not gone and due.attempt <= len(RETRY_SECONDS)
     with services.database.write() as session:
         if gone:
             session.execute(hook.values(disabled_at=now))
             session.execute(
                 update(DeliveryRow)
-                .where(DeliveryRow.webhook_id == parcel.webhook_id, DeliveryRow.next_attempt_at.is_not(None))
+                .where(DeliveryRow.webhook_id == due.webhook_id, DeliveryRow.next_attempt_at.is_not(None))
                 .values(next_attempt_at=None, last_error="The webhook is disabled, since it answered 410.")
             )
         elif failure and answer is not None and (pause := _pause_asked(answer)):
             session.execute(hook.values(paused_until=now + pause))
         session.execute(
             update(DeliveryRow)
-            .where(DeliveryRow.id == parcel.id, DeliveryRow.attempts == parcel.attempt)
+            .where(DeliveryRow.id == due.id, DeliveryRow.attempts == due.attempt)
             .values(
                 last_error=failure,
                 delivered_at=None if failure else now,
-                next_attempt_at=now + RETRY_SECONDS[parcel.attempt - 1] if again else None,
+                next_attempt_at=now + RETRY_SECONDS[due.attempt - 1] if again else None,
             )
         )

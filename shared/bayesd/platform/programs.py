@@ -15,7 +15,7 @@ from bayesd.platform.refusals import ForbiddenError
 from bayesd.platform.services import Transaction
 from bayesd.platform.settings import Settings
 from bayesd.platform.tables import JobRow, KeyRow, ProgramRow
-from bayesd.posterior.evidence.preconditioned import standardized
+from bayesd.posterior.evidence.preconditioned import preconditioned
 from bayesd.records import Record
 from bayesd.sampling.program.program import program_of
 from bayesd.schemas.fits import ProgramDigests, ProgramOrder, ProgramRequest
@@ -93,7 +93,7 @@ def program_file(subject: Subject, request: ProgramPart) -> File:
     if fits.is_of_program(job):
         content = (source_of if request.part == "text" else data_of)(database, job).encode()
     else:
-        found = standardized(subject.fit())
+        found = preconditioned(subject.fit())
         expect_numbers(_COPIES_AS_TEXT * sum(each.size for each in found.rows.matrices.values()))
         expect_numbers(_COPIES_AS_TEXT * found.rows.size * (2 + len(found.rows.groups)))
         program = program_of(found.transport, found.rows)

@@ -143,7 +143,7 @@ def _history_plot(subject: Subject, request: files.HistoryDrawing) -> File:
 
 
 DRY_RUN = _question("dry_run", ModelSpec, lambda subject, spec: preview(spec, subject.table()))
-ROWS = _question("rows", dataset_views.RowsRequest, dataset_views.rows)
+ROWS = _question("rows", dataset_views.RowRangeRequest, dataset_views.rows)
 CROSSTAB = _question("crosstab", dataset_views.CrosstabRequest, dataset_views.cross)
 VARIATION = _question("variation", dataset_views.VariationRequest, dataset_views.vary)
 DATASET_FILE = _question("dataset_file", files.Export, files.dataset_file)

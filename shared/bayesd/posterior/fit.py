@@ -1,4 +1,4 @@
-"""A fitted model, and the one way from its draws to the likelihood's channels on any rows."""
+"""A fitted model, and the one way from its draws to the distributional parameters on any rows."""
 
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -41,7 +41,7 @@ class Block:
     plan: Plan
     rows: slice
     frame: Frame
-    channels: Mapping[str, Floats]  # (draws, rows) with a predictor, or else (draws, 1)
+    dpars: Mapping[str, Floats]  # (draws, rows) with a predictor, or else (draws, 1)
 
     def generator(self, seed: int) -> np.random.Generator:
         """A block has random numbers of its own, so that the order of the work does not matter."""
@@ -52,14 +52,14 @@ class Block:
 
     def log_likelihood(self) -> Floats:
         """Of each row, over all responses: (draws, rows)."""
-        return log_likelihood(self.plan, self.frame, self.channels)
+        return log_likelihood(self.plan, self.frame, self.dpars)
 
     def simulate(self, rng: np.random.Generator) -> list[Floats]:
         """New values of each response, (draws, rows). With correlated residuals, each given those before."""
         observed = [replace(each, y=np.zeros(each.size)) for each in self.frame.observed]
         simulated = []
         for position, response in enumerate(self.plan.responses):
-            given = conditioned(self.plan, replace(self.frame, observed=tuple(observed)), self.channels)
+            given = conditioned(self.plan, replace(self.frame, observed=tuple(observed)), self.dpars)
             simulated.append(self.likelihood(response).simulate(given, rng))
             observed[position] = replace(observed[position], y=simulated[-1])
         return simulated
@@ -149,7 +149,7 @@ class Fit(SampledFit):
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def channels(self, frame: Frame, new_levels: NewLevels | None = None) -> dict[str, Floats]:
+    def dpars(self, frame: Frame, new_levels: NewLevels | None = None) -> dict[str, Floats]:
         """The likelihood's inputs: (draws, rows) on the link scale with a predictor, or else (draws, 1)."""
         # Built as (rows, draws) and handed out transposed: what follows sorts and sums each row's draws.
         sums = {name: frame.matrices[name] @ matrix for name, matrix in self._coefficients.items()}
@@ -161,10 +161,10 @@ class Fit(SampledFit):
             for member in rows.members:
                 for name, part in _group_parts(term, member, effects):
                     sums[name] += part
-        scalars = (name for each in self.plan.responses for name in each.channels if name in self.values)
+        scalars = (name for each in self.plan.responses for name in each.dpars if name in self.values)
         roots = root_names(self.plan.responses) if self.plan.rescor else []
-        channels = {name: self.values[name][:, None] for name in (*scalars, *roots)}
-        return with_nonlinear(self.plan, frame, channels | {name: total.T for name, total in sums.items()})
+        dpars = {name: self.values[name][:, None] for name in (*scalars, *roots)}
+        return with_nonlinear(self.plan, frame, dpars | {name: total.T for name, total in sums.items()})
 
     def _stretches(self, frame: Frame) -> list[slice]:
         width = max(1, *(len(each.categories) for each in self.plan.responses))
@@ -175,27 +175,27 @@ class Fit(SampledFit):
     def _block(self, frame: Frame, rows: slice, new_levels: NewLevels | None) -> Block:
         expect()
         part = frame.take(rows)
-        return Block(self.plan, rows, part, self.channels(part, new_levels))
+        return Block(self.plan, rows, part, self.dpars(part, new_levels))
 
     @cached_property
     def _coefficients(self) -> dict[str, Floats]:
-        """By channel: (coefficients, draws)."""
+        """By linear predictor: (coefficients, draws)."""
         return {
-            each.channel: np.reshape([self.values[name] for name in each.coefficients], (-1, self.size))
+            each.dpar_name: np.reshape([self.values[name] for name in each.coefficients], (-1, self.size))
             for each in self.plan.predictors
         }
 
 
 def _group_parts(term: GroupTerm, rows: GroupRows, effects: Floats) -> Iterator[tuple[str, Floats]]:
-    """What a term adds to each of its channels: (rows, draws)."""
+    """What a term adds to each of its linear predictors: (rows, draws)."""
     levels, columns, draws = effects.shape
-    channels = np.array([column.channel for column in term.columns])
+    dpars = np.array([column.dpar_name for column in term.columns])
     wanted = rows.values.any(axis=0)
-    for channel in dict.fromkeys(channels[wanted].tolist()):
-        own = np.flatnonzero(wanted & (channels == channel))
+    for dpar in dict.fromkeys(dpars[wanted].tolist()):
+        own = np.flatnonzero(wanted & (dpars == dpar))
         positions = columns * rows.index[:, None] + own
         design = sparse.csr_array(
             (rows.values[:, own].ravel(), positions.ravel(), len(own) * np.arange(len(positions) + 1)),
             shape=(len(positions), levels * columns),
         )
-        yield channel, design @ effects.reshape(-1, draws)
+        yield dpar, design @ effects.reshape(-1, draws)

@@ -118,7 +118,7 @@ class Group:
         """A varying intercept moves all of an ordinal response's thresholds, the opposite way."""
         for response in self._plan.responses:
             sign = -1.0 if response.family in _PREDICTOR_MINUS_THRESHOLD else 1.0
-            shift = self._deviations.get(Target(channel="", resp=response.resp).qualified(INTERCEPT), {})
+            shift = self._deviations.get(Target(dpar_name="", resp=response.resp).qualified(INTERCEPT), {})
             for name in threshold_names(response):
                 yield name.removeprefix("b_"), ByLevel({name: sign}, dict.fromkeys(shift, -sign))
 

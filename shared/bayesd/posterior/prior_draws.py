@@ -17,7 +17,7 @@ from bayesd.model.predictors.predictors import GroupTerm
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.new_levels import NewLevels
 from bayesd.priors.sampled import Sampled
-from bayesd.sampling.coordinates.correlations import angle_powers, correlation_root
+from bayesd.sampling.coordinates.correlations import correlation_root, partial_powers
 
 Source = Literal["posterior", "prior"]
 
@@ -96,7 +96,7 @@ def _increasing(run: Sequence[Sampled], size: int, rng: np.random.Generator) -> 
 
 def _lkj(width: int, eta: float, size: int, rng: np.random.Generator) -> Floats:
     """(pairs, draws), by way of the partial correlations, which are independent."""
-    powers = angle_powers(width, eta)
+    powers = partial_powers(width, eta)
     with np.errstate(divide="ignore"):
         root = correlation_root(np.arctanh(2 * rng.beta(powers, powers, (size, len(powers))) - 1), width)
     return np.asarray((root @ root.mT)[:, *np.tril_indices(width, -1)].T)

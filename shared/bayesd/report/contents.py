@@ -17,7 +17,16 @@ from bayesd.posterior.comparison.loo import Loo
 from bayesd.posterior.evidence.indices import IndicesRequest, indices
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.summary import Summary, summary
-from bayesd.report.document import Block, Equations, Heading, Listing, Paragraph, ReportFormat, Table, write
+from bayesd.report.document import (
+    Block,
+    Equations,
+    Heading,
+    Listing,
+    Paragraph,
+    ReportFormat,
+    ReportTable,
+    write,
+)
 from bayesd.report.equations import equations
 from bayesd.report.results import estimate_tables, paper_paragraph, prior_table
 from bayesd.report.wording import counted, in_words
@@ -156,7 +165,7 @@ def _diagnostics(found: Summary, loo: Loo | None) -> Iterator[Block]:
         ),
         ("Least E-BFMI", number_text(verdict.min_ebfmi, 2), f"from {MIN_EBFMI}"),
     ]
-    yield Table("", ("Check", "Found", "Wanted"), rows)
+    yield ReportTable("", ("Check", "Found", "Wanted"), rows)
     if loo and loo.elpd is not None:
         elpd, error, penalty = (
             number_text(each, 1).replace("-", "−") for each in (loo.elpd, loo.se, loo.p_loo)
@@ -179,7 +188,7 @@ def _reproduction(origin: Provenance, engine: str) -> Iterator[Block]:
         ("Seed", str(job.sampler.seed)),
         ("Versions", ", ".join(f"{name} {version}" for name, version in job.versions.items())),
     ]
-    yield Table("", ("Item", "Value"), facts)
+    yield ReportTable("", ("Item", "Value"), facts)
     yield Paragraph(
         "Send this to POST /v1/fits. With the same versions and kind of processor, it gives the same draws. "
         "On another service, upload the data first, check that it has this digest, and put its id here."

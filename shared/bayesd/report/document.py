@@ -44,7 +44,7 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -56,7 +56,7 @@ class Equations:
     lines: Sequence[Equation]
 
 
-Block = Heading | Paragraph | Listing | Table | Equations | Chart
+Block = Heading | Paragraph | Listing | ReportTable | Equations | Chart
 
 
 def write(title: str, blocks: Sequence[Block], report_format: ReportFormat) -> str:
@@ -99,7 +99,7 @@ def _markdown(block: Block, number: int) -> str:
         case Listing():
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block.text))])
             return f"{fence}\n{block.text}\n{fence}"
-        case Table():
+        case ReportTable():
             rule = ["---", *["---:" if block.numeric else "---"] * (len(block.header) - 1)]
             lines = [map(_text, block.header), rule, *(map(_text, row) for row in block.rows)]
             caption = f"### {_text(block.caption)}\n\n" if block.caption else ""

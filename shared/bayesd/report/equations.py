@@ -25,9 +25,9 @@ def equations(plan: Plan) -> list[Equation]:
         if not plan.rescor:
             found += _response_equations(plan, response, additions)
         for formula in plan.nonlinear:
-            if formula.channel in response.channels:
+            if formula.dpar_name in response.dpars:
                 expression = name(formula.expression.replace("`", ""))
-                found.append(Equation(_predicted(response, formula.channel), _EQUALS, (expression,)))
+                found.append(Equation(_predicted(response, formula.dpar_name), _EQUALS, (expression,)))
         own = (each for each in plan.predictors if each.resp == response.resp)
         found += (_predictor_equation(plan, response, each) for each in own)
     return [*found, *(equation for term in plan.group_terms for equation in _group_equations(term))]
@@ -62,7 +62,7 @@ def _response_equations(plan: Plan, response: Response, additions: Additions) ->
 
 def _parameter(response: Response, parameter: str, constants: Mapping[str, float]) -> Math:
     """A number if it is held fixed, and with the row's index if it has a formula."""
-    if (held := constants.get(response.channel(parameter))) is not None:
+    if (held := constants.get(response.dpar_name(parameter))) is not None:
         return plain(f"{held:g}")
     indices = [name(response.resp)] if response.resp else []
     if parameter in response.mean_parameters:
@@ -77,7 +77,7 @@ def _distribution(
 ) -> Math:
     if "se" in additions:
         known = _observed(additions["se"]["x"])
-        alone = constants.get(response.channel("sigma")) == 0
+        alone = constants.get(response.dpar_name("sigma")) == 0
         parameters["sigma"] = known if alone else name("hypot").of(parameters["sigma"], known)
     if "rate" in additions:
         for each in response.definition.rate_scales:
@@ -107,7 +107,7 @@ def _ordinal_equations(
     if response.category_specific:
         mean = plain("(") + mean + plain(" + ") + name("cs").sub(_STEP, _ROW) + plain(")")
     distance = join(plain(" - "), (mean, threshold) if rises else (threshold, mean))
-    if constants.get(response.channel("disc")) != 1:
+    if constants.get(response.dpar_name("disc")) != 1:
         distance = (parameters["disc"] + _TIMES).of(distance)
     yield Equation(name(response.link).of(name("Pr").of(event)), _EQUALS, (distance,))
     if response.equidistant:
@@ -116,9 +116,9 @@ def _ordinal_equations(
 
 
 def _predictor_equation(plan: Plan, response: Response, predictor: Predictor) -> Equation:
-    left = name(predictor.nlpar).sub(_ROW) if predictor.nlpar else _predicted(response, predictor.channel)
+    left = name(predictor.nlpar).sub(_ROW) if predictor.nlpar else _predicted(response, predictor.dpar_name)
     special = [column for term in predictor.special for each in term.designs for column in each.columns]
-    varying = (part for term in plan.group_terms for part in _group_terms(term, predictor.channel))
+    varying = (part for term in plan.group_terms for part in _group_terms(term, predictor.dpar_name))
     terms = [
         *_population_terms(predictor),
         *(name(text).sub(_ROW) for term in predictor.special for text in term.functions),
@@ -129,13 +129,13 @@ def _predictor_equation(plan: Plan, response: Response, predictor: Predictor) ->
     return Equation(left, _EQUALS, tuple(terms) or (plain("0"),))
 
 
-def _predicted(response: Response, channel: str) -> Math:
-    """A channel on the scale of its link."""
-    if channel in response.cs_channels:
-        return name("cs").sub(plain(str(response.cs_channels.index(channel) + 1)), _ROW)
+def _predicted(response: Response, dpar: str) -> Math:
+    """A distributional parameter on the scale of its link."""
+    if dpar in response.cs_dpars:
+        return name("cs").sub(plain(str(response.cs_dpars.index(dpar) + 1)), _ROW)
     parameters = (*response.mean_parameters, *response.other_parameters)
-    value = _parameter(response, next(each for each in parameters if response.channel(each) == channel), {})
-    if (link := response.link_of(channel).name) == "identity":
+    value = _parameter(response, next(each for each in parameters if response.dpar_name(each) == dpar), {})
+    if (link := response.link_of(dpar).name) == "identity":
         return value
     return name("log").of(value + plain(" - 1")) if link == "logm1" else name(link).of(value)
 
@@ -157,12 +157,12 @@ def _population_terms(predictor: Predictor) -> Iterator[Math]:
             yield _times(symbol("b").sub(name(label)), column.name)
 
 
-def _group_terms(term: GroupTerm, channel: str) -> Iterator[Math]:
+def _group_terms(term: GroupTerm, dpar: str) -> Iterator[Math]:
     level = (
         name(term.group) + plain("[") + (_EACH + plain(",") + _ROW if term.membership else _ROW) + plain("]")
     )
     for column in term.columns:
-        if column.channel == channel:
+        if column.dpar_name == dpar:
             effect = _times(
                 symbol("r").sub(level, name(column.qualified(column.coefficient))), column.coefficient
             )

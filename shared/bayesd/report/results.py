@@ -10,7 +10,7 @@ from bayesd.posterior.names import COEFFICIENT_CLASSES
 from bayesd.posterior.printing import label_of_parameter, sections
 from bayesd.posterior.summary import Parameter, Summary
 from bayesd.priors.assignment import PriorInForce
-from bayesd.report.document import Block, Paragraph, Table
+from bayesd.report.document import Block, Paragraph, ReportTable
 from bayesd.report.wording import coded_factors, coding_words, counted, family_words
 from bayesd.text_tables import decimals_for, number_text
 
@@ -25,7 +25,7 @@ _CLASS_WORDS = {
 }
 
 
-def prior_table(plan: Plan) -> Table:
+def prior_table(plan: Plan) -> ReportTable:
     """Parameters of one class that have the same prior share a row."""
     alike: dict[tuple[str, ...], list[PriorInForce]] = {}
     for row in plan.parameters.priors:
@@ -34,7 +34,7 @@ def prior_table(plan: Plan) -> Table:
         (in_series([row.parameter for row in own]), prior, "chosen" if source == "user" else "default")
         for (_, prior, source), own in alike.items()
     ]
-    return Table("", ("Parameters", "Prior", "Source"), rows)
+    return ReportTable("", ("Parameters", "Prior", "Source"), rows)
 
 
 def estimate_tables(plan: Plan, summary: Summary, indices: Mapping[str, Index]) -> Iterator[Block]:
@@ -57,7 +57,7 @@ def estimate_tables(plan: Plan, summary: Summary, indices: Mapping[str, Index]) 
             mixing = map(_number, (row.rhat, row.ess_bulk, row.ess_tail), (2, 0, 0))
             cells.append([label_of_parameter(row), *_estimate(row), *shares, *mixing])
         caption = f"{title}: {group} ({counted(summary.groups[group], 'level')})" if group else title
-        yield Table(caption, header, cells, numeric=True)
+        yield ReportTable(caption, header, cells, numeric=True)
     source = "prior" if plan.prior_only else "posterior"
     center = "mean and standard deviation" if summary.center == "mean" else "median and MAD"
     legend = f"Estimate and error are the {source} {center}."

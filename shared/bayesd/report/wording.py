@@ -85,28 +85,28 @@ def _coding_sentence(factor: Variable) -> str:
 def _response_sentences(plan: Plan, response: Response, additions: Additions) -> Iterator[str]:
     yield from _outcome_sentences(response)
     yield from _addition_sentences(additions)
-    predictors = {each.channel: each for each in plan.predictors}
+    predictors = {each.dpar_name: each for each in plan.predictors}
     constants = constants_of(plan)
     for parameter in response.definition.parameters:
         if parameter.name == "mu":
-            channel, link = response.mean_channels[0], "identity" if response.categories else response.link
+            dpar, link = response.mean_dpars[0], "identity" if response.categories else response.link
         else:
-            channel, link = response.channel(parameter.name), response.links.get(parameter.name, "identity")
+            dpar, link = response.dpar_name(parameter.name), response.links.get(parameter.name, "identity")
         subject = f"The parameter {parameter.name} ({parameter.meaning})"
         scale = "" if link == "identity" else f", on the {link} scale,"
-        if formula := next((each for each in plan.nonlinear if each.channel == channel), None):
+        if formula := next((each for each in plan.nonlinear if each.dpar_name == dpar), None):
             parts = in_series([*formula.parameters, *(each.text for each in formula.covariates.values())])
             yield f"{subject}{scale} is a non-linear function of {parts}."
             for name, own in formula.parameters.items():
                 yield f"In it, {name} {_dependence(plan, predictors[own])}."
-        elif channel in predictors:
-            yield f"{subject}{scale} {_dependence(plan, predictors[channel])}."
-        elif channel not in constants:
+        elif dpar in predictors:
+            yield f"{subject}{scale} {_dependence(plan, predictors[dpar])}."
+        elif dpar not in constants:
             yield f"{subject} is the same in all rows."
-        elif constants[channel] != parameter.fixed and not (constants[channel] == 0 and "se" in additions):
-            yield f"{subject} is held at {constants[channel]:g}."
+        elif constants[dpar] != parameter.fixed and not (constants[dpar] == 0 and "se" in additions):
+            yield f"{subject} is held at {constants[dpar]:g}."
     if response.category_specific:
-        effects = in_series(_term_words(predictors[response.cs_channels[0]].terms))
+        effects = in_series(_term_words(predictors[response.cs_dpars[0]].terms))
         yield f"The effect of {effects} is estimated apart at each threshold."
 
 
@@ -154,7 +154,9 @@ def _addition_sentences(additions: Additions) -> Iterator[str]:
 def _dependence(plan: Plan, predictor: Predictor) -> str:
     parts = _term_words(predictor.terms) + [f"the offset {each.text}" for each in predictor.design.offsets]
     varying = (
-        term for term in plan.group_terms if any(each.channel == predictor.channel for each in term.columns)
+        term
+        for term in plan.group_terms
+        if any(each.dpar_name == predictor.dpar_name for each in term.columns)
     )
     groups = list(dict.fromkeys(term.group for term in varying))
     clauses = [f"depends on {in_series(parts)}"] * bool(parts) + [f"varies by {in_series(groups)}"] * bool(

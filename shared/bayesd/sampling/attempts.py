@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from bayesd.model.draws import Draws
-from bayesd.sampling.engines.choice import Chosen
-from bayesd.sampling.engines.engine import Finish, Result, Run
+from bayesd.sampling.engines.choice import ChosenEngine
+from bayesd.sampling.engines.engine import ChainRun, Finish, Result
 from bayesd.sampling.progress import ChainProgress, Progress
 from bayesd.sampling.sample import Attempt, Sample
 from bayesd.sampling.settings import Sampler, Tuning
@@ -18,7 +18,7 @@ Verdict = Callable[[Draws, Mapping[str, Mixing], Tuning], Diagnostics]
 
 
 def sample_until_good(
-    chosen: Chosen,
+    chosen: ChosenEngine,
     sampler: Sampler,
     tunings: Iterable[Tuning],
     *,
@@ -33,7 +33,7 @@ def sample_until_good(
     engine, count = chosen.engine, sampler.chains * sub_chains
     attempts: list[Attempt] = []
 
-    def report(run: Run, iterations: list[int]) -> None:
+    def report(run: ChainRun, iterations: list[int]) -> None:
         chains = tuple(
             ChainProgress(iteration=done, iterations=sub_chains * run.iterations, warmup=run.tuning.warmup)
             for done in np.reshape(iterations, (-1, sub_chains)).sum(axis=1).tolist()
@@ -44,7 +44,7 @@ def sample_until_good(
         # Shorter steps alone can cure only a few divergences.
         if attempts and not tuning.adapt_metric and not attempts[-1].diagnostics.nearly_ok():
             continue
-        run = Run(sampler.seed, 1 + len(attempts) * count, count, sampler.draws // sub_chains, tuning)
+        run = ChainRun(sampler.seed, 1 + len(attempts) * count, count, sampler.draws // sub_chains, tuning)
         started = time.monotonic()
         draws = join(engine.sample(run, finish, partial(report, run)))
         seconds = time.monotonic() - started

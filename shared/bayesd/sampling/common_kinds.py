@@ -8,7 +8,7 @@ import numpy as np
 from bayesd.data.table import table_from
 from bayesd.model.planning import plan_model
 from bayesd.model.spec import ModelSpec
-from bayesd.sampling.approximation.preconditioning import standardize
+from bayesd.sampling.approximation.preconditioning import precondition
 from bayesd.sampling.program.program import program_of
 from bayesd.toolchain.builds import Build
 from bayesd.toolchain.cache import Report
@@ -35,7 +35,7 @@ def common_programs() -> list[str]:
     specs = (
         ModelSpec(formula=f"y ~ x + {terms}", family=family) for family, terms in product(_FAMILIES, _TERMS)
     )
-    return [program_of(*standardize(*plan_model(spec, table))).source for spec in specs]
+    return [program_of(*precondition(*plan_model(spec, table))).source for spec in specs]
 
 
 def compile_common_programs(report: Report, at_once: int) -> None:

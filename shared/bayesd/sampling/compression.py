@@ -86,7 +86,7 @@ def fold(transport: Transport, frame: Frame) -> Frame | None:
 def is_least_squares(plan: Plan, frame: Frame) -> bool:
     response = plan.responses[0]
     return (
-        {predictor.channel for predictor in plan.predictors} == {"mu"}
+        {predictor.dpar_name for predictor in plan.predictors} == {"mu"}
         and (response.family, response.link) == ("gaussian", "identity")
         and set(response.additions) <= {"weights"}
         and not any(group.others for group in frame.groups)

@@ -16,7 +16,7 @@ def bytes_needed(plan: Plan, frame: Frame, sampler: Sampler) -> int:
     scalars = len(plan.parameters.sampled) + sum(len(correlation_names(term)) for term in plan.groups)
     columns = sum(len(predictor.coefficients) for predictor in plan.predictors)
     columns += sum(len(term.columns) for term in plan.groups)
-    columns += sum(len(response.channels) for response in plan.responses)
+    columns += sum(len(response.dpars) for response in plan.responses)
     return _NUMBER * (
         _DRAW_COPIES * sampler.chains * sampler.draws * (scalars + sum(effects))
         + _DESIGN_COPIES * frame.size * columns

@@ -18,7 +18,7 @@ from bayesd.model.frame import Frame
 from bayesd.model.plan import Plan
 from bayesd.sampling.approximation.density import log_density
 from bayesd.sampling.approximation.modes import Mode, confined_density, nearest_mode, rough_shares
-from bayesd.sampling.approximation.preconditioning import standardize_modes
+from bayesd.sampling.approximation.preconditioning import precondition_modes
 from bayesd.sampling.compression import without_fixed_misfit
 from bayesd.sampling.coordinates.transport import Transport, Transported
 from bayesd.sampling.sample import Sample
@@ -37,7 +37,7 @@ Run = Callable[[Transport, Frame, Sampler], Sample]
 
 def sample_modes(plan: Plan, frame: Frame, sampler: Sampler, run: Run) -> Sample:
     """`run` samples under one change of variables, and may try several settings."""
-    modes, rows = standardize_modes(plan, frame)
+    modes, rows = precondition_modes(plan, frame)
     rows = without_fixed_misfit(plan, rows)
     first = run(modes[0].transport, rows, sampler)
     if len(modes) == 1:

@@ -51,7 +51,7 @@ def _sample_mode(
 ) -> Sample:
     program = program_of(transport, rows)
     # Under scale identification the rows lack the intercept of disc, which NumPy's density needs.
-    gap_of = partial(_density_gap, transport, frame if transport.scalars.gauge else rows)
+    gap_of = partial(_density_gap, transport, frame if transport.scalars.identification else rows)
     objection = partial(_objection, gap_of)
     funnels = bool(transport.terms or transport.scalars.centring.products)
     with chosen_engine(program, Build(program.source), sampler, resources, Launcher(), objection) as chosen:

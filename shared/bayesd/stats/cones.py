@@ -25,13 +25,13 @@ _SECONDS_AN_ENTRY, _BYTES_AN_ENTRY = 5e-6, 200  # of a linear program's matrix
 
 
 @dataclass(frozen=True)
-class Limits:
+class Constraints:
     """A matrix that may be too large to hold."""
 
     count: int
     width: int
     take: Callable[[Ints], Floats]
-    """The limits at these positions: (positions, width)."""
+    """The constraints at these positions: (positions, width)."""
 
     def blocks(self) -> Iterator[Floats]:
         expect(self.count * self.width * 3e-8)
@@ -39,7 +39,7 @@ class Limits:
         return (self.take(np.arange(at, min(at + step, self.count))) for at in range(0, self.count, step))
 
 
-def overlap_is_proven(limits: Limits) -> bool:
+def overlap_is_proven(limits: Constraints) -> bool:
     """From a sample of the limits, which is enough where there is no move by a wide margin."""
     chosen = _sampled(limits)
     expect_numbers(3 * (len(chosen) + limits.width) * limits.width)
@@ -58,7 +58,7 @@ def overlap_is_proven(limits: Limits) -> bool:
     return False
 
 
-def find_move(limits: Limits, clearance: Floats, cost: Floats, usable: Bools) -> Floats | None:
+def find_move(limits: Constraints, clearance: Floats, cost: Floats, usable: Bools) -> Floats | None:
     """`clearance` is the mean of the limits. `usable` says which coordinates may rise, then which fall."""
     if min(limits.count, _SAMPLE) * limits.width > _MOST_IN_A_PROGRAM and usable.all():
         sample = limits.take(_sampled(limits))
@@ -74,7 +74,7 @@ def find_move(limits: Limits, clearance: Floats, cost: Floats, usable: Bools) ->
     return _sparsest_move(limits, clearance, cost, usable)
 
 
-def _sampled(limits: Limits) -> Ints:
+def _sampled(limits: Constraints) -> Ints:
     return np.arange(0, limits.count, limits.count // _SAMPLE + 1)
 
 
@@ -82,7 +82,7 @@ def _keeps_all(margins: Floats) -> bool:
     return bool(margins.min() > -100 * _TOLERANCE * margins.max())
 
 
-def _sparsest_move(limits: Limits, clearance: Floats, cost: Floats, usable: Bools) -> Floats | None:
+def _sparsest_move(limits: Constraints, clearance: Floats, cost: Floats, usable: Bools) -> Floats | None:
     """A linear program in the move's positive and negative parts. Limits join it as they are broken."""
     from scipy.optimize import linprog  # slow to import, and seldom reached
 

@@ -8,7 +8,7 @@ import numpy as np
 from bayesd.arrays import Floats
 from bayesd.design.layout import Variable
 from bayesd.design.matrix import plain_variable
-from bayesd.design.rows import Rows
+from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError
 from bayesd.expr.arguments import bind_rest, flag
 from bayesd.expr.parser import parse
@@ -28,7 +28,7 @@ class Membership(Record):
     scale: bool
     """Whether each row's weights are divided by their sum."""
 
-    def shares(self, count: int, rows: Rows) -> Floats:
+    def shares(self, count: int, rows: ModelRows) -> Floats:
         """(memberships, rows)."""
         if not self.weights:
             return np.full((count, rows.size), 1 / count)
@@ -63,7 +63,7 @@ def read_membership(
     return members, MembershipFormula(tuple(weights), flag(bound.get("scale"), True)), bound
 
 
-def learn_membership(formula: MembershipFormula, rows: Rows) -> Membership:
+def learn_membership(formula: MembershipFormula, rows: ModelRows) -> Membership:
     return Membership(
         weights=tuple(plain_variable(each, rows) for each in formula.weights), scale=formula.scale
     )

@@ -22,7 +22,7 @@ from bayesd.design.matrix import (
     plain_variable,
     row_products,
 )
-from bayesd.design.rows import Rows
+from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, LimitError, quoted
 from bayesd.expr.arguments import bind
 from bayesd.expr.definitions import Definition
@@ -78,7 +78,7 @@ class Ladder(Record):
     unreached: int = 0
     """How many of the last steps no row has taken."""
 
-    def climbed(self, rows: Rows) -> Floats:
+    def climbed(self, rows: ModelRows) -> Floats:
         """Whether each row has taken each step, (steps, rows)."""
         if self.variable.levels:
             heights = level_codes(self.variable, rows).astype(np.float64)
@@ -130,7 +130,7 @@ class Monotonic(SpecialTerm):
         pairs = zip(self.design.columns, self.ladders, strict=True)
         return [step for column, ladder in pairs for step in _steps(column, ladder)]
 
-    def columns(self, rows: Rows) -> tuple[Floats, list[Floats]]:
+    def columns(self, rows: ModelRows) -> tuple[Floats, list[Floats]]:
         pairs = zip(self.ladders, model_matrix(self.design, rows).T, strict=True)
         return np.concatenate([row_products(ladder.climbed(rows), by[None]) for ladder, by in pairs]).T, []
 
@@ -202,7 +202,7 @@ def _argument(call: Node) -> Node:
     return bound["x"]
 
 
-def _learn_ladder(node: Node, rows: Rows) -> Ladder:
+def _learn_ladder(node: Node, rows: ModelRows) -> Ladder:
     column, variable = rows.column(node), plain_variable(node, rows)
     if not isinstance(column, Factor):
         rows.labels(node)  # only its own values may stand in a grid of new rows

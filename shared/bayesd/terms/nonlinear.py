@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
+from pydantic import Field
+
 from bayesd.arrays import Floats
 from bayesd.design.layout import Variable
 from bayesd.design.linear import check_variable, is_bar
@@ -18,22 +20,22 @@ T = TypeVar("T")
 
 
 class Nonlinear(Record):
-    channel: str
+    dpar_name: str = Field(alias="channel")
     """The mean that the formula gives, on the scale of its link."""
     expression: str
     """The formula, with a name in place of each covariate. Fitting and prediction read this one text."""
     parameters: dict[str, str]
-    """The channel of each parameter."""
+    """The name of each parameter's linear predictor."""
     covariates: dict[str, Variable]
     """The largest parts of the formula that depend on the data alone, by their names in `expression`."""
 
-    def mean(self, channels: Mapping[str, Floats], covariates: Mapping[str, Floats]) -> Floats:
-        return calculate(parse(self.expression), self.lookup(channels.__getitem__, covariates.__getitem__))
+    def mean(self, dpars: Mapping[str, Floats], covariates: Mapping[str, Floats]) -> Floats:
+        return calculate(parse(self.expression), self.lookup(dpars.__getitem__, covariates.__getitem__))
 
-    def lookup(self, channel: Callable[[str], T], covariate: Callable[[str], T]) -> Callable[[Name], T]:
+    def lookup(self, dpar: Callable[[str], T], covariate: Callable[[str], T]) -> Callable[[Name], T]:
         def value_of(name: Name) -> T:
             if name.name in self.parameters:
-                return channel(self.parameters[name.name])
+                return dpar(self.parameters[name.name])
             return covariate(self.covariates[name.name].text)
 
         return value_of

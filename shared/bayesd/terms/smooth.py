@@ -14,7 +14,7 @@ from bayesd.data.table import Factor, Numeric
 from bayesd.design.layout import ColumnName, Variable, respell
 from bayesd.design.linear import check_variable, unsupported
 from bayesd.design.matrix import MAX_COLUMNS, check_size, level_codes, plain_variable
-from bayesd.design.rows import Rows
+from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, LimitError, in_series
 from bayesd.expr.arguments import bind_rest, word
 from bayesd.expr.arithmetic import constant_number, whole_number
@@ -107,7 +107,7 @@ class Smooth(SpecialTerm):
             for number, size in enumerate(self.blocks, 1)
         }
 
-    def columns(self, rows: Rows) -> tuple[Floats, list[Floats]]:
+    def columns(self, rows: ModelRows) -> tuple[Floats, list[Floats]]:
         points = _points([parse(variable.text) for variable in self.variables], len(self.margins), rows)
         basis = tensor([margin.columns(part) for margin, part in zip(self.margins, points, strict=True)])
         basis = basis @ np.array(self.transform)
@@ -152,7 +152,7 @@ def _read(call: Call) -> SmoothFormula:
     return formula
 
 
-def _learn(formula: SmoothFormula, rows: Rows, knots: Knots) -> Smooth:
+def _learn(formula: SmoothFormula, rows: ModelRows, knots: Knots) -> Smooth:
     by, curves = _learn_by(formula.by, rows) if formula.by else (None, ("",))
     if (width := math.prod(formula.sizes) * len(curves)) > MAX_COLUMNS:
         raise LimitError(
@@ -202,12 +202,12 @@ def _each(node: Node, count: int) -> list[Node]:
     return given * (count // len(given))
 
 
-def _points(variables: Sequence[Node], margins: int, rows: Rows) -> list[Floats]:
+def _points(variables: Sequence[Node], margins: int, rows: ModelRows) -> list[Floats]:
     """For each margin, (rows, its variables)."""
     return np.split(np.column_stack([rows.numbers(node) for node in variables]), margins, axis=1)
 
 
-def _learn_by(node: Node, rows: Rows) -> tuple[Variable, tuple[str, ...]]:
+def _learn_by(node: Node, rows: ModelRows) -> tuple[Variable, tuple[str, ...]]:
     """As in mgcv, the first level of an ordered factor has no curve: the others are differences from it."""
     column, variable = rows.column(node), plain_variable(node, rows)
     if isinstance(column, Numeric):
@@ -219,7 +219,7 @@ def _learn_by(node: Node, rows: Rows) -> tuple[Variable, tuple[str, ...]]:
     )
 
 
-def _multipliers(by: Variable | None, curves: int, rows: Rows) -> Iterator[Floats]:
+def _multipliers(by: Variable | None, curves: int, rows: ModelRows) -> Iterator[Floats]:
     if by is None or not by.levels:
         yield rows.numbers(parse(by.text)) if by else np.ones(rows.size)
         return

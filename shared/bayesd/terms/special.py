@@ -12,7 +12,7 @@ from typing import ClassVar, Protocol, Self
 from bayesd.arrays import Floats
 from bayesd.design.layout import ColumnName, Design, Variable
 from bayesd.design.matrix import ContrastChoice
-from bayesd.design.rows import Rows
+from bayesd.design.rows import ModelRows
 from bayesd.expr.tree import Node
 from bayesd.priors.assignment import Slot
 from bayesd.priors.joint import Expansion
@@ -28,7 +28,7 @@ Product = Sequence[Node]
 class Training:
     """The rows of the fit, and the model's options for building columns from them."""
 
-    rows: Rows
+    rows: ModelRows
     contrasts: ContrastChoice
     knots: Mapping[str, Sequence[float]]
 
@@ -70,7 +70,7 @@ class SpecialTerm(Record):
     def column_names(self) -> list[ColumnName]: ...
 
     @abstractmethod
-    def columns(self, rows: Rows) -> tuple[Floats, list[Floats]]:
+    def columns(self, rows: ModelRows) -> tuple[Floats, list[Floats]]:
         """Its columns and its penalised blocks, each (rows, columns), in the order of their names."""
 
     def parameters(self, target: Target) -> Iterator[tuple[Slot, list[Reported]]]:

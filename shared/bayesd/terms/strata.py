@@ -7,7 +7,7 @@ import numpy as np
 from bayesd.arrays import Bools, Ints
 from bayesd.design.layout import Variable, respell
 from bayesd.design.matrix import level_codes, plain_variable
-from bayesd.design.rows import Rows
+from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError
 from bayesd.expr.tree import Name
 from bayesd.records import Record
@@ -20,12 +20,12 @@ class Stratum(Record):
     name: str
     """What it adds to the names of SDs and correlations: `tA` in `sd_g__Intercept:tA`."""
 
-    def holds(self, rows: Rows) -> Bools:
+    def holds(self, rows: ModelRows) -> Bools:
         return np.asarray(level_codes(self.by, rows) == self.position)
 
 
 def learn_strata(
-    by: Name, index: Ints, levels: tuple[str, ...], rows: Rows
+    by: Name, index: Ints, levels: tuple[str, ...], rows: ModelRows
 ) -> Iterator[tuple[Stratum, Ints]]:
     """Each stratum and the positions of its levels, from each row's `index` among the group's `levels`."""
     factor = rows.labels(by).drop_unused()

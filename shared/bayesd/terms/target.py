@@ -10,8 +10,8 @@ from bayesd.records import Record
 class Target(Record):
     """What a linear predictor predicts."""
 
-    channel: str
-    """The input of the likelihood that it adds to: `mu`, `sigma`, `mug`, `cs2`."""
+    dpar_name: str = Field(alias="channel")
+    """The distributional parameter, by its name in the whole model: `mu`, `sigma_y2`, `mug`, `cs2`."""
     dpar: str = ""
     """As in brms's table of priors, where a plain `mu` is left blank."""
     resp: str = ""

@@ -10,16 +10,16 @@ _CLOSING = {"(": ")", "[": "]", "{": "}"}
 
 
 @dataclass(frozen=True)
-class Declaration:
-    type: str | list["Declaration"]
+class VariableDeclaration:
+    type: str | list["VariableDeclaration"]
     """`int`, `real`, `complex`, or the members of a tuple."""
     dimensions: int
 
 
 @dataclass(frozen=True)
 class Interface:
-    data: Mapping[str, Declaration]
-    parameters: Mapping[str, Declaration]
+    data: Mapping[str, VariableDeclaration]
+    parameters: Mapping[str, VariableDeclaration]
 
     def is_parameter(self, element: str) -> bool:
         """Whether `L.2.1` or `L[2,1]` is in the parameters block."""
@@ -37,8 +37,8 @@ def interface_of(source: str) -> Interface:
     return Interface(*(_declared(blocks.get(name, deque())) for name in ("data", "parameters")))
 
 
-def _declared(tokens: deque[str]) -> dict[str, Declaration]:
-    found: dict[str, Declaration] = {}
+def _declared(tokens: deque[str]) -> dict[str, VariableDeclaration]:
+    found: dict[str, VariableDeclaration] = {}
     while tokens:
         if statement := _until(tokens, ";"):
             declaration = _type(statement)
@@ -46,24 +46,24 @@ def _declared(tokens: deque[str]) -> dict[str, Declaration]:
     return found
 
 
-def _type(tokens: deque[str]) -> Declaration:
+def _type(tokens: deque[str]) -> VariableDeclaration:
     """Takes a type from the front of the tokens."""
     word = tokens.popleft()
     if word == "array":
         tokens.popleft()
         dimensions, element = len(_items(_until(tokens, "]"))), _type(tokens)
-        return Declaration(element.type, dimensions + element.dimensions)
+        return VariableDeclaration(element.type, dimensions + element.dimensions)
     if word == "tuple":
         tokens.popleft()
-        return Declaration(list(map(_type, _items(_until(tokens, ")")))), 0)
+        return VariableDeclaration(list(map(_type, _items(_until(tokens, ")")))), 0)
     for opening, closing in ("<>", "[]"):
         if tokens and tokens[0] == opening:
             tokens.popleft()
             _until(tokens, closing)
     if word in ("int", "real", "complex"):
-        return Declaration(word, 0)
+        return VariableDeclaration(word, 0)
     two_way = "matrix" in word or word.startswith("cholesky")
-    return Declaration("complex" if word.startswith("complex") else "real", 1 + two_way)
+    return VariableDeclaration("complex" if word.startswith("complex") else "real", 1 + two_way)
 
 
 def _items(tokens: deque[str]) -> list[deque[str]]:

@@ -13,7 +13,7 @@ from pydantic_core import to_json
 
 from bayesd.errors import InputError, quoted, suggest
 from bayesd.posterior.program_fit import element_name
-from bayesd.user_programs.declarations import Declaration
+from bayesd.user_programs.declarations import VariableDeclaration
 
 _LARGEST_INTEGER = 2**31 - 1
 _NOT_FINITE = {sign + word for sign in ("", "+", "-") for word in ("nan", "inf", "infinity")}
@@ -24,7 +24,7 @@ def as_json(data: Mapping[str, Any]) -> bytes:
     return to_json(data, inf_nan_mode="strings")
 
 
-def checked_data(declared: Mapping[str, Declaration], data: Mapping[str, Any]) -> dict[str, Any]:
+def checked_data(declared: Mapping[str, VariableDeclaration], data: Mapping[str, Any]) -> dict[str, Any]:
     """The variables that the program declares, in the types that CmdStan insists on."""
     if missing := [name for name in declared if name not in data]:
         unused = data.keys() - declared.keys()
@@ -34,7 +34,7 @@ def checked_data(declared: Mapping[str, Declaration], data: Mapping[str, Any]) -
     return {name: _checked(name, declaration, data[name]) for name, declaration in declared.items()}
 
 
-def _checked(name: str, declared: Declaration, value: Any) -> Any:
+def _checked(name: str, declared: VariableDeclaration, value: Any) -> Any:
     cells = np.array(value, dtype=object)
     if not cells.size and declared.dimensions:
         return value
@@ -54,7 +54,7 @@ def _checked(name: str, declared: Declaration, value: Any) -> Any:
     return cells.tolist()
 
 
-def _members(name: str, declared: list[Declaration], value: Any) -> dict[str, Any]:
+def _members(name: str, declared: list[VariableDeclaration], value: Any) -> dict[str, Any]:
     members = {str(number): member for number, member in enumerate(declared, 1)}
     if not isinstance(value, dict) or value.keys() != members.keys():
         raise _refusal(f"'{name}' is a tuple, which is written as an object with the keys {quoted(members)}.")

@@ -46,7 +46,7 @@ class Limits:
     """In all draws of all chains."""
 
 
-class Confined(Launcher):
+class ConfinedLauncher(Launcher):
     trusted = False
 
     def __init__(self, source: str, limits: Limits, resources: Resources, draws: int) -> None:

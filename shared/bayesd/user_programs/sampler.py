@@ -17,7 +17,7 @@ from bayesd.model.plan import Note
 from bayesd.posterior.program_fit import ProgramFit, reported_elements
 from bayesd.sampling.attempts import sample_until_good
 from bayesd.sampling.engines.choice import chosen_engine, refusal
-from bayesd.sampling.engines.engine import Program, Resources, Run, sample_stats
+from bayesd.sampling.engines.engine import ChainRun, Program, Resources, sample_stats
 from bayesd.sampling.engines.interpreter import Interpreted
 from bayesd.sampling.progress import Progress
 from bayesd.sampling.settings import Sampler, Tuning
@@ -27,7 +27,7 @@ from bayesd.user_programs.compiling import UsersBuild
 from bayesd.user_programs.declarations import Interface
 from bayesd.user_programs.inputs import checked_data
 from bayesd.user_programs.outputs import check_outputs, variables_of
-from bayesd.user_programs.running import Confined, Limits
+from bayesd.user_programs.running import ConfinedLauncher, Limits
 from bayesd.user_programs.source import checked_interface, translate
 
 _BITS_KEPT = 46  # 14 figures: enough for a large offset, and too few for rounding to make a constant vary
@@ -62,12 +62,15 @@ def sample_program(
     resources.on_progress(Progress(stage="preparing"))
     source, interface = submission.source, checked_interface(submission.source)
     program = Program(source, to_json(checked_data(interface.data, submission.data)))
-    launcher, build = Confined(source, limits, resources, sampler.draws), UsersBuild(submission.owner, source)
+    launcher, build = (
+        ConfinedLauncher(source, limits, resources, sampler.draws),
+        UsersBuild(submission.owner, source),
+    )
     variables: dict[str, Floats] = {}
     objection = partial(_objection, launcher, sampler.seed)
     with chosen_engine(program, build, sampler, resources, launcher, objection) as chosen:
         # Only the program knows its sizes and bounds, so a run with no draws checks them first.
-        chosen.engine.sample(Run(sampler.seed, 1, 1, 0, _NO_WARMUP), _rounded, lambda _: None)
+        chosen.engine.sample(ChainRun(sampler.seed, 1, 1, 0, _NO_WARMUP), _rounded, lambda _: None)
         check_outputs(columns := chosen.engine.columns, interface, sampler, limits)
         launcher.width = len(columns)
 
@@ -86,7 +89,7 @@ def sample_program(
     )
 
 
-def _objection(launcher: Confined, seed: int, interpreted: Interpreted) -> str | None:
+def _objection(launcher: ConfinedLauncher, seed: int, interpreted: Interpreted) -> str | None:
     status, printed = interpreted.load(seed)
     if _FAULT_OF_DATA.search(printed):
         raise SamplingError("program_failed", re.sub(r"^stanli [\w ]+: ", "", printed.strip())[:2000])

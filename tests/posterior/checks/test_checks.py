@@ -28,7 +28,7 @@ from bayesd.posterior.comparison.loo import CriterionRequest, loo
 from bayesd.posterior.evidence.preconditioned import total_log_likelihood
 from bayesd.posterior.prior_draws import prior_fit
 from bayesd.stats.grouped import Grouped
-from tests.families.examples import TRIALS, channels_of, likelihood_of, response_of
+from tests.families.examples import TRIALS, dpars_of, likelihood_of, response_of
 from tests.fitting import planned
 from tests.posterior.evidence.examples import PRIORS, TABLE
 from tests.posterior.examples import fit_with, made_up_fit
@@ -47,15 +47,15 @@ def known(formula="y ~ 1", table=NORMAL, draws=400, spec=None, **given):
 def true_fit(family):
     """Data simulated from a family, under draws that all hold the true parameters."""
     response = response_of(family)
-    channels = channels_of(response)
-    y = likelihood_of(response, size=ROWS).simulate(channels, np.random.default_rng(1))[0]
+    dpars = dpars_of(response)
+    y = likelihood_of(response, size=ROWS).simulate(dpars, np.random.default_rng(1))[0]
     table = table_from({"y": y + bool(response.categories), "n": np.full(ROWS, TRIALS)})
     if response.definition.outcome == "categorical":
         table = table_from({"y": [response.categories[int(code)] for code in y]})
     names = {"mu": "Intercept"} | {name: f"Intercept_{name}" for name in ("mub", "muc", "mud")}
-    given = {names.get(name, name): value.item() for name, value in channels.items()}
+    given = {names.get(name, name): value.item() for name, value in dpars.items()}
     if response.thresholds:
-        given = {name: value - channels["mu"].item() * (name != "disc") for name, value in given.items()}
+        given = {name: value - dpars["mu"].item() * (name != "disc") for name, value in given.items()}
     left = "y | trials(n)" if "trials" in response.definition.additions else "y"
     return made_up_fit(f"{left} ~ 1", table, draws=400, given=given, family=family)
 

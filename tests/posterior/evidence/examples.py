@@ -62,9 +62,11 @@ class Exact:
         x, residual = axes.T @ design, axes.T @ (Y - 4)
         prior_variances = np.array([9.0] + [4.0] * len(self.predictors))
         covariance = np.linalg.inv(x.T @ (x / variances[:, :, None]) + np.diag(1 / prior_variances))
-        pull = (residual / variances) @ x
-        mean = np.einsum("gij,gj->gi", covariance, pull)
-        misfit = (residual**2 / variances + np.log(2 * np.pi * variances)).sum(axis=1) - np.vecdot(pull, mean)
+        score = (residual / variances) @ x
+        mean = np.einsum("gij,gj->gi", covariance, score)
+        misfit = (residual**2 / variances + np.log(2 * np.pi * variances)).sum(axis=1) - np.vecdot(
+            score, mean
+        )
         shrinkage = np.linalg.slogdet(covariance)[1] - np.log(prior_variances).sum()
         return log_prior + (shrinkage - misfit) / 2, mean[:, 1:], covariance[:, 1:, 1:]
 

@@ -5,7 +5,7 @@ import pytest
 from scipy import special, stats
 
 from bayesd.data.table import table_from
-from bayesd.sampling.approximation.preconditioning import standardize_modes
+from bayesd.sampling.approximation.preconditioning import precondition_modes
 from tests.fitting import planned, sample_of
 from tests.sampling.models import prior
 
@@ -80,7 +80,7 @@ def test_a_frequency_is_found_among_its_side_lobes(seed):
     x, frequency = rng.uniform(0, 60, 300), rng.uniform(0.5, 9.5)
     columns = {"x": x, "y": np.sin(frequency * x + rng.uniform(0, 6)) + rng.normal(0, 0.5, 300)}
     priors = {"a": "normal(0, 1)", "b": "normal(0, 1)", "w": "uniform(0, 10)"}
-    (mode,), _ = standardize_modes(*nonlinear(columns, "y ~ a * sin(w * x) + b * cos(w * x)", **priors))
+    (mode,), _ = precondition_modes(*nonlinear(columns, "y ~ a * sin(w * x) + b * cos(w * x)", **priors))
     assert mode.values["b_w_Intercept"] == pytest.approx(frequency, abs=0.01)
 
 
@@ -129,7 +129,7 @@ def test_heavy_tailed_errors_give_each_cluster_its_share():
 
 def test_heavy_tailed_errors_find_the_line_that_distant_outliers_hide():
     columns = {"x": X + 20 * (ROW >= 80), "y": X * (ROW < 80) + WOBBLE / 3}
-    (mode,), _ = standardize_modes(*planned(table_from(columns), "y ~ x", family="student"))
+    (mode,), _ = precondition_modes(*planned(table_from(columns), "y ~ x", family="student"))
     assert mode.values["b_x"] == pytest.approx(1, abs=0.02)
 
 

@@ -12,7 +12,7 @@ from bayesd.model.parameters.parameters import correlation_matrices
 from bayesd.sampling import compression
 from bayesd.sampling.approximation import preconditioning
 from bayesd.sampling.approximation.density import log_density
-from bayesd.sampling.approximation.preconditioning import standardize
+from bayesd.sampling.approximation.preconditioning import precondition
 from bayesd.sampling.program.program import program_of
 from tests.fitting import planned
 from tests.sampling.densities import density_gaps, stan_log_density
@@ -22,7 +22,7 @@ each_model = pytest.mark.parametrize("name", MODELS)
 
 
 def data_of(plan, frame):
-    return json.loads(program_of(*standardize(plan, frame)).data)
+    return json.loads(program_of(*precondition(plan, frame)).data)
 
 
 def normal_points(transport, count):
@@ -37,7 +37,7 @@ def test_stan_gives_the_density_of_the_model(name):
 @each_model
 def test_the_jacobian_is_the_determinant_of_finite_differences(name):
     plan, frame = planned(experiment(120), **MODELS[name])
-    transport, _ = standardize(plan, frame)
+    transport, _ = precondition(plan, frame)
     z, step = normal_points(transport, 1), 1e-5
     constants = {each.name for each in plan.parameters.sampled if each.constant is not None}
 
@@ -58,7 +58,7 @@ def test_the_jacobian_is_the_determinant_of_finite_differences(name):
 
 @each_model
 def test_backward_undoes_forward(name):
-    transport, _ = standardize(*planned(experiment(), **MODELS[name]))
+    transport, _ = precondition(*planned(experiment(), **MODELS[name]))
     z = normal_points(transport, 5)
     found = transport.forward(z)
     parameters = {name: values[None] for name, values in found.parameters.items()}
@@ -68,7 +68,7 @@ def test_backward_undoes_forward(name):
 
 @pytest.mark.parametrize("name", ["no groups", "crossed", "crossed and gaussian", "slopes of a factor"])
 def test_the_posterior_is_nearly_standard_normal(name):
-    transport, rows = standardize(*planned(experiment(), **MODELS[name]))
+    transport, rows = precondition(*planned(experiment(), **MODELS[name]))
     z = normal_points(transport, 20)
     _, gradient = stan_log_density(transport, rows, z)
     # Under a standard normal the gradient is -z.
@@ -77,13 +77,13 @@ def test_the_posterior_is_nearly_standard_normal(name):
 
 def test_any_numbers_give_an_exact_change_of_variables():
     plan, frame = planned(experiment(), **MODELS["slopes of a factor"])
-    transport, rows = standardize(plan, frame)
+    transport, rows = precondition(plan, frame)
     rng = np.random.default_rng(2)
     terms = tuple(
         replace(
             term,
             information=term.information * 7,
-            pull=rng.normal(size=term.size),
+            score=rng.normal(size=term.size),
             left=rng.normal(size=term.left.shape),
             stretches=rng.normal(0, 0.2, (term.size, 0 if term is transport.terms[-1] else 2)),
         )
@@ -102,12 +102,12 @@ def test_without_an_approximation_the_density_is_still_exact(name, monkeypatch):
 
     monkeypatch.setattr(preconditioning, "approximate", fail)
     plan, frame = planned(experiment(), **MODELS[name])
-    assert not standardize(plan, frame)[0].terms[0].information.any()
+    assert not precondition(plan, frame)[0].terms[0].information.any()
     assert np.abs(density_gaps(plan, frame, spread=0.3)).max() < 1e-6
 
 
 def test_the_rows_that_a_gaussian_model_keeps_depend_on_its_groups_alone():
-    _, rows = standardize(*planned(experiment(50_000), "y ~ x + w + (x | subject) + (1 | item)"))
+    _, rows = precondition(*planned(experiment(50_000), "y ~ x + w + (x | subject) + (1 | item)"))
     assert rows.size <= 12 * 20 * 2 + 4
 
 

@@ -10,7 +10,7 @@ from bayesd.data.crossing import Crosstab, GroupVariation
 from bayesd.data.limits import MAX_ROWS
 from bayesd.data.options import MEDIA_TYPES, ExportFormat
 from bayesd.platform import dataset_views, datasets, questions
-from bayesd.platform.dataset_views import CrosstabRequest, RowsRequest, VariationRequest, summaries
+from bayesd.platform.dataset_views import CrosstabRequest, RowRangeRequest, VariationRequest, summaries
 from bayesd.platform.files import Export
 from bayesd.platform.tables import DatasetRow, VersionRow
 from bayesd.schemas.datasets import Dataset, DatasetPage, Rows, VersionNumber
@@ -90,7 +90,7 @@ async def get_rows(
     limit: Annotated[int, Query(ge=1, le=1000, description="A very wide table gives fewer.")] = 20,
 ) -> Response:
     """Some rows, as they were read."""
-    return await table.ask(questions.ROWS, RowsRequest(offset=offset, limit=limit))
+    return await table.ask(questions.ROWS, RowRangeRequest(offset=offset, limit=limit))
 
 
 @router.get("/datasets/{dataset}/export", response_class=Response, responses=TABLE_FILE)

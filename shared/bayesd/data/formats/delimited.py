@@ -16,7 +16,7 @@ from bayesd.data.formats.text import decode
 from bayesd.data.layout import agree_in_kind, find_header, is_blank, rows_to_inspect
 from bayesd.data.limits import MAX_FILE_BYTES, MEGABYTE, check_shape
 from bayesd.data.options import Reading, ReadOptions
-from bayesd.data.raw import File, RawTable
+from bayesd.data.raw import RawFile, RawTable
 from bayesd.errors import InputError
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ _PLAIN_QUOTES = "Quotation marks were read as text, since each line is a whole r
 csv.field_size_limit(MAX_FILE_BYTES)
 
 
-def read(file: File) -> RawTable:
+def read(file: RawFile) -> RawTable:
     options = file.options
     text, encoding = _as_utf8(file)
     if options.delimiter:
@@ -70,7 +70,7 @@ def read(file: File) -> RawTable:
     return RawTable(names, columns or [], reading)
 
 
-def _as_utf8(file: File) -> tuple[bytes, str]:
+def _as_utf8(file: RawFile) -> tuple[bytes, str]:
     """Without NULs, which fixed-width exports leave as padding."""
     text, encoding = decode(file)
     content = text.encode(errors="replace").replace(b"\0", b"")

@@ -12,14 +12,14 @@ from bayesd.data.formats.text import decode
 from bayesd.data.labels import label_of
 from bayesd.data.limits import check_shape
 from bayesd.data.options import Reading
-from bayesd.data.raw import File, RawTable
+from bayesd.data.raw import RawFile, RawTable
 from bayesd.errors import InputError
 
 _VALUE_START = re.compile(r"\S")
 _FORM = 'Send an array of objects, such as [{"x": 1, "g": "a"}], or one object a line.'
 
 
-def read(file: File) -> RawTable:
+def read(file: RawFile) -> RawTable:
     text, encoding = decode(file)
     if file.format == "jsonl":
         check_shape(text.count("\n") - 1, 1)

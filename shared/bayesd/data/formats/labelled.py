@@ -12,7 +12,7 @@ from bayesd.data.formats.typed import TypedColumn, dates, datetimes, typed_table
 from bayesd.data.formats.value_labels import labelled_column
 from bayesd.data.limits import MAX_CELLS, MAX_ROWS, check_shape
 from bayesd.data.options import Reading
-from bayesd.data.raw import File, RawTable
+from bayesd.data.raw import RawFile, RawTable
 from bayesd.data.times import DATES, DAY_SECONDS
 
 # By display format: whether it shows a date alone, the day that it counts from, and its units in a day.
@@ -26,7 +26,7 @@ _CALENDARS = {
 _STATA_CLOCK = re.compile(r"%-?t[cC][HhMmSs:._ap]+")
 
 
-def read(file: File) -> RawTable:
+def read(file: RawFile) -> RawTable:
     # Only on this reading does the library tell which codes mean that a value is missing.
     _, metadata = _parse(file, metadataonly=True, user_missing=True)
     width = len(metadata.column_names)
@@ -42,7 +42,7 @@ def read(file: File) -> RawTable:
     return typed_table(columns, Reading(format=file.format, encoding=encoding))
 
 
-def _parse(file: File, **settings: Any) -> tuple[dict[str, list[Any]], Any]:
+def _parse(file: RawFile, **settings: Any) -> tuple[dict[str, list[Any]], Any]:
     parse: Any = pyreadstat.read_sav if file.format == "spss" else pyreadstat.read_dta
     data, metadata = parse(
         io.BytesIO(file.content), encoding=file.options.encoding, output_format="dict", **settings
@@ -50,7 +50,7 @@ def _parse(file: File, **settings: Any) -> tuple[dict[str, list[Any]], Any]:
     return data, metadata
 
 
-def _column(name: str, values: pa.Array, metadata: Any, file: File) -> TypedColumn:
+def _column(name: str, values: pa.Array, metadata: Any, file: RawFile) -> TypedColumn:
     shown = metadata.original_variable_types.get(name) or ""
     if _STATA_CLOCK.fullmatch(shown):
         return TypedColumn(name, pc.divide(values.cast(pa.float64()), 1000))

@@ -10,7 +10,7 @@ from bayesd.data.formats.typed import TypedColumn, is_text, text_factor, typed_t
 from bayesd.data.labels import label_of
 from bayesd.data.limits import MEGABYTE, check_bytes, check_shape
 from bayesd.data.options import Reading
-from bayesd.data.raw import Attributes, File, RawTable
+from bayesd.data.raw import Attributes, RawFile, RawTable
 
 _PANDAS_ROW_NAMES = "__index_level_0__"
 
@@ -26,7 +26,7 @@ def is_small(content: bytes) -> bool:
     return bool(sum(8 * chunk.num_values + chunk.total_uncompressed_size for chunk in chunks) < 32 * MEGABYTE)
 
 
-def read(file: File) -> RawTable:
+def read(file: RawFile) -> RawTable:
     described = pyarrow.parquet.ParquetFile(pa.py_buffer(file.content))
     metadata, schema = described.metadata, described.schema_arrow
     check_shape(metadata.num_rows, len(schema))

@@ -17,7 +17,7 @@ from bayesd.data.formats.typed import TypedColumn, dates, datetimes, typed_table
 from bayesd.data.formats.value_labels import labelled_column
 from bayesd.data.limits import check_shape
 from bayesd.data.options import Reading
-from bayesd.data.raw import Attributes, File, RawTable
+from bayesd.data.raw import Attributes, RawFile, RawTable
 from bayesd.data.table import ContrastMatrix, StoredContrasts
 from bayesd.errors import InputError, quoted, suggest
 
@@ -74,7 +74,7 @@ class _Object:
         return text
 
 
-def read(file: File) -> RawTable:
+def read(file: RawFile) -> RawTable:
     with warnings.catch_warnings(action="ignore"):
         parsed = parse(file.content)
         frame = _Object(parsed.object, file.options.encoding or parsed.extra.encoding or "utf-8")
@@ -91,7 +91,7 @@ def read(file: File) -> RawTable:
         return typed_table((_column(name, vector, file) for name, vector in vectors), reading)
 
 
-def _choose(content: _Object, file: File) -> tuple[_Object, Reading]:
+def _choose(content: _Object, file: RawFile) -> tuple[_Object, Reading]:
     """The data frame of a workspace or a list. Their order means nothing, so the first is no safe choice."""
     frames = {name: item for name, item in content.items if item.inherits("data.frame")}
     if not frames:
@@ -107,7 +107,7 @@ def _choose(content: _Object, file: File) -> tuple[_Object, Reading]:
     return frames[name], Reading(format=file.format, sheet=name, sheets=tuple(frames))
 
 
-def _column(name: str, vector: _Object, file: File) -> TypedColumn:
+def _column(name: str, vector: _Object, file: RawFile) -> TypedColumn:
     values = vector.array
     if values is None or np.prod(vector.attribute("dim")[1:]) != 1:  # scale() leaves a matrix of one column
         return TypedColumn(name, None)

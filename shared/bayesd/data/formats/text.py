@@ -2,14 +2,14 @@
 
 import chardet
 
-from bayesd.data.raw import File
+from bayesd.data.raw import RawFile
 from bayesd.errors import InputError
 
 # A few accented letters in a table of numbers cannot tell one code page from another, so only one is offered.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
-def decode(file: File) -> tuple[str, str]:
+def decode(file: RawFile) -> tuple[str, str]:
     """The file's text, and the name of its encoding."""
     encoding = (
         file.options.encoding

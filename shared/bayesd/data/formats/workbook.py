@@ -23,14 +23,14 @@ from bayesd.data.labels import label_of
 from bayesd.data.layout import find_header, is_blank, rows_to_inspect
 from bayesd.data.limits import check_bytes, check_shape
 from bayesd.data.options import Reading
-from bayesd.data.raw import File, RawTable
+from bayesd.data.raw import RawFile, RawTable
 from bayesd.data.table import UNSAVED_FORMULA
 from bayesd.errors import InputError, quoted, suggest
 
 _ROWS_AT_ONCE = 20_000
 
 
-def read(file: File) -> RawTable:
+def read(file: RawFile) -> RawTable:
     if zipfile.is_zipfile(io.BytesIO(file.content)):
         with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
             check_bytes(sum(member.file_size for member in archive.infolist()), expanded=True)

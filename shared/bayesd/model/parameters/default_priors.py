@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from bayesd.arrays import Floats
-from bayesd.families.family import Parameter
+from bayesd.families.family import FamilyParameter
 from bayesd.families.links import LINKS
 from bayesd.model.response.response import Response
 from bayesd.priors.prior import Prior, read_prior
@@ -30,12 +30,12 @@ class DefaultPriors:
         """On the scale of mu, whichever parameter the group term belongs to."""
         return Prior(kind="student_t", arguments=(3, 0, self._location_and_scale(self._response.link)[1]))
 
-    def scalar(self, parameter: Parameter) -> Prior:
+    def scalar(self, parameter: FamilyParameter) -> Prior:
         if parameter.fixed is not None:
             return Prior(kind="constant", arguments=(parameter.fixed,))
         return self._filled(parameter.prior, "identity")
 
-    def intercept(self, parameter: Parameter) -> Prior:
+    def intercept(self, parameter: FamilyParameter) -> Prior:
         link = self._response.links[parameter.name]
         return self._filled(parameter.prior if link == "identity" else parameter.intercept_prior, link)
 

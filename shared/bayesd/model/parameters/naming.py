@@ -51,7 +51,7 @@ def name_parameters(
     for response in responses:
         slots += _family_slots(response, defaults[response.resp], ys[response.resp])
     further = list(term_parameters(responses, predictors, groups, rescor))
-    shared = {each.channel("nu") for each in responses if rescor}  # those responses have one nu
+    shared = {each.dpar_name("nu") for each in responses if rescor}  # those responses have one nu
     slots = [slot for slot in slots if slot.name not in shared] + [slot for slot, _ in further]
     reported = [row for row in _reported(responses, predictors, groups) if row.name not in shared]
 
@@ -63,7 +63,7 @@ def name_parameters(
         definitions=tuple(definitions),
         lkj=tuple(next(shapes) if term.correlated else 1.0 for term in groups),
         ordered=tuple(
-            each.threshold_channels
+            each.threshold_dpars
             for each in responses
             if each.definition.ordered_thresholds and not each.equidistant and each.thresholds > 1
         ),
@@ -84,7 +84,7 @@ def _threshold_slots(response: Response, defaults: DefaultPriors) -> Iterator[Sl
         return
     address, default = Address("Intercept", response.resp), defaults.mean_intercept(None)
     if not response.equidistant:
-        for k, name in enumerate(response.threshold_channels, 1):
+        for k, name in enumerate(response.threshold_dpars, 1):
             yield Slot(name, replace(address, coef=str(k)), default)
         return
     if response.thresholds < 2:
@@ -100,15 +100,15 @@ def _threshold_slots(response: Response, defaults: DefaultPriors) -> Iterator[Sl
 def _coefficient_slots(
     predictor: Predictor, response: Response, defaults: DefaultPriors, offsets: Mapping[str, Floats]
 ) -> Iterator[Slot]:
-    own = predictor.coefficients[: predictor.without_steps]
+    own = predictor.coefficients[: predictor.sampled_width]
     for position, (name, column) in enumerate(zip(own, predictor.columns, strict=False)):
         if position or not has_intercept(predictor):
             yield Slot(name, address_of("b", predictor, column))
-        elif predictor.channel in response.mean_channels:
+        elif predictor.dpar_name in response.mean_dpars:
             yield Slot(
                 name,
                 address_of("Intercept", predictor),
-                defaults.mean_intercept(offsets.get(predictor.channel)),
+                defaults.mean_intercept(offsets.get(predictor.dpar_name)),
             )
         else:
             default = defaults.intercept(response.definition.by_name[predictor.dpar])
@@ -131,7 +131,7 @@ def _family_slots(response: Response, defaults: DefaultPriors, y: Floats) -> Ite
         held = response.constants.get(name)
         shift = "{least}" in parameter.prior
         yield Slot(
-            response.channel(name),
+            response.dpar_name(name),
             Address(name, response.resp),
             defaults.scalar(parameter) if held is None else Prior(kind="constant", arguments=(held,)),
             (0, math.nextafter(y.min(), 0)) if shift else parameter.domain,
@@ -146,7 +146,7 @@ def _reported(
     """In the order of brms's draws: intercepts, slopes, SDs, correlations, then the family's parameters."""
     for response in responses:
         for k, name in enumerate(threshold_names(response), 1):
-            target = Target(channel="", resp=response.resp)
+            target = Target(dpar_name="", resp=response.resp)
             yield row_of(name, "b", target, coef=f"Intercept[{k}]", term="Intercept", level=str(k))
     for predictor in filter(has_intercept, predictors):
         yield row_of(intercept_name(predictor), "b", predictor, coef="Intercept", term="Intercept")
@@ -154,9 +154,7 @@ def _reported(
         if predictor.kind != "cs":
             yield from _coefficient_rows(predictor)[has_intercept(predictor) :]
     for response in responses:
-        by_threshold = [
-            _coefficient_rows(each) for each in predictors if each.channel in response.cs_channels
-        ]
+        by_threshold = [_coefficient_rows(each) for each in predictors if each.dpar_name in response.cs_dpars]
         for rows in zip(*by_threshold, strict=True):
             for k, row in enumerate(rows, 1):
                 yield row.model_copy(update={"class_": "bcs", "coef": f"{row.coef}[{k}]"})
@@ -176,7 +174,7 @@ def _reported(
     for response in responses:
         scalars = [name for name in response.other_parameters if name not in response.links]
         for name in (*scalars, "delta") if response.equidistant else scalars:
-            yield Reported(name=response.channel(name), class_=name, resp=response.resp or None)
+            yield Reported(name=response.dpar_name(name), class_=name, resp=response.resp or None)
 
 
 def _coefficient_rows(predictor: Predictor) -> list[Reported]:
@@ -187,7 +185,7 @@ def _coefficient_rows(predictor: Predictor) -> list[Reported]:
         for name, class_, column, term, level in zip(
             predictor.coefficients, classes, predictor.columns, predictor.terms, predictor.levels, strict=True
         )
-    ][: predictor.without_steps]
+    ][: predictor.sampled_width]
 
 
 def _check_names(parameters: Parameters) -> None:
@@ -201,7 +199,7 @@ def _check_names(parameters: Parameters) -> None:
 
 
 def _check_constants(responses: Sequence[Response], priors: Sequence[PriorInForce]) -> None:
-    held = {response.channel(name) for response in responses for name in response.constants}
+    held = {response.dpar_name(name) for response in responses for name in response.constants}
     for row in priors:
         if row.source == "user" and row.parameter in held:
             raise InputError(

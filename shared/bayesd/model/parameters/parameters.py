@@ -52,7 +52,7 @@ def correlation_matrices(term: GroupTerm, values: Mapping[str, Floats]) -> Float
 
 def spacing_names(response: Response) -> tuple[str, str]:
     """The two parameters behind equidistant thresholds: the first threshold, and the step."""
-    return response.channel("first_Intercept"), response.channel("delta")
+    return response.dpar_name("first_Intercept"), response.dpar_name("delta")
 
 
 def has_intercept(predictor: Predictor) -> bool:
@@ -68,7 +68,7 @@ def intercept_name(predictor: Predictor) -> str:
 def derive(plan: "Plan", values: Mapping[str, Floats]) -> dict[str, Floats]:
     """The sampled values, with all that follow from them, such as the intercepts of the uncentred columns."""
     values = derived = define(plan.parameters.definitions, values)
-    by_channel = {predictor.channel: predictor for predictor in plan.predictors}
+    by_dpar = {predictor.dpar_name: predictor for predictor in plan.predictors}
     for predictor in filter(has_intercept, plan.predictors):
         derived[intercept_name(predictor)] = values[predictor.coefficients[0]] - center_shift(
             predictor, values
@@ -78,12 +78,12 @@ def derive(plan: "Plan", values: Mapping[str, Floats]) -> dict[str, Floats]:
             continue
         if response.equidistant:
             first, step = (values[name] for name in spacing_names(response))
-            derived |= {name: first + k * step for k, name in enumerate(response.threshold_channels)}
+            derived |= {name: first + k * step for k, name in enumerate(response.threshold_dpars)}
         # mu is subtracted from a threshold, so the shift has the opposite sign.
-        mean = by_channel.get(response.channel("mu"))
+        mean = by_dpar.get(response.dpar_name("mu"))
         shift = center_shift(mean, values) if mean else 0.0
-        for name, channel in zip(threshold_names(response), response.threshold_channels, strict=True):
-            derived[name] = derived[channel] + shift
+        for name, dpar in zip(threshold_names(response), response.threshold_dpars, strict=True):
+            derived[name] = derived[dpar] + shift
     return derived
 
 

@@ -49,7 +49,7 @@ def expand_joint(
     if "rescor" in priors:
         parts.append(rescor_parameters(responses, priors["rescor"].arguments[0]))
     if "rescor" in priors and "nu" in priors:
-        names = (each.channel("nu") for each in responses)
+        names = (each.dpar_name("nu") for each in responses)
         parts.append(
             ([], [Definition(names=(name,), expression="nu", vectors={"nu": ("nu",)}) for name in names])
         )
@@ -77,6 +77,6 @@ def _shrunk(
     if own:
         response = next(each for each in responses if each.resp == predictor.resp)
         has_noise = "sigma" in response.other_parameters and "sigma" not in response.links
-        sigma = response.channel("sigma") if has_noise and response.constants.get("sigma") != 0 else None
+        sigma = response.dpar_name("sigma") if has_noise and response.constants.get("sigma") != 0 else None
         suffix = f"_{predictor.prefix}" if predictor.prefix else ""
         yield shrinkage(own[0].prior, [each.name for each in own], suffix, sigma, rows)

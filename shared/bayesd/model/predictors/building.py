@@ -7,7 +7,7 @@ from typing import Any
 from bayesd.data.table import Factor
 from bayesd.design.layout import INTERCEPT, ColumnName, Design
 from bayesd.design.matrix import learn_design, model_matrix
-from bayesd.design.rows import Rows
+from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, Place
 from bayesd.expr.tree import Name
 from bayesd.model.predictors.predictors import Predictor
@@ -22,13 +22,13 @@ from bayesd.terms.target import Target
 class PredictorLearner:
     """Remembers what it has worked out, since the categories of a response share a formula."""
 
-    def __init__(self, spec: ModelSpec, rows: Rows) -> None:
+    def __init__(self, spec: ModelSpec, rows: ModelRows) -> None:
         self._contrasts, self._rows = spec.contrasts, rows
         self._means = cache(self._column_means)
         self._special = cache(lambda formula: formula.learn(Training(rows, spec.contrasts, spec.knots)))
 
     def predictors(self, target: Target, right: RightSide, response: Response) -> Iterator[Predictor]:
-        ordinal = response.thresholds > 0 and target.channel in response.mean_channels
+        ordinal = response.thresholds > 0 and target.dpar_name in response.mean_dpars
         yield self._main(target, right, ordinal)
         if right.category_specific is None:
             return
@@ -39,9 +39,9 @@ class PredictorLearner:
                 place=right.category_specific.terms.variables[0].place,
             )
         design = learn_design(right.category_specific, self._rows, self._contrasts, keep_ones=False)
-        for number, channel in enumerate(response.cs_channels, 1):
+        for number, dpar in enumerate(response.cs_dpars, 1):
             yield Predictor(
-                **dict(target) | {"channel": channel},
+                **dict(target) | {"dpar_name": dpar},
                 **_name_parts(design.columns),
                 kind="cs",
                 design=design,
@@ -84,7 +84,7 @@ class PredictorLearner:
         return tuple(means.tolist())
 
 
-def _check_ones(rows: Rows, place: Place) -> None:
+def _check_ones(rows: ModelRows, place: Place) -> None:
     if INTERCEPT in rows.scope.table.columns:
         column = rows.data_column(Name(INTERCEPT, place))
         if isinstance(column, Factor) or (column.values != 1).any():

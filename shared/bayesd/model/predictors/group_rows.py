@@ -9,7 +9,7 @@ from bayesd.arrays import Bools, Ints
 from bayesd.data.table import Factor
 from bayesd.design.layout import INTERCEPT, Design
 from bayesd.design.matrix import model_matrix
-from bayesd.design.rows import Rows
+from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, suggest
 from bayesd.expr.parser import parse
 from bayesd.expr.recoding import cross
@@ -22,7 +22,7 @@ Effect = tuple[str, frozenset[str]]
 """A group's name and the variables of a term that varies by it. The intercept has none."""
 
 
-def group_rows(term: GroupTerm, rows: Rows, effects: Collection[Effect] | None) -> GroupRows:
+def group_rows(term: GroupTerm, rows: ModelRows, effects: Collection[Effect] | None) -> GroupRows:
     """Has the effects that are among `effects`, or all."""
     values = np.zeros((len(term.columns), rows.size)).T
     start, needed = 0, False
@@ -51,7 +51,7 @@ def group_rows(term: GroupTerm, rows: Rows, effects: Collection[Effect] | None) 
 
 
 def level_index(
-    term: GroupTerm, rows: Rows, counted: Bools | None = None
+    term: GroupTerm, rows: ModelRows, counted: Bools | None = None
 ) -> tuple[Ints, tuple[str | None, ...]]:
     """Each row's level, (memberships, rows), and the labels of new levels, which come after the fit's.
 

@@ -8,7 +8,7 @@ from bayesd.data.limits import MAX_LEVELS
 from bayesd.data.table import Factor
 from bayesd.design.linear import unsupported
 from bayesd.design.matrix import ContrastChoice, learn_design, plain_variable
-from bayesd.design.rows import Rows
+from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, LimitError
 from bayesd.expr.recoding import cross
 from bayesd.model.predictors.group_rows import joined_label, level_index
@@ -25,7 +25,7 @@ Written = tuple[Target, GroupFormula]
 
 
 def learn_groups(
-    written: Sequence[Written], predictors: Sequence[Predictor], rows: Rows, contrasts: ContrastChoice
+    written: Sequence[Written], predictors: Sequence[Predictor], rows: ModelRows, contrasts: ContrastChoice
 ) -> tuple[GroupTerm, ...]:
     """The terms in brms's order, by the name of the group and then as written; and then those of smooths."""
     joined: dict[str | int, list[Written]] = {}
@@ -42,7 +42,7 @@ def learn_groups(
     return tuple(terms)
 
 
-def _learn_term(parts: Sequence[Written], rows: Rows, contrasts: ContrastChoice) -> GroupTerm:
+def _learn_term(parts: Sequence[Written], rows: ModelRows, contrasts: ContrastChoice) -> GroupTerm:
     first = parts[0][1]
     designs = []
     columns = []
@@ -111,7 +111,7 @@ def _combine(
     return levels, tuple(by_label[level] for level in levels)
 
 
-def _by_stratum(term: GroupTerm, formula: GroupFormula, rows: Rows) -> Iterator[GroupTerm]:
+def _by_stratum(term: GroupTerm, formula: GroupFormula, rows: ModelRows) -> Iterator[GroupTerm]:
     if formula.by is None:
         yield term
         return

@@ -27,7 +27,7 @@ class Predictor(SpecialTerms, Target):
     """Subtracted from the columns; zeros where brms does not centre."""
 
     @property
-    def without_steps(self) -> int:
+    def sampled_width(self) -> int:
         """How many columns have coefficients with priors of their own. The others' are derived."""
         return self.design.width + sum(len(each.column_names) for each in self.special if not each.derived)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bayesd.arrays import Ints
 from bayesd.data.table import Column, Factor
 from bayesd.design.linear import unsupported
-from bayesd.design.rows import Rows
+from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, Place, suggest
 from bayesd.expr.arguments import bind
 from bayesd.expr.tree import Binary, Call, Name, Node, children, deparse, operands
@@ -99,7 +99,7 @@ def read_left_side(left: Node) -> list[LeftFormula]:
     return [LeftFormula(each, additions) for each in (children(y) if several else [y])]
 
 
-def evaluate_left_side(left: LeftFormula, rows: Rows, *, with_y: bool) -> LeftSide:
+def evaluate_left_side(left: LeftFormula, rows: ModelRows, *, with_y: bool) -> LeftSide:
     def argument(name: str, node: Node) -> Column:
         if name == "y2":
             return as_column(rows.raw(node), node)

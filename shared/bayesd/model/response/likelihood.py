@@ -15,22 +15,22 @@ from bayesd.families.ordinal import starting_thresholds
 from bayesd.families.truncation import Truncated
 from bayesd.model.response.response import EXACT, INTERVAL, LEFT, RIGHT, Observed, Response
 
-Channels = Mapping[str, Floats]
+Dpars = Mapping[str, Floats]
 
 
 @dataclass(frozen=True, eq=False)
 class Likelihood:
-    """Its methods take each channel as an array that broadcasts to (draws, rows).
+    """Its methods take each distributional parameter as an array that broadcasts to (draws, rows).
 
-    A channel with a predictor is on the scale of its link, and any other on its own.
+    One with a predictor is on the scale of its link, and any other on its own.
     """
 
     response: Response
     observed: Observed
 
     @property
-    def channels(self) -> tuple[str, ...]:
-        return self.response.channels
+    def dpars(self) -> tuple[str, ...]:
+        return self.response.dpars
 
     @property
     def y(self) -> Floats:
@@ -60,14 +60,14 @@ class Likelihood:
         return np.where(codes == LEFT, -np.inf, y), np.where(codes == RIGHT, np.inf, end)
 
     @np.errstate(all="ignore")
-    def log_density(self, channels: Channels) -> Floats:
+    def log_density(self, dpars: Dpars) -> Floats:
         """(draws, rows): normalised, then weighted; -inf where the parameters rule the response out."""
         if self.observed.censoring is None:
-            density = self.distribution(channels).log_density(self.y)
+            density = self.distribution(dpars).log_density(self.y)
         else:
-            density = self._censored_density(channels)
-        density = np.fmax(np.broadcast_to(density, self._shape(channels)), -np.inf)
-        for outside in self._outside_domain(channels):
+            density = self._censored_density(dpars)
+        density = np.fmax(np.broadcast_to(density, self._shape(dpars)), -np.inf)
+        for outside in self._outside_domain(dpars):
             np.copyto(density, -np.inf, where=outside)
         if (weights := self.observed.weights) is not None:
             density *= weights
@@ -75,22 +75,22 @@ class Likelihood:
         return density
 
     @np.errstate(all="ignore")
-    def log_cdf(self, channels: Channels, y: Floats | None = None) -> Floats:
+    def log_cdf(self, dpars: Dpars, y: Floats | None = None) -> Floats:
         """log P(Y <= y), (draws, rows), at the observed response unless another is given."""
-        tail = self.distribution(channels).log_tail(self.y if y is None else y, above=False)
-        return np.broadcast_to(tail, self._shape(channels))
+        tail = self.distribution(dpars).log_tail(self.y if y is None else y, above=False)
+        return np.broadcast_to(tail, self._shape(dpars))
 
     @np.errstate(all="ignore")
-    def expected(self, channels: Channels) -> Floats:
+    def expected(self, dpars: Dpars) -> Floats:
         """The mean, (draws, rows); or the probability of each category, (draws, rows, categories)."""
         categories = (len(self.response.categories),) if self.response.categories else ()
-        return np.broadcast_to(self.distribution(channels).mean(), self._shape(channels) + categories)
+        return np.broadcast_to(self.distribution(dpars).mean(), self._shape(dpars) + categories)
 
     @np.errstate(all="ignore")
-    def simulate(self, channels: Channels, rng: np.random.Generator) -> Floats:
+    def simulate(self, dpars: Dpars, rng: np.random.Generator) -> Floats:
         """New responses, (draws, rows): truncated, but not censored. A category is given by its position."""
         try:
-            return self.distribution(channels).draw(rng, self._shape(channels))
+            return self.distribution(dpars).draw(rng, self._shape(dpars))
         except ValueError as error:
             raise InputError(
                 "parameter_out_of_range",
@@ -98,62 +98,58 @@ class Likelihood:
                 hint="Use links that keep them in range, such as log or logit, or narrower priors.",
             ) from error
 
-    def distribution(self, channels: Channels) -> Distribution:
-        distribution = self.response.definition.distribution(**self._arguments(channels))
+    def distribution(self, dpars: Dpars) -> Distribution:
+        distribution = self.response.definition.distribution(**self._arguments(dpars))
         return Truncated(distribution, *self.truncation) if self.truncation else distribution
 
     @np.errstate(all="ignore")
     def starting_values(self) -> dict[str, float]:
-        """A rough constant for each channel, on the channel's scale."""
+        """A rough constant for each distributional parameter, on its link's scale if it has a predictor."""
         response, family, y = self.response, self.response.definition, self.y
         if self.observed.trials is not None:
             y = y / np.maximum(self.observed.trials, 1)
         if self.observed.rate is not None:
             y = y / self.observed.rate
-        values = dict.fromkeys(self.channels, 0.0)
+        values = dict.fromkeys(self.dpars, 0.0)
         for name, value in (family.start(y) | response.constants).items():
-            linked = response.link_of(response.channel(name)).forward(np.array(value))
-            values[response.channel(name)] = float(linked) if np.isfinite(linked) else 0.0
+            linked = response.link_of(response.dpar_name(name)).forward(np.array(value))
+            values[response.dpar_name(name)] = float(linked) if np.isfinite(linked) else 0.0
         if response.categories:
             counts: Floats = 0.5 + np.bincount(
                 y.astype(np.int64), self.observed.weights, len(response.categories)
             ).astype(np.float64)
             if response.thresholds:
                 thresholds = starting_thresholds(family, LINKS[response.link], counts)
-                values.update(zip(response.threshold_channels, thresholds.tolist(), strict=True))
+                values.update(zip(response.threshold_dpars, thresholds.tolist(), strict=True))
             else:
-                values.update(
-                    zip(response.mean_channels, np.log(counts[1:] / counts[0]).tolist(), strict=True)
-                )
+                values.update(zip(response.mean_dpars, np.log(counts[1:] / counts[0]).tolist(), strict=True))
         return values
 
-    def _shape(self, channels: Channels) -> tuple[int, ...]:
-        return np.broadcast_shapes(
-            (1, self.observed.size), *(np.shape(channels[name]) for name in self.channels)
-        )
+    def _shape(self, dpars: Dpars) -> tuple[int, ...]:
+        return np.broadcast_shapes((1, self.observed.size), *(np.shape(dpars[name]) for name in self.dpars))
 
-    def _outside_domain(self, channels: Channels) -> Iterator[Bools]:
+    def _outside_domain(self, dpars: Dpars) -> Iterator[Bools]:
         """Where a link, such as identity on a probability, lets a parameter leave its domain."""
         for parameter in self.response.definition.parameters:
-            (lower, upper), channel = parameter.domain, self.response.channel(parameter.name)
-            link = self.response.link_of(channel)
+            (lower, upper), dpar = parameter.domain, self.response.dpar_name(parameter.name)
+            link = self.response.link_of(dpar)
             if link.range[0] < lower or link.range[1] > upper:
-                value = link.inverse(np.asarray(channels[channel]))
+                value = link.inverse(np.asarray(dpars[dpar]))
                 if (outside := (value < lower) | (value > upper)).any():
                     yield outside
 
-    def _arguments(self, channels: Channels) -> dict[str, Any]:
+    def _arguments(self, dpars: Dpars) -> dict[str, Any]:
         response, observed = self.response, self.observed
-        given = {name: np.atleast_2d(channels[name]) for name in self.channels}
+        given = {name: np.atleast_2d(dpars[name]) for name in self.dpars}
         if response.definition.outcome == "categorical":
             return {"log_odds": tuple(given.values())}
         parameters = {
-            name: Linked(given[channel := response.channel(name)], response.link_of(channel))
+            name: Linked(given[dpar := response.dpar_name(name)], response.link_of(dpar))
             for name in response.definition.by_name
         }
         if response.thresholds:
-            thresholds = [given[name] for name in response.threshold_channels]
-            for position, name in enumerate(response.cs_channels):
+            thresholds = [given[name] for name in response.threshold_dpars]
+            for position, name in enumerate(response.cs_dpars):
                 thresholds[position] = thresholds[position] - given[name]
             values = {name: parameter.value for name, parameter in parameters.items()}
             return {"link": LINKS[response.link], "thresholds": tuple(thresholds), **values}
@@ -165,14 +161,14 @@ class Likelihood:
             }
         return parameters if observed.trials is None else {**parameters, "trials": observed.trials}
 
-    def _censored_density(self, channels: Channels) -> Floats:
+    def _censored_density(self, dpars: Dpars) -> Floats:
         """Each kind of row is taken by itself, since a distribution function costs more than a density."""
-        density = np.empty(self._shape(channels))
+        density = np.empty(self._shape(dpars))
         for code in (EXACT, LEFT, RIGHT, INTERVAL):
             if not len(rows := np.flatnonzero(self.observed.censoring == code)):
                 continue
             part = Likelihood(self.response, self.observed.take(rows))
-            given = {name: np.atleast_2d(channels[name]) for name in self.channels}
+            given = {name: np.atleast_2d(dpars[name]) for name in self.dpars}
             distribution = part.distribution(
                 {name: values[:, rows] if values.shape[1] > 1 else values for name, values in given.items()}
             )

@@ -78,7 +78,7 @@ def rescor_parameters(responses: Sequence[Response], eta: float) -> tuple[list[S
 
 
 def root_names(responses: Sequence[Response]) -> list[str]:
-    """The parameters that `conditioning` reads besides the channels: the correlations' Cholesky factor."""
+    """The parameters that `conditioning` reads besides the family's: the correlations' Cholesky factor."""
     return [_root(row, column) for row in range(1, len(responses)) for column in range(row + 1)]
 
 
@@ -87,23 +87,23 @@ def observed_name(response: Response) -> str:
 
 
 def conditioning(responses: Sequence[Response]) -> Iterator[tuple[str, str]]:
-    """Steps, each a name and its new value, that condition every response's channels on those before it."""
+    """Steps, each a name and its new value, that condition every response's dpars on those before it."""
     for row, response in enumerate(responses):
-        mu, sigma, nu = (backticked(response.channel(name)) for name in ("mu", "sigma", "nu"))
+        mu, sigma, nu = (backticked(response.dpar_name(name)) for name in ("mu", "sigma", "nu"))
         logged = response.links.get("sigma") == "log"
         scale, shrunk = f"exp({sigma})" if logged else sigma, backticked(_root(row, row)) if row else "1"
         if row:
             explained = " + ".join(f"{backticked(_root(row, k))} * `residual {k}`" for k in range(row))
-            yield response.channel("mu"), f"{mu} + {scale} * ({explained})"
+            yield response.dpar_name("mu"), f"{mu} + {scale} * ({explained})"
         if row < len(responses) - 1:
             yield f"residual {row}", f"({backticked(observed_name(response))} - {mu}) / ({scale} * {shrunk})"
         if row and response.family == "student":
             squares = " + ".join(f"`residual {k}`^2" for k in range(row))
             shrunk += f" * sqrt(({nu} + {squares}) / ({nu} + {row}))"
         if row:
-            yield response.channel("sigma"), f"{sigma} + log({shrunk})" if logged else f"{sigma} * {shrunk}"
+            yield response.dpar_name("sigma"), f"{sigma} + log({shrunk})" if logged else f"{sigma} * {shrunk}"
         if row and response.family == "student":
-            yield response.channel("nu"), f"{nu} + {row}"
+            yield response.dpar_name("nu"), f"{nu} + {row}"
 
 
 def _root(row: int, column: int) -> str:

@@ -54,32 +54,33 @@ class Response(Record):
     def other_parameters(self) -> tuple[str, ...]:
         return tuple(parameter.name for parameter in self.definition.parameters[1:])
 
-    def channel(self, name: str) -> str:
+    def dpar_name(self, name: str) -> str:
+        """A distributional parameter's name in the whole model, which says whose it is: `sigma_y2`."""
         return f"{name}_{self.resp}" if self.resp else name
 
     @property
-    def mean_channels(self) -> tuple[str, ...]:
-        return tuple(map(self.channel, self.mean_parameters))
+    def mean_dpars(self) -> tuple[str, ...]:
+        return tuple(map(self.dpar_name, self.mean_parameters))
 
     @property
-    def threshold_channels(self) -> tuple[str, ...]:
-        return tuple(f"{self.channel('Intercept')}[{k}]" for k in range(1, self.thresholds + 1))
+    def threshold_dpars(self) -> tuple[str, ...]:
+        return tuple(f"{self.dpar_name('Intercept')}[{k}]" for k in range(1, self.thresholds + 1))
 
     @property
-    def cs_channels(self) -> tuple[str, ...]:
-        return tuple(self.channel(f"cs{k + 1}") for k in range(self.thresholds) if self.category_specific)
+    def cs_dpars(self) -> tuple[str, ...]:
+        return tuple(self.dpar_name(f"cs{k + 1}") for k in range(self.thresholds) if self.category_specific)
 
     @property
-    def channels(self) -> tuple[str, ...]:
-        others = map(self.channel, self.other_parameters)
-        return (*self.mean_channels, *others, *self.threshold_channels, *self.cs_channels)
+    def dpars(self) -> tuple[str, ...]:
+        others = map(self.dpar_name, self.other_parameters)
+        return (*self.mean_dpars, *others, *self.threshold_dpars, *self.cs_dpars)
 
-    def link_of(self, channel: str) -> Link:
-        """What takes a channel to its own scale. A scalar parameter and a latent mean are there already."""
-        if channel in self.mean_channels:
+    def link_of(self, dpar: str) -> Link:
+        """What takes a dpar to its own scale. A scalar parameter and a latent mean are there already."""
+        if dpar in self.mean_dpars:
             return IDENTITY if self.categories else LINKS[self.link]
         return next(
-            (LINKS[link] for name, link in self.links.items() if self.channel(name) == channel), IDENTITY
+            (LINKS[link] for name, link in self.links.items() if self.dpar_name(name) == dpar), IDENTITY
         )
 
 

@@ -92,7 +92,7 @@ def _block_pit(block: Block, response: Response, counts: Ints, chains: int, seed
         simulated = block.simulate(block.generator(seed))[block.plan.responses.index(response)]
         chances = [(simulated <= end).astype(np.float64) for end in ends]
     else:  # the noise of simulating would be shared by all of a row's observations
-        chances = [np.nan_to_num(np.exp(likelihood.log_cdf(block.channels, end))) for end in ends]
+        chances = [np.nan_to_num(np.exp(likelihood.log_cdf(block.dpars, end))) for end in ends]
     if block.plan.prior_only:
         weights, shapes = np.full(chances[0].shape, 1 / len(chances[0])), np.zeros(block.frame.size)
     else:

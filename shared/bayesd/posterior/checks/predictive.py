@@ -201,7 +201,7 @@ def _multinomial_bars(made: Replicates, counts: Floats, bars: int) -> tuple[Floa
     replicated = np.zeros((len(labels), made.source.size, bars))
     for block in made.source.blocks():
         likelihood = block.likelihood(made.response)
-        up_to = [np.exp(likelihood.log_cdf(block.channels, np.full(1, code))) for code in range(bars - 1)]
+        up_to = [np.exp(likelihood.log_cdf(block.dpars, np.full(1, code))) for code in range(bars - 1)]
         ends = np.maximum.accumulate(np.fmin(np.stack(up_to, axis=2), 1), axis=2)
         drawn = rng.multinomial(counts[block.rows].astype(np.int64), np.diff(ends, prepend=0, append=1))
         np.add.at(replicated, codes[block.rows], drawn.swapaxes(0, 1))

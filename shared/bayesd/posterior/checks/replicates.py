@@ -102,7 +102,7 @@ class Replicates:
             assert likelihood.censored_within
             rng = np.random.default_rng([self.request.seed, 1])
             with np.errstate(all="ignore"):
-                given = likelihood.distribution(self.fit.thinned(1).channels(frame))
+                given = likelihood.distribution(self.fit.thinned(1).dpars(frame))
                 y[censored] = Truncated(given, *likelihood.censored_within).draw(rng, (1, frame.size))[0]
         return y
 

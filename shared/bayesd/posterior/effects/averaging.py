@@ -10,10 +10,10 @@ from bayesd.model.frame import Frame
 from bayesd.model.response.response import Observed
 from bayesd.posterior.effects.reference_grid import ReferenceGrid
 from bayesd.posterior.fit import Block
-from bayesd.posterior.predictions.quantities import Quantity
+from bayesd.posterior.predictions.quantities import Predictand
 
 
-def average_predictions(quantity: Quantity, frame: Frame, reference: ReferenceGrid) -> Floats:
+def average_predictions(quantity: Predictand, frame: Frame, reference: ReferenceGrid) -> Floats:
     """Each cell's mean of the predictions for its rows: (draws, cells, outcomes)."""
     expect_numbers(3 * len(quantity.outcomes) * reference.cells.size * quantity.fit.size)  # and to summarise
     totals = np.zeros((len(quantity.outcomes), reference.cells.size, quantity.fit.size))
@@ -22,11 +22,11 @@ def average_predictions(quantity: Quantity, frame: Frame, reference: ReferenceGr
     return totals.T
 
 
-def predict_from_averages(quantity: Quantity, frame: Frame, reference: ReferenceGrid) -> Floats:
+def predict_from_averages(quantity: Predictand, frame: Frame, reference: ReferenceGrid) -> Floats:
     """The prediction from each cell's mean on the link scale: (draws, cells, outcomes)."""
     fit, cells, totals, scalars = quantity.fit, reference.cells.size, {}, {}
     for block in fit.blocks(frame, quantity.new_levels):
-        for name, values in block.channels.items():
+        for name, values in block.dpars.items():
             if name in fit.values:
                 scalars[name] = values
                 continue
@@ -35,9 +35,9 @@ def predict_from_averages(quantity: Quantity, frame: Frame, reference: Reference
                 totals[name] = np.zeros((1, cells, fit.size))
             _add(totals[name], values.T[None], block.rows, reference)
     observed = tuple(_averaged(each, reference) for each in frame.observed)
-    channels = scalars | {name: total[0].T for name, total in totals.items()}
+    dpars = scalars | {name: total[0].T for name, total in totals.items()}
     firsts = replace(frame.take(reference.firsts), observed=observed)
-    return quantity.of(Block(fit.plan, slice(0, cells), firsts, channels))
+    return quantity.of(Block(fit.plan, slice(0, cells), firsts, dpars))
 
 
 def _averaged(observed: Observed, reference: ReferenceGrid) -> Observed:

@@ -24,9 +24,9 @@ from bayesd.posterior.predictions.covariates import Covariates, Grid, Value, Val
 from bayesd.posterior.predictions.quantities import (
     GroupChoice,
     Outcome,
+    Predictand,
     Predicting,
     PredictionKind,
-    Quantity,
     quantity_of,
 )
 from bayesd.records import Record
@@ -139,7 +139,7 @@ class _Means:
     scale: Scale
 
     @cached_property
-    def quantity(self) -> Quantity:
+    def quantity(self) -> Predictand:
         kind: PredictionKind = "linear" if self.scale == "link" else "expected"
         return quantity_of(self.fit, self.request, kind, self.request.dpar)
 
@@ -239,12 +239,10 @@ class _Means:
 
     def _predictors(self) -> set[str]:
         """The columns in the formulas of the parameter that is asked about."""
-        dpar, channels = self.request.dpar, set[str]()
+        dpar, dpars = self.request.dpar, set[str]()
         for response in self.quantity.responses:
-            channels.update(
-                [response.channel(dpar)] if dpar else response.mean_channels + response.cs_channels
-            )
-        return {*self.request.at, *self.covariates.behind_channels(channels)}
+            dpars.update([response.dpar_name(dpar)] if dpar else response.mean_dpars + response.cs_dpars)
+        return {*self.request.at, *self.covariates.behind_dpars(dpars)}
 
     def _row_weights(self) -> Floats | None:
         first, *others = (
@@ -297,7 +295,7 @@ def _label(values: dict[str, Value]) -> str:
     return ", ".join(f"{name} = {label_of(value)}" for name, value in values.items())
 
 
-def _check_size(reference: ReferenceGrid, quantity: Quantity) -> None:
+def _check_size(reference: ReferenceGrid, quantity: Predictand) -> None:
     means = reference.cells.size * len(quantity.outcomes)
     if means * quantity.fit.size > MAX_DRAWS_OF_MEANS:
         raise LimitError(

@@ -13,12 +13,12 @@ from bayesd.arrays import Floats
 from bayesd.model.frame import Frame
 from bayesd.model.parameters.parameters import log_prior
 from bayesd.model.plan import Plan
-from bayesd.posterior.evidence.preconditioned import Standardized
+from bayesd.posterior.evidence.preconditioned import Preconditioned
 from bayesd.posterior.evidence.sums import Region
 from bayesd.posterior.fit import Fit
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
-from bayesd.sampling.approximation.preconditioning import standardize
+from bayesd.sampling.approximation.preconditioning import precondition
 
 _WIDTH = 1.7  # of the stand-in, in the distances over which the posterior falls by a factor of e
 _SETTLED = 1.25
@@ -28,7 +28,7 @@ _MOST_ROUNDS = 4
 @dataclass(frozen=True, eq=False)
 class Confined:
     region: Region
-    model: Standardized
+    model: Preconditioned
     frame: Frame  # all the rows, to sample from
 
     def true_prior(self, values: Mapping[str, Floats]) -> Floats:
@@ -46,7 +46,7 @@ def confine(fit: Fit, region: Region) -> Confined:
         stand_in = Sampled(name=region.pivot, prior=prior)
         sampled = tuple(stand_in if each.name == region.pivot else each for each in plan.parameters.sampled)
         held = plan.model_copy(update={"parameters": plan.parameters.model_copy(update={"sampled": sampled})})
-        return Confined(region, Standardized(fit, held, *standardize(held, frame)), frame)
+        return Confined(region, Preconditioned(fit, held, *precondition(held, frame)), frame)
 
     if region.is_point:
         return under(Prior(kind="constant", arguments=region.ends[:1]))
@@ -78,10 +78,10 @@ def _substituted(plan: Plan, frame: Frame, region: Region) -> tuple[Plan, Frame]
     predictors, matrices = list(plan.predictors), dict(frame.matrices)
     for at, predictor in enumerate(plan.predictors):
         if region.others and region.pivot in predictor.coefficients:
-            columns = dict(zip(predictor.coefficients, frame.matrices[predictor.channel].T, strict=True))
+            columns = dict(zip(predictor.coefficients, frame.matrices[predictor.dpar_name].T, strict=True))
             for name, weight in region.others:
                 columns[name] = columns.get(name, 0.0) - weight * columns[region.pivot]
-            matrices[predictor.channel] = np.column_stack(list(columns.values()))
+            matrices[predictor.dpar_name] = np.column_stack(list(columns.values()))
             update = {"coefficients": tuple(columns), "centers": (0.0,) * len(columns)}
             predictors[at] = predictor.model_copy(update=update)
     return plan.model_copy(update={"predictors": tuple(predictors)}), replace(frame, matrices=matrices)

@@ -16,14 +16,14 @@ from bayesd.arrays import Floats
 from bayesd.model.parameters.parameters import correlation_names, correlation_pairs
 from bayesd.posterior.evidence.preconditioned import (
     MOST_DRAWS,
-    Standardized,
+    Preconditioned,
     posterior_of,
-    standardized,
+    preconditioned,
     wants_more_draws,
 )
 from bayesd.posterior.evidence.restriction import with_columns
 from bayesd.posterior.fit import Fit
-from bayesd.sampling.approximation.preconditioning import standardize
+from bayesd.sampling.approximation.preconditioning import precondition
 from bayesd.sampling.coordinates.warps import unwarp, warp_slope
 from bayesd.stats.integrals import LARGEST_KNOWN_ERROR, UNKNOWN, Drawn, LogEstimate, by_weighting
 
@@ -36,7 +36,7 @@ _MOST_HYPERPARAMETERS = 300  # the curvature costs half their square in evaluati
 
 @np.errstate(all="ignore")
 def correlation_density(fit: Fit, name: str, point: float) -> LogEstimate:
-    if (size := standardized(fit).transport.scalars.n_hyper) > _MOST_HYPERPARAMETERS:
+    if (size := preconditioned(fit).transport.scalars.n_hyper) > _MOST_HYPERPARAMETERS:
         return UNKNOWN
     model, whole = _leading(fit, name)
     transport, at = model.transport, model.transport.scalars.coordinate_of[name]
@@ -79,7 +79,7 @@ def correlation_density(fit: Fit, name: str, point: float) -> LogEstimate:
     return found
 
 
-def _leading(fit: Fit, name: str) -> tuple[Standardized, Drawn]:
+def _leading(fit: Fit, name: str) -> tuple[Preconditioned, Drawn]:
     """The model and its draws with the correlation's columns first, which makes it a coordinate."""
     plan, draws = fit.plan, fit.thinned(MOST_DRAWS).draws
     position, term = next(
@@ -87,7 +87,7 @@ def _leading(fit: Fit, name: str) -> tuple[Standardized, Drawn]:
     )
     pair = correlation_pairs(term)[correlation_names(term).index(name)]
     if pair == (0, 1):
-        return standardized(fit), posterior_of(fit)
+        return preconditioned(fit), posterior_of(fit)
     orders = [list(range(len(each.columns))) for each in plan.groups]
     orders[position] = order = [*pair, *(at for at in orders[position] if at not in pair)]
     plan, frame = with_columns(plan, fit.frame, orders)
@@ -97,7 +97,7 @@ def _leading(fit: Fit, name: str) -> tuple[Standardized, Drawn]:
         for (i, j), new in zip(correlation_pairs(term), correlation_names(plan.groups[position]), strict=True)
     }
     effects = tuple(each[..., own] for each, own in zip(draws.group_effects, orders, strict=True))
-    model = Standardized(fit, plan, *standardize(plan, frame))
+    model = Preconditioned(fit, plan, *precondition(plan, frame))
     return model, model.drawn(
         replace(draws, parameters={**draws.parameters, **renamed}, group_effects=effects)
     )

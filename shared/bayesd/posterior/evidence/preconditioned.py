@@ -13,7 +13,7 @@ from bayesd.model.frame import Frame
 from bayesd.model.parameters.parameters import derive, log_prior
 from bayesd.model.plan import Plan
 from bayesd.posterior.fit import Fit
-from bayesd.sampling.approximation.preconditioning import standardize
+from bayesd.sampling.approximation.preconditioning import precondition
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.memory import bytes_needed
 from bayesd.sampling.sample import Sample
@@ -30,11 +30,11 @@ _FINE_ERROR = 0.015  # more draws would add nothing that matters
 _HOPELESS_ERROR = 0.15  # more draws would not be enough
 _POINTS_AT_ONCE = 1_000
 _NUMBERS_AT_ONCE = 2**21
-_PASSES_TO_STANDARDIZE = 500
+_PASSES_TO_PRECONDITION = 500
 
 
 @dataclass(frozen=True, eq=False)
-class Standardized:
+class Preconditioned:
     """The model of `plan`, which is the fit's own or a restriction of it."""
 
     fit: Fit
@@ -62,8 +62,8 @@ class Standardized:
             {},
         )
         there = Fit(self.plan, self.fit.data, replace(self.fit.sample, draws=draws), self.fit.cores)
-        gauge = self.transport.scalars.gauge
-        rows = gauge.with_intercept(self.rows) if gauge else self.rows
+        identification = self.transport.scalars.identification
+        rows = identification.with_intercept(self.rows) if identification else self.rows
         return np.fmax(total_log_likelihood(there, rows) + prior(values) + moved.log_jacobian, -np.inf)
 
 
@@ -74,21 +74,21 @@ def total_log_likelihood(fit: Fit, rows: Frame) -> Floats:
     )
 
 
-def standardized(fit: Fit) -> Standardized:
-    def compute() -> Standardized:
+def preconditioned(fit: Fit) -> Preconditioned:
+    def compute() -> Preconditioned:
         # It approximates the posterior as the sampler does, and holds its draws in the sampler's coordinates.
         sampler = Sampler(chains=1, draws=min(fit.size, MOST_DRAWS))
         expect(megabytes=bytes_needed(fit.plan, fit.frame, sampler) / 2**20)
-        expect_cells(_PASSES_TO_STANDARDIZE * fit.frame.size)
-        return Standardized(fit, fit.plan, *standardize(fit.plan, fit.frame))
+        expect_cells(_PASSES_TO_PRECONDITION * fit.frame.size)
+        return Preconditioned(fit, fit.plan, *precondition(fit.plan, fit.frame))
 
-    return fit.remember(Standardized, compute)
+    return fit.remember(Preconditioned, compute)
 
 
 def posterior_of(fit: Fit, draws: int = MOST_DRAWS) -> Drawn:
-    """At most so many of the fit's draws, in its own standardised coordinates."""
+    """At most so many of the fit's draws, in its own preconditioned coordinates."""
     count = min(draws, fit.size)
-    return fit.remember((Drawn, count), lambda: standardized(fit).drawn(fit.thinned(count).draws))
+    return fit.remember((Drawn, count), lambda: preconditioned(fit).drawn(fit.thinned(count).draws))
 
 
 def wants_more_draws(estimate: LogEstimate) -> bool:

@@ -22,7 +22,7 @@ from bayesd.posterior.evidence.preconditioned import (
     LogPrior,
     Sampling,
     posterior_of,
-    standardized,
+    preconditioned,
     wants_more_draws,
 )
 from bayesd.posterior.evidence.restriction import Restriction
@@ -48,7 +48,7 @@ def posterior_mass(fit: Fit, region: Region, sample: Sampling | None = None) -> 
     term = term_of_correlation(fit.plan, region.pivot)
     if term and (len(term.columns) > 2 or region.ends != (0, 0)):
         return fit.remember(region, lambda: correlation_density(fit, region.pivot, region.ends[0]))
-    if region.is_point and standardized(fit).transport.size == 1:
+    if region.is_point and preconditioned(fit).transport.size == 1:
         # Nothing would be left to integrate over, so the point is widened towards the draws.
         point, draws = region.ends[0], fit.values[region.pivot]
         ends = sorted([point, point + math.copysign(_SLIVER * draws.std(), draws.mean() - point)])
@@ -76,7 +76,7 @@ class _Pairing:
 
     def __init__(self, fit: Fit, region: Region) -> None:
         self.fit, self.confined = fit, confine(fit, region)
-        whole, own = standardized(fit).transport, self.confined.model.transport
+        whole, own = preconditioned(fit).transport, self.confined.model.transport
         self.order = _matching_order(whole, own)
         self.coefficients = slice(whole.scalars.n_hyper, whole.scalars.size)
         names = whole.scalars.coordinates[self.coefficients]

@@ -16,15 +16,15 @@ from bayesd.posterior.evidence.marginal_likelihood import marginal_likelihood
 from bayesd.posterior.evidence.preconditioned import (
     FIRST_DRAWS,
     MOST_DRAWS,
+    Preconditioned,
     Sampling,
-    Standardized,
     wants_more_draws,
 )
 from bayesd.posterior.evidence.sums import Region, prior_mass_of_one
 from bayesd.posterior.fit import Fit
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
-from bayesd.sampling.approximation.preconditioning import standardize
+from bayesd.sampling.approximation.preconditioning import precondition
 from bayesd.stats.integrals import LogEstimate, by_bridging, by_weighting, standard_normal
 
 
@@ -34,7 +34,7 @@ class Restriction:
     def __init__(self, fit: Fit, region: Region) -> None:
         self.factor = prior_mass_of_one(fit.plan, region).over(marginal_likelihood(fit))
         plan, self.frame = _restricted(fit.plan, fit.frame, region)
-        self.model = Standardized(fit, plan, *standardize(plan, self.frame))
+        self.model = Preconditioned(fit, plan, *precondition(plan, self.frame))
 
     def weigh(self) -> LogEstimate:
         for count in (FIRST_DRAWS, MOST_DRAWS):

@@ -61,14 +61,12 @@ def _scales_by_name(fit: Fit) -> dict[str, tuple[Rope | None, _Unit]]:
     scales: dict[str, tuple[Rope | None, _Unit]] = {}
     for response, observed in zip(fit.plan.responses, fit.frame.observed, strict=True):
         of_mean = _of_mean(response, observed)
-        scales |= dict.fromkeys(
-            [*response.threshold_channels, *threshold_names(response)], (of_mean, _Unit())
-        )
+        scales |= dict.fromkeys([*response.threshold_dpars, *threshold_names(response)], (of_mean, _Unit()))
         for target, name, unit in _linear_parameters(fit, _Units(fit, observed.weights)):
-            if target.channel in (*response.mean_channels, *response.cs_channels):
+            if target.dpar_name in (*response.mean_dpars, *response.cs_dpars):
                 scales[name] = of_mean, unit
-            elif target.channel in response.channels:
-                scales[name] = _of_link(response.link_of(target.channel).name), unit
+            elif target.dpar_name in response.dpars:
+                scales[name] = _of_link(response.link_of(target.dpar_name).name), unit
     return scales
 
 
@@ -112,8 +110,8 @@ def _linear_parameters(fit: Fit, units: _Units) -> Iterator[tuple[Target, str, _
     """Those that are on the scale of a linear predictor, each with that predictor."""
     for predictor in fit.plan.predictors:
         own = units.of_design(predictor.design)
-        for at in range(len(own), predictor.without_steps):
-            own.append(units.of_column(fit.frame.matrices[predictor.channel][:, at], predictor.columns[at]))
+        for at in range(len(own), predictor.sampled_width):
+            own.append(units.of_column(fit.frame.matrices[predictor.dpar_name][:, at], predictor.columns[at]))
         named = list(zip(predictor.coefficients, own, strict=False))
         named += [(intercept_name(predictor), _Unit())] * has_intercept(predictor)
         for special in predictor.special:

@@ -149,13 +149,11 @@ class Covariates:
         variables += [term.stratum.by] if term.stratum else []
         return self.behind([*variables, *(each for design in term.designs for each in design.variables)])
 
-    def behind_channels(self, channels: Collection[str]) -> tuple[str, ...]:
-        """The columns behind the population-level terms of these channels."""
-        nonlinear = [each for each in self.plan.nonlinear if each.channel in channels]
-        channels = {*channels, *(name for each in nonlinear for name in each.parameters.values())}
-        terms = (
-            term for each in self.plan.predictors if each.channel in channels for term in _terms_of(each)
-        )
+    def behind_dpars(self, dpars: Collection[str]) -> tuple[str, ...]:
+        """The columns behind the population-level terms of these dpars."""
+        nonlinear = [each for each in self.plan.nonlinear if each.dpar_name in dpars]
+        dpars = {*dpars, *(name for each in nonlinear for name in each.parameters.values())}
+        terms = (term for each in self.plan.predictors if each.dpar_name in dpars for term in _terms_of(each))
         return self.behind(chain(*terms, *(each.covariates.values() for each in nonlinear)))
 
     @cached_property
@@ -298,10 +296,10 @@ def covariates_of(fit: Fit, named: Collection[str] | None = None) -> Covariates:
 def _population_terms(plan: Plan, responses: Sequence[Response]) -> Iterator[list[Variable]]:
     """All that stands in a non-linear formula interacts, so it counts as one term."""
     owners = {each.resp for each in responses}
-    channels = {name for each in responses for name in each.channels}
+    dpars = {name for each in responses for name in each.dpars}
     for predictor in (each for each in plan.predictors if each.resp in owners):
         yield from _terms_of(predictor)
-    yield from (list(each.covariates.values()) for each in plan.nonlinear if each.channel in channels)
+    yield from (list(each.covariates.values()) for each in plan.nonlinear if each.dpar_name in dpars)
 
 
 def _terms_of(predictor: Predictor) -> Iterator[list[Variable]]:

@@ -16,7 +16,7 @@ from bayesd.posterior.answer import SummarizedAnswer, check_result_size, heading
 from bayesd.posterior.fit import Block, Fit
 from bayesd.posterior.predictions.covariates import MAX_GRID_ROWS, Value, Values, covariates_of
 from bayesd.posterior.predictions.nesting import possible_grid
-from bayesd.posterior.predictions.quantities import Predicting, PredictionKind, Quantity, quantity_of
+from bayesd.posterior.predictions.quantities import Predictand, Predicting, PredictionKind, quantity_of
 from bayesd.records import Record
 from bayesd.stats.estimates import Estimate, Summarizing, estimates, finite_or_null
 
@@ -104,7 +104,7 @@ def predictions(fit: Fit, request: PredictionRequest, dataset: Table | None = No
 
 
 def rows_asked(
-    quantity: Quantity, request: RowsRequest, dataset: Table | None, *, response: bool = False
+    quantity: Predictand, request: RowsRequest, dataset: Table | None, *, response: bool = False
 ) -> tuple[Frame, list[int]]:
     """The frame of the rows that a request is about, and their numbers."""
     fit = quantity.fit
@@ -125,7 +125,7 @@ def rows_asked(
 
 
 def tidy_rows(
-    quantity: Quantity,
+    quantity: Predictand,
     frame: Frame,
     labels: Sequence[dict[str, Any]],
     how: Summarizing,
@@ -154,7 +154,7 @@ def estimates_with_draws(draws: Floats, how: Summarizing, draws_kept: int) -> li
     return found
 
 
-def _with_idle_additions(quantity: Quantity, table: Table) -> Table:
+def _with_idle_additions(quantity: Predictand, table: Table) -> Table:
     """Rows need no trials, bounds or standard errors that their prediction does not depend on."""
     if not any(response.additions for response in quantity.fit.plan.responses):
         return table

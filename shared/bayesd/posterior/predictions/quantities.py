@@ -46,7 +46,7 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Quantity:
+class Predictand:
     fit: Fit  # with just the draws to use
     kind: PredictionKind
     dpar: str | None
@@ -99,32 +99,32 @@ class Quantity:
 
     def _of_response(self, block: Block, response: Response) -> Floats:
         if self.dpar:
-            channel = response.channel(self.dpar)
-            linear = self._linear(block, channel)
+            dpar = response.dpar_name(self.dpar)
+            linear = self._linear(block, dpar)
             if self.kind == "linear":
                 return linear
-            return response.link_of(channel).inverse(self._in_range(response, {channel: linear})[channel])
+            return response.link_of(dpar).inverse(self._in_range(response, {dpar: linear})[dpar])
         if self.kind == "expected":
-            return block.likelihood(response).expected(self._in_range(response, block.channels))
-        means = [self._linear(block, channel) for channel in response.mean_channels]
+            return block.likelihood(response).expected(self._in_range(response, block.dpars))
+        means = [self._linear(block, dpar) for dpar in response.mean_dpars]
         if response.definition.outcome == "categorical":
             return np.stack(means, axis=2)
         if response.category_specific:
-            return np.dstack([means[0] + block.channels[name] for name in response.cs_channels])
+            return np.dstack([means[0] + block.dpars[name] for name in response.cs_dpars])
         return means[0]
 
-    def _in_range(self, response: Response, channels: Mapping[str, Floats]) -> dict[str, Floats]:
+    def _in_range(self, response: Response, dpars: Mapping[str, Floats]) -> dict[str, Floats]:
         """A link such as identity keeps a probability in its range only on the rows of the fit."""
-        found = dict(channels)
+        found = dict(dpars)
         for parameter in response.definition.parameters:
-            (lower, upper), channel = parameter.domain, response.channel(parameter.name)
-            link = response.link_of(channel)
-            if channel in found and (link.range[0] < lower or link.range[1] > upper):
-                value = link.inverse(found[channel])
+            (lower, upper), dpar = parameter.domain, response.dpar_name(parameter.name)
+            link = response.link_of(dpar)
+            if dpar in found and (link.range[0] < lower or link.range[1] > upper):
+                value = link.inverse(found[dpar])
                 if (outside := (value < lower) | (value > upper)).any():
-                    found[channel] = np.where(outside, link.forward(value.clip(lower, upper)), found[channel])
+                    found[dpar] = np.where(outside, link.forward(value.clip(lower, upper)), found[dpar])
                     self._beyond.add(
-                        f"At some of these values, the {link.name} link takes '{channel}' out of its range, "
+                        f"At some of these values, the {link.name} link takes '{dpar}' out of its range, "
                         f"{lower:g} to {upper:g}, so the model does not hold. "
                         "Such draws count as the nearest end."
                     )
@@ -133,8 +133,8 @@ class Quantity:
     def _note_crossings(self, block: Block) -> None:
         for response in self.responses:
             if response.category_specific and response.definition.ordered_thresholds:
-                pairs = zip(response.threshold_channels, response.cs_channels, strict=True)
-                edges = (block.channels[threshold] - block.channels[effect] for threshold, effect in pairs)
+                pairs = zip(response.threshold_dpars, response.cs_dpars, strict=True)
+                edges = (block.dpars[threshold] - block.dpars[effect] for threshold, effect in pairs)
                 if any((high < low).any() for low, high in pairwise(edges)):
                     self._beyond.add(
                         f"At some of these values, cs() takes the thresholds of '{response.name}' out of "
@@ -142,17 +142,17 @@ class Quantity:
                         "probability 0. The families acat, sratio and cratio hold at all values."
                     )
 
-    def _linear(self, block: Block, channel: str) -> Floats:
-        """A channel as brms reports it. An ordinal mean gets back the centre that the thresholds took."""
-        if any(each.thresholds and channel in each.mean_channels for each in self.responses):
+    def _linear(self, block: Block, dpar: str) -> Floats:
+        """A dpar as brms reports it. An ordinal mean gets back the centre that the thresholds took."""
+        if any(each.thresholds and dpar in each.mean_dpars for each in self.responses):
             for predictor in self.fit.plan.predictors:
-                if predictor.channel == channel:
+                if predictor.dpar_name == dpar:
                     shift = np.reshape(center_shift(predictor, self.fit.values), (-1, 1))
-                    return np.asarray(block.channels[channel] + shift)
-        return block.channels[channel]
+                    return np.asarray(block.dpars[dpar] + shift)
+        return block.dpars[dpar]
 
 
-def quantity_of(fit: Fit, request: Predicting, kind: PredictionKind, dpar: str | None = None) -> Quantity:
+def quantity_of(fit: Fit, request: Predicting, kind: PredictionKind, dpar: str | None = None) -> Predictand:
     responses = fit.plan.responses if request.response is None else (fit.response(request.response),)
     if dpar:
         if kind == "predictive":
@@ -166,7 +166,7 @@ def quantity_of(fit: Fit, request: Predicting, kind: PredictionKind, dpar: str |
             detail = f"The model has no distributional parameter '{dpar}'."
             raise InputError("unknown_parameter", detail, hint=suggest(dpar, known))
     new_levels = NewLevels(request.new_levels, request.seed) if request.new_levels else None
-    return Quantity(fit.thinned(request.draws), kind, dpar or None, responses, new_levels, request.seed)
+    return Predictand(fit.thinned(request.draws), kind, dpar or None, responses, new_levels, request.seed)
 
 
 def by_category(y: Floats, response: Response) -> Floats:

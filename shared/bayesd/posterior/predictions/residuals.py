@@ -12,7 +12,7 @@ from bayesd.model.frame import Frame
 from bayesd.posterior.answer import SummarizedAnswer, heading
 from bayesd.posterior.fit import Block, Fit
 from bayesd.posterior.predictions.predictions import Prediction, RowsRequest, rows_asked, tidy_rows
-from bayesd.posterior.predictions.quantities import Quantity, by_category, quantity_of
+from bayesd.posterior.predictions.quantities import Predictand, by_category, quantity_of
 from bayesd.stats.estimates import Estimate, estimates, finite_or_null
 
 
@@ -91,7 +91,7 @@ def bayes_r2(fit: Fit, request: R2Request, dataset: Table | None = None) -> Baye
 
 
 @np.errstate(all="ignore")
-def _explained(quantity: Quantity, frame: Frame) -> Floats:
+def _explained(quantity: Predictand, frame: Frame) -> Floats:
     """R² of one response, (draws,), from running sums."""
     (response,) = quantity.responses
 
@@ -121,13 +121,13 @@ def _explained(quantity: Quantity, frame: Frame) -> Floats:
     return np.asarray(explained / (explained + left))
 
 
-def _observed(quantity: Quantity, frame: Frame) -> Floats:
+def _observed(quantity: Predictand, frame: Frame) -> Floats:
     """(rows, outcomes)."""
     rows = Block(quantity.fit.plan, slice(None), frame, {})
     return np.hstack([by_category(rows.likelihood(each).y, each) for each in quantity.responses])
 
 
-def _censoring_warnings(quantity: Quantity, frame: Frame) -> list[str]:
+def _censoring_warnings(quantity: Predictand, frame: Frame) -> list[str]:
     return [
         f"{count:,} rows of '{response.name}' are censored, and their limit was taken as their value."
         for response, observed in zip(quantity.fit.plan.responses, frame.observed, strict=True)

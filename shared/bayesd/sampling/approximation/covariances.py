@@ -1,7 +1,7 @@
-"""What the data says of a group term's SDs and correlations, with its effects integrated out.
+"""The marginal posterior of a group term's SDs and correlations, with its effects integrated out.
 
-Each level's data is summed up as a likelihood exp(g'u - u'Hu/2) for its effects u. Levels with much the same
-information H are treated as one class.
+Each level's likelihood for its effects u is taken as exp(g'u - u'Hu/2), with score g and information H.
+Levels with much the same H are treated as one class.
 """
 
 from dataclasses import dataclass
@@ -21,11 +21,14 @@ _SCORING_STEPS = 2
 _STEP_SHARES = (1.5, 1, 0.5, 0.1)
 _GRID = np.sinh(np.linspace(-3.5, 3.5, 51))
 _SD_GRID = np.sinh(np.linspace(-2.8, 1.4, 7))
-_WIDEST_WITH_FUNNELS = 4  # in a wider term the LKJ prior keeps the angles' tails short
+_WIDEST_WITH_FUNNELS = 4  # in a wider term the LKJ prior keeps the correlations' tails short
 
 
 def classify(precisions: Floats) -> Ints:
-    """A class for each of the levels' precisions, (levels, columns, columns), by splitting the widest."""
+    """A class for each of the levels' precisions, (levels, columns, columns).
+
+    The class whose matrix logarithms scatter most is split at its mean, along its first principal component.
+    """
     whitener = inverse_roots(precisions.mean(axis=0))
     white = whitener @ precisions @ whitener.T
     width = len(whitener)
@@ -54,7 +57,7 @@ def class_means(by_level: Floats, classes: Ints) -> Floats:
 
 
 def at_least_zero(matrices: Floats, root: Floats) -> Floats:
-    """Symmetric matrices without their negative eigenvalues, judged in units of the covariance root's."""
+    """The matrices M with the negative eigenvalues of root' M root set to zero."""
     if len(root) == 1:
         return np.maximum(matrices, 0)
     values, vectors = np.linalg.eigh(root.T @ matrices @ root)
@@ -68,7 +71,7 @@ class Evidence:
     term: TermScalars
     counts: Floats  # (classes,)
     information: Floats  # H, (classes, columns, columns)
-    pulls: Floats  # the mean of g g', (classes, columns, columns)
+    score_products: Floats  # the mean of g g', (classes, columns, columns)
 
     @classmethod
     def of(
@@ -79,20 +82,25 @@ class Evidence:
         prior = np.linalg.inv(root @ root.T)
         information = at_least_zero(class_means(precisions, classes) - prior, root)
         precision = information + prior
-        pulls = at_least_zero(precision @ class_means(moments, classes) @ precision - precision, root)
-        return cls(scalars, term, np.bincount(classes).astype(np.float64), information, pulls)
+        score_products = at_least_zero(
+            precision @ class_means(moments, classes) @ precision - precision, root
+        )
+        return cls(scalars, term, np.bincount(classes).astype(np.float64), information, score_products)
 
     def log_posterior(self, coordinates: Floats) -> Floats:
-        """At (points, coordinates), less a constant."""
+        """At (points, coordinates), less a constant.
+
+        With covariance Λ Λ' and C = I + Λ'HΛ, a level adds (g'Λ C⁻¹ Λ'g - log det C) / 2.
+        """
         root = self.scalars.covariance_root(self.term, coordinates)[:, None]
         whitener = inverse_roots(np.eye(self.term.width) + root.mT @ self.information @ root)
         reach = whitener @ root.mT
-        fit = np.sum((reach @ self.pulls) * reach, axis=(2, 3)) / 2
+        fit = np.sum((reach @ self.score_products) * reach, axis=(2, 3)) / 2
         volume = np.log(np.diagonal(whitener, axis1=2, axis2=3)).sum(axis=2)
         return np.asarray((fit + volume) @ self.counts + self.scalars.log_prior(coordinates))
 
     def curvature(self, coordinates: Floats) -> tuple[Floats, Floats]:
-        """The gradient and the expected precision of the term's coordinates."""
+        """The gradient of the log posterior by the term's coordinates, and their expected information."""
         own = np.eye(len(coordinates))[self.term.coordinates] * _DIFFERENCE
         points = coordinates + np.concatenate([own[:1] * 0, own, -own])
         roots = self.scalars.covariance_root(self.term, points)
@@ -102,7 +110,7 @@ class Evidence:
         identity = np.eye(self.term.width)
         remaining = np.linalg.inv(identity + root.T @ self.information @ root)
         learned = identity - remaining
-        excess = remaining @ root.T @ self.pulls @ root @ remaining - learned
+        excess = remaining @ root.T @ self.score_products @ root @ remaining - learned
         gradient = np.tensordot(change, np.tensordot(self.counts, excess, 1), 2) / 2
         seen = np.sqrt(self.counts / 2)[:, None, None] * (learned @ change[:, None])
         precision = seen.reshape(len(own), -1) @ seen.mT.reshape(len(own), -1).T
@@ -112,11 +120,11 @@ class Evidence:
         return gradient + (ahead - behind) / (2 * _DIFFERENCE), precision + np.diag(prior_curvature)
 
     def improve(self, coordinates: Floats) -> tuple[Floats, float]:
-        """Coordinates nearer the mode, and about how many standard deviations they moved."""
+        """Fisher scoring: coordinates nearer the mode, and about how many standard deviations they moved."""
         moved = coordinates
         for _ in range(_SCORING_STEPS):
             gradient, precision = self.curvature(moved)
-            # Near zero an SD's expected information vanishes, but its log density still bends.
+            # Near zero an SD's expected information vanishes, but its observed information does not.
             precision += 2 * np.eye(len(gradient))
             step = np.linalg.solve(precision, gradient)
             tried = np.tile(moved, (len(_STEP_SHARES), 1))
@@ -128,17 +136,17 @@ class Evidence:
     def shape(self, coordinates: Floats, wider: float) -> tuple[Floats, Floats]:
         """Warps for the term's coordinates, (5, coordinates), and the root of their inputs' covariance.
 
-        The root is made `wider`; less so for angles in a funnel, in whose neck steps would diverge.
+        The root is made `wider`; less so for correlations, whose funnel with a small SD causes divergences.
         """
         _, precision = self.curvature(coordinates)
         rough = 1 / np.sqrt(np.diag(precision) + 1)
-        first, first_angle = self.term.coordinates.start, self.term.angles.start
-        skewed = [self._warp(coordinates, at, rough[at - first]) for at in range(first, first_angle)]
-        # An angle's prior has longer tails than its curvature suggests.
-        angle_scales = np.maximum(np.diag(precision)[len(skewed) :] - 0.8, 0.8) ** -0.5
-        warps = np.column_stack([*skewed, linear_warp(angle_scales)])
+        first, first_partial = self.term.coordinates.start, self.term.partials.start
+        skewed = [self._warp(coordinates, at, rough[at - first]) for at in range(first, first_partial)]
+        # A partial correlation's prior has longer tails than its curvature suggests.
+        partial_scales = np.maximum(np.diag(precision)[len(skewed) :] - 0.8, 0.8) ** -0.5
+        warps = np.column_stack([*skewed, linear_warp(partial_scales)])
         widening = np.full((len(rough), 1), wider)
-        if len(angle_scales) and len(skewed) == self.term.width <= _WIDEST_WITH_FUNNELS:
+        if len(partial_scales) and len(skewed) == self.term.width <= _WIDEST_WITH_FUNNELS:
             widening[len(skewed) :] **= 0.5
             for at, pair in enumerate(zip(*below_diagonal(len(skewed)), strict=True), len(skewed)):
                 sd = max(pair, key=rough.__getitem__)
@@ -154,7 +162,7 @@ class Evidence:
     ) -> Floats:
         """The warp that matches one coordinate's posterior, with the others held still.
 
-        An SD, given by its position and scale, is integrated out: where it is small, an angle is free.
+        An SD, given by its position and scale, is integrated out: near zero it leaves a correlation free.
         """
         grid, sd_grid = np.clip(scale * _GRID, -20, 8), _SD_GRID if sd else np.zeros(1)
         points = np.tile(coordinates, (len(grid), len(sd_grid), 1))

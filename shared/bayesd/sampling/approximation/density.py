@@ -31,22 +31,22 @@ def as_draws(moved: Transported) -> Draws:
     return Draws(parameters, tuple(each[None] for each in moved.group_effects), {})
 
 
-def channels_at(
+def dpars_at(
     plan: Plan, rows: Frame, parameters: Mapping[str, Floats], effects: Sequence[Floats]
 ) -> dict[str, Floats]:
     """Each is (points, rows) or (points, 1). The effects are (points, levels, columns)."""
     values = derive(plan, parameters)
-    channels = {name: value[:, None] for name, value in values.items()}
+    dpars = {name: value[:, None] for name, value in values.items()}
     count = max(map(len, (*values.values(), *effects)))
     for predictor in plan.predictors:
         coefficients = np.reshape([values[name] for name in predictor.coefficients], (-1, count))
-        linear = coefficients.T @ rows.matrices[predictor.channel].T
-        channels[predictor.channel] = linear + rows.offsets.get(predictor.channel, 0)
+        linear = coefficients.T @ rows.matrices[predictor.dpar_name].T
+        dpars[predictor.dpar_name] = linear + rows.offsets.get(predictor.dpar_name, 0)
     for term, group, own in zip(plan.groups, rows.groups, effects, strict=True):
         for position, column in enumerate(term.columns):
             for member in group.members:
-                channels[column.channel] += own[:, member.index, position] * member.values[:, position]
-    return channels
+                dpars[column.dpar_name] += own[:, member.index, position] * member.values[:, position]
+    return dpars
 
 
 @np.errstate(all="ignore")
@@ -54,6 +54,6 @@ def _log_density(transport: Transport, rows: Frame, z: Floats) -> Floats:
     plan, moved = transport.scalars.plan, transport.forward(z)
     total = moved.log_jacobian + log_prior(plan, moved.parameters)
     if not plan.prior_only:
-        channels = channels_at(plan, rows, moved.parameters, moved.group_effects)
-        total = total + log_likelihood(plan, rows, with_nonlinear(plan, rows, channels)).sum(axis=1)
+        dpars = dpars_at(plan, rows, moved.parameters, moved.group_effects)
+        total = total + log_likelihood(plan, rows, with_nonlinear(plan, rows, dpars)).sum(axis=1)
     return np.asarray(np.fmax(total, -np.inf))

@@ -22,14 +22,14 @@ _STEP = 2.0**-10  # a power of two, so that a large value moves by just as much 
 
 @dataclass(frozen=True)
 class Slopes:
-    """The derivatives of each row's log likelihood by the channels that vary."""
+    """The derivatives of each row's log likelihood by the distributional parameters that vary."""
 
-    scores: Floats  # (channels, rows)
+    scores: Floats  # (dpars, rows)
     curvatures: dict[tuple[int, int], Floats]  # minus the second derivatives, for c <= d; each (rows,)
 
 
-class Channels:
-    """The linear map from that vector to the likelihood's channels, and the likelihood's derivatives."""
+class DparMap:
+    """The linear map from that vector to the distributional parameters, and derivatives by those."""
 
     def __init__(self, plan: Plan, frame: Frame, scalars: Scalars) -> None:
         self.plan, self.frame, self.scalars = plan, frame, scalars
@@ -37,14 +37,14 @@ class Channels:
         given = [each.weights for each in frame.observed if each.weights is not None]
         weights = np.max(given, axis=0) if given else np.ones(frame.size)
         self.weights = np.maximum(weights, np.finfo(float).tiny)  # a row's score is divided by its weight
-        self.predicted = list(dict.fromkeys(predictor.channel for predictor in plan.predictors))
-        by_row = {*self.predicted, *(each.channel for each in plan.nonlinear)}
-        others = [name for each in self.likelihoods for name in each.channels if name not in by_row]
+        self.predicted = list(dict.fromkeys(predictor.dpar_name for predictor in plan.predictors))
+        by_row = {*self.predicted, *(each.dpar_name for each in plan.nonlinear)}
+        others = [name for each in self.likelihoods for name in each.dpars if name not in by_row]
         others += root_names(plan.responses) if plan.rescor else []
         moving = np.count_nonzero(scalars.jacobian(np.zeros(scalars.size)), axis=1)
         self.names = [*self.predicted, *(name for name in others if moving[scalars.value_of[name]])]
         self.scalar_names = others
-        self._by_level = {column.channel for term in plan.groups for column in term.columns}
+        self._by_level = {column.dpar_name for term in plan.groups for column in term.columns}
         self.shapes = [(len(plan.groups[t].levels), len(plan.groups[t].columns)) for t in scalars.term_order]
         self.starts = list(accumulate((J * M for J, M in self.shapes), initial=len(scalars.names)))
         self.scalar_positions = scalars.positions(self.names[len(self.predicted) :])
@@ -52,48 +52,48 @@ class Channels:
         on_log_scale = {
             name
             for response in plan.responses
-            for name in response.channels
+            for name in response.dpars
             if response.link_of(name).name == "log" or response.link_of(name).range == (0, 1)
         }
         self._least_units = np.array([_LEAST_LOG_UNIT * (name in on_log_scale) for name in self.names])
         self._gaussian_means = {
-            response.channel("mu"): observed.y
+            response.dpar_name("mu"): observed.y
             for response, observed in zip(plan.responses, frame.observed, strict=True)
             if (response.family, response.link) == ("gaussian", "identity")
-            and response.channel("mu") in self.predicted
+            and response.dpar_name("mu") in self.predicted
             and observed.y is not None
         }
-        # Each mean that is the centre of its response, with its sigma.
+        # The sigma of each mu, in the families of location and scale.
         self.scale_of = {
-            response.channel("mu"): response.channel("sigma")
+            response.dpar_name("mu"): response.dpar_name("sigma")
             for response in plan.responses
             if response.family in _LOCATION_AND_SCALE
         }
 
     def at(self, vector: Floats) -> dict[str, Floats]:
-        """Each channel: (rows,) if it has a predictor, or else (1,)."""
-        channels = {name: vector[[self.scalars.value_of[name]]] for name in self.scalar_names}
+        """Each distributional parameter: (rows,) if it has a predictor, or else (1,)."""
+        dpars = {name: vector[[self.scalars.value_of[name]]] for name in self.scalar_names}
         rows = (self.stacked @ vector).reshape(len(self.names), self.frame.size)
         for name, values in zip(self.predicted, rows, strict=False):
-            channels[name] = values + self.frame.offsets.get(name, 0.0)
-        return channels
+            dpars[name] = values + self.frame.offsets.get(name, 0.0)
+        return dpars
 
-    def log_likelihood(self, channels: dict[str, Floats], moves: Floats | None = None) -> Floats:
-        """(points, rows), at each of the moves, (points, channels that vary), away from `channels`."""
+    def log_likelihood(self, dpars: dict[str, Floats], moves: Floats | None = None) -> Floats:
+        """(points, rows), at each of the moves, (points, dpars that vary), away from `dpars`."""
         moves = np.zeros((1, len(self.names))) if moves is None else moves
         total = np.zeros((len(moves), self.frame.size))
         chunk = max(1, _CELLS_AT_ONCE // max(1, self.frame.size))
         for start in range(0, 0 if self.plan.prior_only else len(moves), chunk):
-            moved = dict(channels)
+            moved = dict(dpars)
             for name, move in zip(self.names, moves[start : start + chunk].T, strict=True):
-                moved[name] = channels[name] + move[:, None]
+                moved[name] = dpars[name] + move[:, None]
             given = conditioned(self.plan, self.frame, with_nonlinear(self.plan, self.frame, moved))
             for likelihood in self.likelihoods:
                 total[start : start + chunk] += likelihood.log_density(given)
         return total
 
     def spreads(self, variances: list[Floats]) -> list[Floats]:
-        """Each predicted channel's SD by row, from each term's covariances, (levels, columns, columns)."""
+        """Each linear predictor's SD by row, from each term's covariances, (levels, columns, columns)."""
         if not variances:
             return []
         spreads = []
@@ -101,30 +101,30 @@ class Channels:
             total = np.zeros(self.frame.size)
             for position, variance in zip(self.scalars.term_order, variances, strict=True):
                 group = self.frame.groups[position]
-                own = np.flatnonzero([each.channel == name for each in self.plan.groups[position].columns])
+                own = np.flatnonzero([each.dpar_name == name for each in self.plan.groups[position].columns])
                 for member, (a, b) in product(group.members, combinations_with_replacement(own, 2)):
                     products = member.values[:, a] * member.values[:, b]
                     total += (1 if a == b else 2) * products * variance[member.index, a, b]
-            # Signs that differ from row to row keep the channels' moves uncorrelated.
+            # Walsh functions of the row's number keep the predictors' moves uncorrelated over the rows.
             signs = np.where(np.bitwise_count(np.arange(self.frame.size) & number) % 2, -1.0, 1.0)
             spreads.append(signs * np.sqrt(np.maximum(total, 0)))
         return spreads
 
-    def blurred(self, channels: dict[str, Floats], spreads: list[Floats]) -> list[dict[str, Floats]]:
-        """The channels moved each way by the uncertainty of the group effects.
+    def blurred(self, dpars: dict[str, Floats], spreads: list[Floats]) -> list[dict[str, Floats]]:
+        """Each linear predictor plus and minus its SD: two-point quadrature over the group effects.
 
-        Averaging over the two keeps sigma from shrinking to fit effects that are only guesses.
+        Without it, sigma would be estimated as if the effects were known, and come out too small.
         """
         if not spreads:
-            return [channels]
+            return [dpars]
         by_name = dict(zip(self.predicted, spreads, strict=True))
         return [
-            channels | {name: channels[name] + sign * spread for name, spread in by_name.items()}
+            dpars | {name: dpars[name] + sign * spread for name, spread in by_name.items()}
             for sign in (-1, 1)
         ]
 
     def slopes(self, points: list[dict[str, Floats]], units: Floats, *, second: bool) -> Slopes:
-        """By central differences, averaged over `points`. `units` is the scale of each channel."""
+        """By central differences, averaged over `points`. `units` is the scale of each dpar."""
         count = len(self.names)
         units = np.maximum(units, self._least_units)
         for name, y in self._gaussian_means.items():
@@ -138,7 +138,7 @@ class Channels:
         moves = np.concatenate([np.zeros((1, count)), forward, -forward])
         found = sum(self.log_likelihood(point, moves * steps) for point in points)
         found = np.asarray(found) / len(points)
-        found[:, ~np.isfinite(found).all(axis=0)] = 0  # rows at the edge of the support say nothing
+        found[:, ~np.isfinite(found).all(axis=0)] = 0  # rows at the edge of the support have no derivative
         ahead, behind = np.split(found[1:] - found[0], 2)
         scores = (ahead[:count] - behind[:count]) / (2 * steps[:, None])
         if not second:
@@ -146,7 +146,7 @@ class Channels:
         bend = -(ahead + behind)
         curvatures = {(c, c): bend[c] / steps[c] ** 2 for c in range(count)}
         for position, (c, d) in enumerate(pairs, count):
-            # A mean and its sigma share no expected information, but in a level's few rows they share some.
+            # The cross term of a mean and its sigma has expectation 0, but matters in a level's few rows.
             if self.scale_of.get(self.names[c]) != self.names[d] or self.names[d] in self._by_level:
                 curvatures[c, d] = (bend[position] - bend[c] - bend[d]) / (2 * steps[c] * steps[d])
         return Slopes(scores, curvatures)
@@ -177,18 +177,18 @@ class Channels:
     def transposed(self) -> sparse.csr_array:
         return self.stacked.T.tocsr()
 
-    def _map(self, channel: str) -> sparse.csr_array:
+    def _map(self, dpar: str) -> sparse.csr_array:
         """(rows, vector)."""
         rows, value_of = self.frame.size, self.scalars.value_of
-        if channel in self.predicted:
-            coefficients = next(each for each in self.plan.predictors if each.channel == channel).coefficients
+        if dpar in self.predicted:
+            coefficients = next(each for each in self.plan.predictors if each.dpar_name == dpar).coefficients
             columns = [np.broadcast_to(self.scalars.positions(coefficients), (rows, len(coefficients)))]
-            entries = [self.frame.matrices[channel]]
+            entries = [self.frame.matrices[dpar]]
         else:
-            columns, entries = [np.full((rows, 1), value_of[channel])], [np.ones((rows, 1))]
+            columns, entries = [np.full((rows, 1), value_of[dpar])], [np.ones((rows, 1))]
         for position, start in zip(self.scalars.term_order, self.starts, strict=False):
             term, group = self.plan.groups[position], self.frame.groups[position]
-            own = np.flatnonzero([column.channel == channel for column in term.columns])
+            own = np.flatnonzero([column.dpar_name == dpar for column in term.columns])
             columns += [start + len(term.columns) * member.index[:, None] + own for member in group.members]
             entries += [member.values[:, own] for member in group.members]
         width = sum(part.shape[1] for part in entries)

@@ -12,7 +12,7 @@ from bayesd.model.frame import Frame
 from bayesd.model.joint import log_likelihood, with_nonlinear
 from bayesd.model.parameters.parameters import log_prior
 from bayesd.model.plan import Plan
-from bayesd.sampling.approximation.density import channels_at, in_parts
+from bayesd.sampling.approximation.density import dpars_at, in_parts
 from bayesd.sampling.approximation.starting import Start
 
 _MOST_MIRRORED = 3
@@ -36,20 +36,20 @@ def effect_starts(
 class _Point:
     def __init__(self, plan: Plan, rows: Frame, values: dict[str, float], effects: Sequence[Floats]) -> None:
         self.plan, self.rows, self.values, self.effects = plan, rows, values, effects
-        self.nonlinear = {each.channel: each.coefficients for each in plan.predictors if each.nlpar}
-        self.channels = channels_at(plan, rows, _as_arrays(values), [each[None] for each in effects])
+        self.nonlinear = {each.dpar_name: each.coefficients for each in plan.predictors if each.nlpar}
+        self.dpars = dpars_at(plan, rows, _as_arrays(values), [each[None] for each in effects])
 
     def mirrored(self) -> Iterator[Start]:
         """With the signs of some parameters reversed, as those of loadings and scores can be together."""
         here = self.fit({}).sum() + log_prior(self.plan, _as_arrays(self.values))
         for count in range(1, _MOST_MIRRORED + 1):
             for flipped in combinations(self.nonlinear, count):
-                names = {name for channel in flipped for name in self.nonlinear[channel]}
+                names = {name for dpar in flipped for name in self.nonlinear[dpar]}
                 values = {name: -each if name in names else each for name, each in self.values.items()}
-                fit = self.fit({channel: -self.channels[channel] for channel in flipped}).sum()
+                fit = self.fit({dpar: -self.dpars[dpar] for dpar in flipped}).sum()
                 if fit + log_prior(self.plan, _as_arrays(values)) > here - _NEGLIGIBLE:
                     signs = [
-                        [-1 if each.channel in flipped else 1 for each in term.columns]
+                        [-1 if each.dpar_name in flipped else 1 for each in term.columns]
                         for term in self.plan.groups
                     ]
                     yield Start(values, effects=tuple(map(np.multiply, self.effects, signs)))
@@ -71,9 +71,9 @@ class _Point:
         yield from (start() for _, start in sorted(rivals, key=lambda each: -each[0])[:_MOST_RIVALS])
 
     def fit(self, changed: Mapping[str, Floats]) -> Floats:
-        """The log likelihood with some channels changed, (points, rows)."""
+        """The log likelihood with some predictors changed, (points, rows)."""
         return log_likelihood(
-            self.plan, self.rows, with_nonlinear(self.plan, self.rows, {**self.channels, **changed})
+            self.plan, self.rows, with_nonlinear(self.plan, self.rows, {**self.dpars, **changed})
         )
 
 
@@ -93,7 +93,7 @@ class _Levels:
         peaks, gains = self.effects.copy(), np.full(len(self.effects), -np.inf)
         # A level that has missed its peak may have used its other effects to hide that.
         bases = [(self.effects, _RIVAL), (0 * self.effects, _BETTER)][: len(self.columns)]
-        for column in (at for at, each in enumerate(self.columns) if each.channel in self.point.nonlinear):
+        for column in (at for at, each in enumerate(self.columns) if each.dpar_name in self.point.nonlinear):
             for base, least in bases:
                 moved, gain = self._along(column, base)
                 better = gain > np.maximum(gains, least)
@@ -142,9 +142,11 @@ class _Levels:
         """
         count, heights = tried.shape[1], []
         for part in in_parts(tried - self.effects, self.point.rows):
-            changed = {each.channel: self.point.channels[each.channel] for each in self.columns}
+            changed = {each.dpar_name: self.point.dpars[each.dpar_name] for each in self.columns}
             for at, each in enumerate(self.columns):
-                changed[each.channel] = changed[each.channel] + part[:, self.index, at] * self.values[:, at]
+                changed[each.dpar_name] = (
+                    changed[each.dpar_name] + part[:, self.index, at] * self.values[:, at]
+                )
             heights += [np.bincount(self.index, fit, count) for fit in self.point.fit(changed)]
         prior = -(count + 1) / 2 * np.log1p((tried / self.sds) ** 2 / count).sum(axis=2)
         return np.asarray(np.fmax(np.array(heights) + prior, -np.inf))

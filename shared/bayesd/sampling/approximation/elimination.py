@@ -22,7 +22,7 @@ class Elimination:
     blocks: Floats  # the last term's precision, (levels, columns, columns)
     whitener: sparse.csr_array  # their inverse roots
     cross: Matrix  # the whitened precision between the last term and the front
-    upper: Floats  # the front's precision, without the last term, is upper @ upper.T
+    upper: Floats  # the front's marginal precision, a Schur complement, is upper @ upper.T
 
     @classmethod
     def of(cls, front: Floats, cross: Matrix, blocks: Floats) -> "Elimination":
@@ -45,7 +45,7 @@ class Elimination:
 
     @cached_property
     def regression(self) -> Matrix:
-        """Of the last term's effects on the front, with its sign reversed."""
+        """Minus the coefficients of the regression of the last term's effects on the front."""
         product = self._coloring @ self.cross
         return product if isinstance(product, np.ndarray) else sparse.csr_array(product)
 

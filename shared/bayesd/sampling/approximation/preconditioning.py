@@ -1,4 +1,4 @@
-"""Choosing the numbers of the change of variables, from a normal approximation of the posterior."""
+"""Preconditioning: the numbers of the change of variables, from a normal approximation of the posterior."""
 
 import logging
 from dataclasses import dataclass, replace
@@ -12,15 +12,15 @@ from bayesd.errors import SamplingError
 from bayesd.model.frame import Frame
 from bayesd.model.plan import Plan
 from bayesd.sampling.approximation.covariances import at_least_zero, class_means, classify
-from bayesd.sampling.approximation.dpar_map import Channels
+from bayesd.sampling.approximation.dpar_map import DparMap
 from bayesd.sampling.approximation.modes import Mode, search_modes
 from bayesd.sampling.approximation.search import Approximation, approximate
 from bayesd.sampling.approximation.starting import Start, starting_point
 from bayesd.sampling.compression import compress, without_fixed_misfit
 from bayesd.sampling.coordinates.matrices import Matrix, block_diagonal, inverse_roots
-from bayesd.sampling.coordinates.orthogonalization import sheared, shears_of
+from bayesd.sampling.coordinates.orthogonalization import orthogonalized, projections_of
 from bayesd.sampling.coordinates.scalars import Scalars
-from bayesd.sampling.coordinates.scale_identification import gauge_of
+from bayesd.sampling.coordinates.scale_identification import identification_of
 from bayesd.sampling.coordinates.transport import TermTransport, Transport
 from bayesd.sampling.coordinates.warps import linear_warp
 
@@ -33,68 +33,68 @@ _MOST_STRETCHES = 24
 # Curvature at the mode underrates the spread of SDs and correlations. And where many effects set the step
 # size, scalars that are scaled a little too wide move faster at no cost.
 _WIDER_COVARIANCES, _WIDER_SCALARS, _MANY_EFFECTS = 0.3, 0.1, 100
-_MOST_SHARE = 0.999  # so that no variance is taken to vanish along with an SD
+_MOST_SHARE = 0.999  # below 1, so that the information stays finite as an SD goes to zero
 
 
-def standardize(plan: Plan, frame: Frame) -> tuple[Transport, Frame]:
+def precondition(plan: Plan, frame: Frame) -> tuple[Transport, Frame]:
     """The change of variables at the heaviest mode, and as few rows as have the same likelihood."""
-    modes, rows = standardize_modes(plan, frame)
+    modes, rows = precondition_modes(plan, frame)
     return modes[0].transport, rows
 
 
 @np.errstate(all="ignore")
-def standardize_modes(plan: Plan, frame: Frame) -> tuple[list[Mode], Frame]:
-    """The same at every mode that may hold mass, heaviest first."""
-    gauge, whole = gauge_of(plan, frame), frame
-    frame = gauge.without_intercept(frame) if gauge else frame
+def precondition_modes(plan: Plan, frame: Frame) -> tuple[list[Mode], Frame]:
+    """The change of variables at every mode that may hold mass, heaviest first, and the compressed rows."""
+    identification, whole = identification_of(plan, frame), frame
+    frame = identification.without_intercept(frame) if identification else frame
     term_order = sorted(range(len(plan.groups)), key=lambda t: len(plan.groups[t].levels))
-    scalars = Scalars(plan, term_order, gauge)
+    scalars = Scalars(plan, term_order, identification)
     if not scalars.size and not plan.groups:
         raise SamplingError("nothing_to_sample", "Every parameter of the model is held constant.")
     rows = compress(plan, frame)
-    shears = shears_of(plan, rows)
+    projections = projections_of(plan, rows)
     sampled = without_fixed_misfit(plan, rows)
-    searched = sheared(sampled, shears)
+    searched = orthogonalized(sampled, projections)
 
     def mode_of(transport: Transport) -> Mode:
-        return Mode(replace(transport, shears=shears), whole if gauge else sampled)
+        return Mode(replace(transport, projections=projections), whole if identification else sampled)
 
     def search(start: Start) -> Mode:
         # The search changes the constants of shrinkage priors, so each has scalars of its own.
-        channels = Channels(plan, searched, Scalars(plan, term_order, gauge))
-        found = approximate(channels, *starting_point(scalars, frame, start.values), start)
-        return mode_of(_Standardizer(channels, found).transport())
+        dpar_map = DparMap(plan, searched, Scalars(plan, term_order, identification))
+        found = approximate(dpar_map, *starting_point(scalars, frame, start.values), start)
+        return mode_of(_Preconditioner(dpar_map, found).transport())
 
     if modes := search_modes(search, scalars, frame):
         return modes, rows
     logger.info("No normal approximation, so the model is sampled non-centred")
-    return [mode_of(non_centered(Channels(plan, searched, scalars), *starting_point(scalars, frame)))], rows
+    return [mode_of(non_centered(DparMap(plan, searched, scalars), *starting_point(scalars, frame)))], rows
 
 
-def non_centered(channels: Channels, start: Floats, units: Floats) -> Transport:
+def non_centered(dpar_map: DparMap, start: Floats, units: Floats) -> Transport:
     """The model as brms samples it, only shifted and scaled."""
-    scalars, frame = channels.scalars, channels.frame
+    scalars, frame = dpar_map.scalars, dpar_map.frame
     n_hyper, n_coefficients = scalars.n_hyper, scalars.size - scalars.n_hyper
     scales = np.ones(scalars.size)
-    for predictor in channels.plan.predictors:
-        sizes = np.sqrt(np.mean(frame.matrices[predictor.channel] ** 2, axis=0))
+    for predictor in dpar_map.plan.predictors:
+        sizes = np.sqrt(np.mean(frame.matrices[predictor.dpar_name] ** 2, axis=0))
         for name, size in zip(predictor.coefficients, sizes, strict=True):
             if (at := scalars.coordinate_of.get(name, -1)) in scalars.unbounded:
-                scales[at] = units[channels.predicted.index(predictor.channel)] / (4 * size or 1)
-    befores = accumulate((J * M for J, M in channels.shapes), initial=scalars.size)
+                scales[at] = units[dpar_map.predicted.index(predictor.dpar_name)] / (4 * size or 1)
+    befores = accumulate((J * M for J, M in dpar_map.shapes), initial=scalars.size)
     terms = [
         TermTransport(
             levels=np.arange(J),
             class_edges=np.array([0, J]),
             information=np.zeros((J if M == 1 else 1, M, M)),
-            pull=np.zeros(J * M),
+            score=np.zeros(J * M),
             left=np.zeros((J * M, 0)),
             right=np.zeros((0, before)),
             sparse_part=sparse.csr_array((J * M, before)),
             stretches=np.zeros((J * M, 0)),
             noise_shares=np.zeros(n_hyper),
         )
-        for (J, M), before in zip(channels.shapes, befores, strict=False)
+        for (J, M), before in zip(dpar_map.shapes, befores, strict=False)
     ]
     unrelated = np.zeros((n_coefficients, n_hyper))
     return Transport(
@@ -121,14 +121,14 @@ class _Classes:
 
     @property
     def order(self) -> Ints:
-        """Where the effects, as z has them, lie among the approximation's, which go level by level."""
+        """For each effect in z, column by column, its position in the approximation, level by level."""
         width = self.precisions.shape[1]
         return np.asarray((width * self.levels + np.arange(width)[:, None]).ravel())
 
 
-class _Standardizer:
-    def __init__(self, channels: Channels, approximation: Approximation) -> None:
-        self.channels, self.scalars, self.found = channels, channels.scalars, approximation
+class _Preconditioner:
+    def __init__(self, dpar_map: DparMap, approximation: Approximation) -> None:
+        self.dpar_map, self.scalars, self.found = dpar_map, dpar_map.scalars, approximation
         self.upper, self.root = approximation.elimination.upper, approximation.elimination.root
         self.n_located = self.scalars.size - self.scalars.n_covariance
         self.edges = list(accumulate((u.size for u in approximation.effects), initial=self.n_located))
@@ -157,11 +157,11 @@ class _Standardizer:
         prior_shares = np.minimum(
             self.found.prior_precisions @ self.root[: self.n_located, coefficients] ** 2, 1
         )
-        channel_of = {
-            name: each.channel for each in self.channels.plan.predictors for name in each.coefficients
+        dpar_of = {
+            name: each.dpar_name for each in self.dpar_map.plan.predictors for name in each.coefficients
         }
         coefficient_shares = [
-            self._noise_shares(slice(at, at + 1), 0, 1 - share, [channel_of.get(name, "")])
+            self._noise_shares(slice(at, at + 1), 0, 1 - share, [dpar_of.get(name, "")])
             for at, (name, share) in enumerate(
                 zip(scalars.coordinates[scalars.n_hyper :], prior_shares, strict=True), n_own
             )
@@ -195,7 +195,11 @@ class _Standardizer:
         return _Classes(np.argsort(classes, kind="stable"), edges, information, information[classes] + prior)
 
     def _precision_shares(self, t: int) -> Floats:
-        """What each SD of a term adds to the unit precision of each column of the root: (columns, front)."""
+        """The term's prior's share of the precision along each column f of the root: (columns, front).
+
+        Along f the whole precision is 1. If a level's effects move by m, their prior P adds m'Pm, which is
+        summed over the levels and split by the term's columns.
+        """
         last = t == len(self.roots) - 1
         parts = self.found.elimination.responses() if last else [self.root[self.edges[t] : self.edges[t + 1]]]
         total = np.zeros((len(self.priors[t]), len(self.root)))
@@ -204,8 +208,12 @@ class _Standardizer:
             total += np.einsum("jmf,jmf->mf", self.priors[t] @ moves, moves)
         return total
 
-    def _noise_shares(self, columns: slice, first_term: int, whole: float, channels: list[str]) -> Floats:
-        """How the noise in what the data says of some columns of the root is owed to each SD and to sigma."""
+    def _noise_shares(self, columns: slice, first_term: int, whole: float, dpars: list[str]) -> Floats:
+        """The derivative of -log(information) along some columns of the root, by each log variance.
+
+        The data's information there is `whole`. Group terms from `first_term` on are integrated out, and
+        their SDs take their shares of it. The rest is residual variance, and goes to the sigmas of `dpars`.
+        """
         scalars = self.scalars
         shares, explained = np.zeros(scalars.n_hyper), 0.0
         for term, by_sd in zip(scalars.terms[first_term:], self.shares[first_term:], strict=True):
@@ -214,9 +222,9 @@ class _Standardizer:
                 if (at := scalars.coordinate_of.get(scalars.names[sd])) is not None:
                     shares[at] += share
         whole = max(whole, explained, 1e-12)
-        for channel in channels:
-            if (at := scalars.coordinate_of.get(self.channels.scale_of.get(channel, ""))) is not None:
-                shares[at] += (whole - explained) / len(channels)
+        for dpar in dpars:
+            if (at := scalars.coordinate_of.get(self.dpar_map.scale_of.get(dpar, ""))) is not None:
+                shares[at] += (whole - explained) / len(dpars)
         # A variance grows as the square of exp(coordinate) only if it is bounded at zero alone.
         positive = scalars.one_sided[np.equal(scalars.bound, 0)]
         shares[np.isin(np.arange(scalars.n_hyper), positive, invert=True)] = 0
@@ -225,24 +233,24 @@ class _Standardizer:
     def _term(self, t: int) -> TermTransport:
         own, classes = slice(self.edges[t], self.edges[t + 1]), self.classes[t]
         before = self.edges[t]
-        channels = [each.channel for each in self.channels.plan.groups[self.scalars.term_order[t]].columns]
-        # The transpose of this root of each level's covariance is upper triangular, as the transport's is.
+        dpars = [each.dpar_name for each in self.dpar_map.plan.groups[self.scalars.term_order[t]].columns]
+        # The transport reverses the columns of its root, so each level's precision is factored reversed too.
         whitener = block_diagonal(inverse_roots(classes.precisions[:, ::-1, ::-1])[:, ::-1, ::-1])
         if t == len(self.roots) - 1:
             regression = self.found.elimination.regression
             stretches = np.zeros((own.stop - before, 0))
-            noise_shares = self._noise_shares(own, t + 1, 1, channels)
+            noise_shares = self._noise_shares(own, t + 1, 1, dpars)
         else:
             regression = self.root[own, own] @ self.upper[:before, own].T
             stretches = _stretches(whitener @ self.upper[own, own])
             from_data = own.stop - before - self.shares[t][:, own].sum()
-            noise_shares = self._noise_shares(own, t + 1, from_data, channels)
+            noise_shares = self._noise_shares(own, t + 1, from_data, dpars)
         precision = block_diagonal(classes.precisions)
         left, right, sparse_part = self._cheapest(precision @ regression, whitener, before)
         means = np.concatenate([np.zeros(self.n_located), *(u.ravel() for u in self.found.effects)])
-        pull = precision @ means[own] + left @ (right @ means[:before]) + sparse_part @ means[:before]
+        score = precision @ means[own] + left @ (right @ means[:before]) + sparse_part @ means[:before]
 
-        # The SDs and angles, which come first in z, move no effect's mean.
+        # The SDs and correlations, which come first in z, move no effect's mean.
         columns = np.concatenate(
             [
                 np.arange(self.n_located),
@@ -255,12 +263,12 @@ class _Standardizer:
         )
         rows = classes.order
         # The transport's root has its columns reversed.
-        reversed_rows = rows.reshape(len(channels), -1)[::-1].ravel()
+        reversed_rows = rows.reshape(len(dpars), -1)[::-1].ravel()
         return TermTransport(
             levels=classes.levels,
             class_edges=classes.edges,
             information=classes.information,
-            pull=pull[rows],
+            score=score[rows],
             left=left[rows],
             right=right @ placing,
             sparse_part=sparse.csr_array(sparse_part[rows] @ placing).sorted_indices(),
@@ -271,7 +279,10 @@ class _Standardizer:
     def _cheapest(
         self, coupling: Matrix, whitener: sparse.csr_array, before: int
     ) -> tuple[Floats, Floats, sparse.csr_array]:
-        """G as a product of thin matrices or as a sparse one, whichever costs a gradient less."""
+        """G as a product of thin matrices or as a sparse one, whichever costs a gradient less.
+
+        The thin form keeps the singular directions of the whitened G that exceed `_WEAKEST_COUPLING`.
+        """
         root, size = self.root[:before, :before], coupling.shape[0]
         white = whitener @ coupling
         gram = white.T @ white
@@ -289,9 +300,10 @@ class _Standardizer:
 
 
 def _stretches(white_root: Floats) -> Floats:
-    """What widens the directions in which a term's precision, `white_root @ white_root.T`, is far below 1.
+    """S such that I + S S' rescales the eigenvectors of `white_root @ white_root.T` with small eigenvalues.
 
-    In a crossed design a term's levels can rise together while the next term's fall.
+    That matrix is a term's whitened precision. In a crossed design it is far below 1 where all of the term's
+    levels rise together while the next term's fall.
     """
     precisions, directions = linalg.eigh(white_root @ white_root.T, subset_by_value=(0, _LEAST_STRETCH**-2))
     return np.asarray(directions * np.sqrt(precisions**-0.5 - 1), dtype=np.float64)[:, :_MOST_STRETCHES]

@@ -19,7 +19,7 @@ _BATCHES_WITHOUT_PRIORS = 6
 _MOST_SCREENED, _MOST_FOR_SUBSETS = 200, 30  # coordinates
 _CONFLICT = 3.0  # in log density below a prior's median
 _MOST_CONFLICTS = 3
-_HELD_BACK, _PULLED = 3.0, 0.3  # in a prior's standard deviations
+_HELD_BACK, _DISPLACED = 3.0, 0.3  # in a prior's standard deviations
 _MOST_FROM_PRIOR = 0.95
 _VAGUE = 0.25  # the standard deviation of a logarithm
 _CLEAR_TREND = 3.0  # standard deviations
@@ -56,7 +56,7 @@ def screened_starts(scalars: Scalars, frame: Frame) -> Iterator[Start]:
 
 
 def starts_at_priors(plan: Plan, mode: dict[str, float], spreads: dict[str, float]) -> Iterator[Start]:
-    """With parameters held where their priors are, if the data has pulled them far from there.
+    """With parameters held where their priors are, if the mode is far out in those priors' tails.
 
     A larger sigma or SD can explain the misfit away, and may cost less than the prior does.
     """
@@ -78,7 +78,7 @@ def starts_at_priors(plan: Plan, mode: dict[str, float], spreads: dict[str, floa
 
 
 def starts_at_data(plan: Plan, mode: dict[str, float], spreads: dict[str, float]) -> Iterator[Start]:
-    """With parameters freed of their priors, if those hold them back from where the data pulls.
+    """With parameters freed of their priors, if those hold them back from the likelihood's maximum.
 
     A sigma or an SD may then be hiding a misfit that costs more than the prior would.
     """
@@ -94,7 +94,7 @@ def starts_at_data(plan: Plan, mode: dict[str, float], spreads: dict[str, float]
             from_prior = min((2 * spread / (high - low)) ** 2, _MOST_FROM_PRIOR)
             held_back = abs(z) * from_prior / (1 - from_prior) > _HELD_BACK
         else:
-            held_back = z > _PULLED and spread > _VAGUE
+            held_back = z > _DISPLACED and spread > _VAGUE
         if held_back:
             freed.append(each.name)
     if freed:
@@ -156,7 +156,7 @@ def _over_priors(plan: Plan, rows: Frame, rng: np.random.Generator, count: int) 
     for predictor in (each for each in plan.predictors if each.nlpar):
         level = rng.choice(sizes, count) * rng.lognormal(0, 1, count) * rng.choice([-1, 1, 1], count)
         from_data = (np.arange(count) % 2 == 1) & (rng.random(count) < 0.7)
-        shape = reaching(rows.matrices[predictor.channel], np.ones(rows.size))
+        shape = reaching(rows.matrices[predictor.dpar_name], np.ones(rows.size))
         for name, share in zip(predictor.coefficients, shape, strict=True):
             if (each := free.get(name)) is None:
                 continue
@@ -182,15 +182,15 @@ def _through_subsets(plan: Plan, rows: Frame, rng: np.random.Generator, count: i
     for at in _student_responses(plan):
         response, y = plan.responses[at], rows.observed[at].y
         assert y is not None
-        mean = response.channel("mu")
-        predictor = next(each for each in plan.predictors if each.channel == mean)
+        mean = response.dpar_name("mu")
+        predictor = next(each for each in plan.predictors if each.dpar_name == mean)
         y = np.nan_to_num(response.link_of(mean).forward(y)) - rows.offsets.get(mean, 0)
         matrix = rows.matrices[mean]
         sizes = np.maximum(np.abs(matrix).max(axis=0), 1e-300)
         chosen = rng.integers(rows.size, size=(count, matrix.shape[1]))
         fits = (np.linalg.pinv(matrix[chosen] / sizes) @ y[chosen, None])[:, :, 0] / sizes
         drawn |= zip(predictor.coefficients, fits.T, strict=True)
-        drawn[response.channel("nu")] = np.full(count, 1.5)
+        drawn[response.dpar_name("nu")] = np.full(count, 1.5)
         if response.link == "identity":
-            drawn[response.channel("sigma")] = np.quantile(np.abs(y - fits @ matrix.T), 0.4, axis=1)
+            drawn[response.dpar_name("sigma")] = np.quantile(np.abs(y - fits @ matrix.T), 0.4, axis=1)
     return {each.name: drawn[each.name] for each in _free(plan) if each.name in drawn}

@@ -1,6 +1,6 @@
-"""Climbing from many starts at once, on a sample of the rows and with no group effects.
+"""Multi-start optimisation of the posterior, on a sample of the rows and with no group effects.
 
-It is cheap and rough. The peaks that it reaches are only where the search proper starts.
+It is cheap and rough. The local maxima that it reaches are only where the search proper starts.
 """
 
 from collections.abc import Callable
@@ -10,7 +10,7 @@ import numpy as np
 
 from bayesd.arrays import Floats, Ints
 from bayesd.model.frame import Frame
-from bayesd.sampling.approximation.dpar_map import Channels
+from bayesd.sampling.approximation.dpar_map import DparMap
 from bayesd.sampling.coordinates.scalars import Scalars
 
 _FEWEST_ROWS, _ROWS_PER_COORDINATE = 200, 8
@@ -49,14 +49,14 @@ class Screen:
         self.scalars, self.located = scalars, slice(scalars.n_covariance, scalars.size)
         self.width = scalars.size - scalars.n_covariance
         count = min(frame.size, max(_FEWEST_ROWS, _ROWS_PER_COORDINATE * self.width))
-        # Evenly spaced rows would make aliases of a frequency.
+        # At random, since evenly spaced rows would alias the frequency of a periodic mean.
         self.rows = frame.take(rng.choice(frame.size, count, replace=False))
-        self.channels = Channels(scalars.plan, self.rows, scalars)
-        self.maps = self.channels.stacked[:, : len(scalars.names)].toarray()
-        self.units = np.r_[units, np.zeros(len(self.channels.names) - len(units))]
+        self.dpar_map = DparMap(scalars.plan, self.rows, scalars)
+        self.maps = self.dpar_map.stacked[:, : len(scalars.names)].toarray()
+        self.units = np.r_[units, np.zeros(len(self.dpar_map.names) - len(units))]
         self.inflation = frame.size / count
-        # How many rows each stands for. Differences in height are uncertain by as many times more.
-        self.weight = max(1.0, self.inflation * float(self.channels.weights.mean()))
+        # How many rows each sampled one stands for, and so the scale of the error in a log density.
+        self.weight = max(1.0, self.inflation * float(self.dpar_map.weights.mean()))
 
     def peaks(self, starts: Callable[[int], Floats], batch: int, fewest_batches: int) -> Floats:
         """(peaks, coordinates), highest first. `starts` gives so many points, (points, coordinates)."""
@@ -124,16 +124,16 @@ class Screen:
         climbers.starts = np.bincount(leader, climbers.starts, len(leader)).astype(np.int64)
         return climbers.take(np.unique(leader))
 
-    def _channels_at(self, points: Floats) -> dict[str, Floats]:
-        channels, values = self.channels, self.scalars.values(points)
-        at = {name: values[:, [self.scalars.value_of[name]]] for name in channels.scalar_names}
-        for name, rows in zip(channels.predicted, np.split(self.maps, len(channels.names)), strict=False):
+    def _dpars_at(self, points: Floats) -> dict[str, Floats]:
+        dpar_map, values = self.dpar_map, self.scalars.values(points)
+        at = {name: values[:, [self.scalars.value_of[name]]] for name in dpar_map.scalar_names}
+        for name, rows in zip(dpar_map.predicted, np.split(self.maps, len(dpar_map.names)), strict=False):
             at[name] = values @ rows.T + self.rows.offsets.get(name, 0.0)
         return at
 
     def _heights(self, points: Floats) -> Floats:
         still = np.zeros((len(points), len(self.units)))
-        fit = self.channels.log_likelihood(self._channels_at(points), still).sum(axis=1)
+        fit = self.dpar_map.log_likelihood(self._dpars_at(points), still).sum(axis=1)
         return np.asarray(np.fmax(self.inflation * fit + self.scalars.log_prior(points), -np.inf))
 
     def _linearize(self, points: Floats) -> tuple[Floats, Floats]:
@@ -147,18 +147,18 @@ class Screen:
         curvature = np.maximum(-(ahead + behind) / steps**2, np.minimum(slope**2 / 4, scales**-2))
         jacobian = np.subtract(*np.split(values[:, 1:], 2, axis=1)).mT / (2 * steps)
 
-        at, names = self._channels_at(points), self.channels.names
+        at, names = self._dpars_at(points), self.dpar_map.names
         sizes = np.column_stack([np.abs(at[name]).mean(axis=1) for name in names])
         differences = 1e-7 * (sizes + 1e-2 * self.units)
-        here = self.channels.log_likelihood(at, 0 * differences)
+        here = self.dpar_map.log_likelihood(at, 0 * differences)
         scores = np.zeros((*here.shape, len(self.scalars.names)))
         for position, rows in enumerate(np.split(self.maps, len(names))):
-            there = self.channels.log_likelihood(at, differences * np.eye(len(names))[position])
+            there = self.dpar_map.log_likelihood(at, differences * np.eye(len(names))[position])
             used = np.flatnonzero(rows.any(axis=0))
             scores[:, :, used] += ((there - here) / differences[:, [position]])[:, :, None] * rows[:, used]
         scores = scores @ jacobian
         gradient = self.inflation * scores.sum(axis=1) + slope
-        precision = self.inflation * (scores.mT / self.channels.weights) @ scores
+        precision = self.inflation * (scores.mT / self.dpar_map.weights) @ scores
         precision += curvature[:, None] * np.eye(self.width)
         lost = ~np.isfinite(precision).all(axis=(1, 2)) | ~np.isfinite(gradient).all(axis=1)
         gradient[lost], precision[lost] = 0, np.eye(self.width)

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from bayesd.arrays import Floats
 from bayesd.sampling.approximation.covariances import Evidence
-from bayesd.sampling.approximation.dpar_map import Channels, Slopes
+from bayesd.sampling.approximation.dpar_map import DparMap, Slopes
 from bayesd.sampling.approximation.elimination import Elimination
 from bayesd.sampling.approximation.starting import Start
 from bayesd.sampling.coordinates.matrices import (
@@ -29,16 +29,19 @@ _MOST_ROUNDS = 40
 _SETTLED = 0.25  # posterior standard deviations
 _DIFFERENCE = 1e-3
 _MOST_TRIALS = 25
-_STRAIGHT = 0.8  # the share of a straight line's rise; a Newton step gains half
+_STRAIGHT = 0.8  # of the linear prediction of a step's gain; on a quadratic, a Newton step gains half
 _LONGEST_STEP = 2  # of a logarithm or of log odds
-_MOST_CHANNELS_FOR_CURVATURE = 12  # it takes their square in evaluations of the likelihood
+_MOST_DPARS_FOR_CURVATURE = 12  # second differences take n² evaluations of the likelihood
 _SCALES_BEND = 0.5  # the scales of a shrinkage prior are wider than their curvature suggests
 _RIDGE = 1e-13  # keeps the precision positive where columns are collinear
 
 
 @dataclass(frozen=True, eq=False)
 class Approximation:
-    """The front of `elimination` is the coordinates past the SDs and angles, and all terms but the last."""
+    """The front of `elimination` is the located coordinates, and the effects of all terms but the last.
+
+    The located coordinates are all but the group terms' SDs and correlations.
+    """
 
     coordinates: Floats
     effects: list[Floats]  # by term: (levels, columns)
@@ -48,9 +51,9 @@ class Approximation:
     evidence: list[Evidence]
 
 
-def approximate(channels: Channels, coordinates: Floats, units: Floats, start: Start) -> Approximation:
-    """`units` is the scale of each predicted channel. Raises LinAlgError if there is no approximation."""
-    scalars, search = channels.scalars, _Search(channels, coordinates, units)
+def approximate(dpar_map: DparMap, coordinates: Floats, units: Floats, start: Start) -> Approximation:
+    """`units` is the scale of each linear predictor. Raises LinAlgError if there is no approximation."""
+    scalars, search = dpar_map.scalars, _Search(dpar_map, coordinates, units)
     if start.effects:
         search.effects = np.concatenate([start.effects[term].ravel() for term in scalars.term_order])
     if start.held or start.freed:
@@ -63,13 +66,13 @@ def approximate(channels: Channels, coordinates: Floats, units: Floats, start: S
 
 
 class _Search:
-    def __init__(self, channels: Channels, start: Floats, units: Floats) -> None:
-        self.channels, self.scalars, self.units = channels, channels.scalars, units
+    def __init__(self, dpar_map: DparMap, start: Floats, units: Floats) -> None:
+        self.dpar_map, self.scalars, self.units = dpar_map, dpar_map.scalars, units
         self.coordinates = start.copy()
         self.located = slice(self.scalars.n_covariance, self.scalars.size)
         self.n_located = self.scalars.size - self.scalars.n_covariance
-        self.edges = [start - channels.starts[0] + self.n_located for start in channels.starts]
-        self.front = self.edges[-2] if channels.shapes else self.n_located
+        self.edges = [start - dpar_map.starts[0] + self.n_located for start in dpar_map.starts]
+        self.front = self.edges[-2] if dpar_map.shapes else self.n_located
         self.effects = np.zeros(self.edges[-1] - self.n_located)
         self.spreads: list[Floats] = []
         self.height = -np.inf  # of the objective
@@ -87,9 +90,11 @@ class _Search:
 
     def round(self) -> tuple[Approximation, float]:
         """One step on everything, and about how many standard deviations that moved."""
-        if gauge := self.scalars.gauge:
+        if identification := self.scalars.identification:
             terms = [self.scalars.plan.groups[position] for position in self.scalars.term_order]
-            named = gauge.recenter(self.scalars.named(self.coordinates), terms, self._by_term(self.effects))
+            named = identification.recenter(
+                self.scalars.named(self.coordinates), terms, self._by_term(self.effects)
+            )
             self.coordinates = self.scalars.unconstrain(named)
         if self.shrunk_evidence:
             self.coordinates = self.scalars.recentre(self.coordinates, *self.shrunk_evidence)
@@ -101,7 +106,7 @@ class _Search:
             self.shrunk_evidence = self._shrunk_evidence(elimination, step)
         slope = max(float(step @ gradient), 0)
         moved = (self._advance(step, slope, priors) * slope) ** 0.5
-        # The effects only need to be right on the whole.
+        # The Newton decrement grows with the number of effects, of which only the average need settle.
         moved /= (1 + len(self.effects)) ** 0.25
         effects = self._by_term(self.effects)
         precisions, variances = self._level_spreads(elimination)
@@ -119,7 +124,7 @@ class _Search:
             ):
                 self.coordinates, term_moved = each.improve(self.coordinates)
                 moved = max(moved, term_moved)
-        self.spreads = self.channels.spreads([inverse(precision) for precision in precisions])
+        self.spreads = self.dpar_map.spreads([inverse(precision) for precision in precisions])
         return found, float(moved)
 
     def _shrunk_evidence(self, elimination: Elimination, step: Floats) -> tuple[Floats, Floats]:
@@ -133,16 +138,16 @@ class _Search:
     def _by_term(self, effects: Floats) -> list[Floats]:
         return [
             effects[start - self.n_located : stop - self.n_located].reshape(shape)
-            for (start, stop), shape in zip(pairwise(self.edges), self.channels.shapes, strict=True)
+            for (start, stop), shape in zip(pairwise(self.edges), self.dpar_map.shapes, strict=True)
         ]
 
     def _points(self, coordinates: Floats, effects: Floats) -> list[dict[str, Floats]]:
-        at = self.channels.at(np.concatenate([self.scalars.values(coordinates), effects]))
-        return self.channels.blurred(at, self.spreads)
+        at = self.dpar_map.at(np.concatenate([self.scalars.values(coordinates), effects]))
+        return self.dpar_map.blurred(at, self.spreads)
 
     def _objective(self, coordinates: Floats, effects: Floats, priors: list[Floats]) -> float:
         points = self._points(coordinates, effects)
-        total = sum(self.channels.log_likelihood(point).sum() for point in points) / len(points)
+        total = sum(self.dpar_map.log_likelihood(point).sum() for point in points) / len(points)
         penalty = sum(
             np.sum((u @ prior) * u) for u, prior in zip(self._by_term(effects), priors, strict=True)
         )
@@ -157,14 +162,14 @@ class _Search:
         if not np.isfinite(self.height):
             raise np.linalg.LinAlgError("the data is impossible here")
         jacobian = self.scalars.jacobian(self.coordinates)[:, self.located]
-        own_scales = np.abs(jacobian).max(axis=1, initial=0)[self.channels.scalar_positions]
-        slopes = self.channels.slopes(
+        own_scales = np.abs(jacobian).max(axis=1, initial=0)[self.dpar_map.scalar_positions]
+        slopes = self.dpar_map.slopes(
             self._points(self.coordinates, self.effects),
             np.concatenate([self.units, own_scales]),
-            second=len(self.channels.names) <= _MOST_CHANNELS_FOR_CURVATURE,
+            second=len(self.dpar_map.names) <= _MOST_DPARS_FOR_CURVATURE,
         )
         n_values = len(jacobian)
-        score = self.channels.transposed @ slopes.scores.ravel()
+        score = self.dpar_map.transposed @ slopes.scores.ravel()
         slope, prior_precisions, bend = self._prior_slopes(score[:n_values])
         shrinkage = [
             (u @ prior).ravel() for u, prior in zip(self._by_term(self.effects), priors, strict=True)
@@ -173,7 +178,7 @@ class _Search:
             [jacobian.T @ score[:n_values] + slope, score[n_values:] - np.concatenate([[], *shrinkage])]
         )
         if len(self.noise):
-            # As its SD moves, a shrunk coefficient follows the ridge, at no cost to the fit.
+            # The noise keeps b nearly fixed as its SD moves, so only db / dnoise counts in the information.
             own = self.scalars.shrunk("b"), self.noise
             jacobian[own[0]], jacobian[own] = 0, jacobian[own]
             bounded = np.r_[self.scalars.one_sided, self.scalars.two_sided]
@@ -193,7 +198,10 @@ class _Search:
         raise np.linalg.LinAlgError("no positive definite precision")
 
     def _prior_slopes(self, value_scores: Floats) -> tuple[Floats, Floats, Floats]:
-        """The prior's slope and curvature by coordinate, and that curvature with what bounds add."""
+        """By located coordinate: the log prior's slope, its curvature, and that plus the bounds' curvature.
+
+        A bounded value is not linear in its coordinate, which adds -score × d²value / dcoordinate².
+        """
         scales = self.scalars.prior_scales[self.located]
         steps = _DIFFERENCE * scales
         moves = np.eye(self.scalars.size)[self.located] * steps[:, None]
@@ -203,17 +211,17 @@ class _Search:
         bounded = np.isin(np.arange(self.scalars.size), self.scalars.unbounded, invert=True)[self.located]
         bounds_bend = -np.add(*np.split((values[1:] - values[:1]) @ value_scores, 2)) / steps**2 * bounded
         slope = (ahead - behind) / (2 * steps)
-        # Far out under a heavy tail the prior bends the wrong way, and its slope gives a safer figure.
+        # A heavy tail's log density is convex far out, so the squared slope bounds the curvature below.
         least = np.where(bounded, 0, np.minimum(slope**2 / 4, scales**-2))
         curvature = np.maximum(-(ahead + behind) / steps**2, least)
         return slope, curvature, np.maximum(curvature + bounds_bend, 0)
 
     def _informations(self, slopes: Slopes) -> Iterator[sparse.csr_array]:
-        """The observed information; then, in case it is not positive, mixtures with the scores' squares."""
-        observed = self.channels.observed_information(slopes) if slopes.curvatures else None
+        """The observed information; then, in case it is not positive, mixtures with the scores' products."""
+        observed = self.dpar_map.observed_information(slopes) if slopes.curvatures else None
         if observed is not None:
             yield observed
-        squares = self.channels.score_squares(slopes)
+        squares = self.dpar_map.score_squares(slopes)
         if observed is not None:
             yield (observed + squares) / 2
         yield squares
@@ -237,13 +245,13 @@ class _Search:
         last = information[split:]
         own = sparse.coo_array(last[:, split:])
         width = len(priors[-1])
-        blocks = np.tile(priors[-1], (self.channels.shapes[-1][0], 1, 1))
-        # With several memberships, what links two levels is lumped onto each, which errs on the safe side.
+        blocks = np.tile(priors[-1], (self.dpar_map.shapes[-1][0], 1, 1))
+        # With mm(), the information between two levels is added to each one's own, which overstates it.
         np.add.at(blocks, (own.row // width, own.row % width, own.col % width), own.data)
         return Elimination.of(front, last[:, :split] @ change, blocks)
 
     def _advance(self, step: Floats, slope: float, priors: list[Floats]) -> float:
-        """Take as much of a step as improves the objective. Gives 0 if none did, or else at least 1."""
+        """A line search along the Newton step. Gives 0 if no share of it helped, or else at least 1."""
         full = np.zeros(self.scalars.size)
         full[self.located] = step[: self.n_located]
         longest = _LONGEST_STEP / np.abs(np.delete(full, self.scalars.unbounded)).max(initial=1e-30)
@@ -258,7 +266,7 @@ class _Search:
             share /= 3
         else:
             return 0
-        # Squared scores overstate the curvature of a poor fit, and the objective then rises in a line.
+        # Squared scores overstate a poor fit's curvature: lengthen the step while the gain is linear.
         for _ in range(_MOST_TRIALS):
             if share < 1 or 3 * share > longest or height - self.height <= _STRAIGHT * share * slope:
                 break
@@ -271,11 +279,11 @@ class _Search:
     def _level_spreads(self, elimination: Elimination) -> tuple[list[Floats], list[Floats]]:
         """By term, each level's precision given what comes before the term, and its posterior covariance."""
         precisions, variances = [], []
-        for (start, stop), (_, width) in zip(pairwise(self.edges[:-1]), self.channels.shapes, strict=False):
+        for (start, stop), (_, width) in zip(pairwise(self.edges[:-1]), self.dpar_map.shapes, strict=False):
             precisions.append(level_grams(elimination.upper[start:stop, start:stop], width))
             variances.append(level_grams(elimination.root[start:stop, :stop], width))
-        if self.channels.shapes:
-            width = self.channels.shapes[-1][1]
+        if self.dpar_map.shapes:
+            width = self.dpar_map.shapes[-1][1]
             whitener = inverse_roots(elimination.blocks)
             passed_on = np.concatenate([level_grams(rows, width) for rows in elimination.responses()])
             precisions.append(elimination.blocks)

@@ -1,4 +1,4 @@
-"""Where the search for an approximation starts: no effects, and each channel at a rough constant."""
+"""Where the search for an approximation starts: no effects, and each predictor at a rough constant."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from bayesd.model.frame import Frame
 from bayesd.model.joint import likelihoods_of
 from bayesd.model.parameters.parameters import spacing_names
 from bayesd.model.plan import Plan
-from bayesd.sampling.approximation.dpar_map import Channels
+from bayesd.sampling.approximation.dpar_map import DparMap
 from bayesd.sampling.coordinates.scalars import Scalars
 
 _SAMPLED_ROWS = 200
@@ -33,7 +33,7 @@ class Start:
 def starting_point(
     scalars: Scalars, frame: Frame, given: Mapping[str, float] | None = None
 ) -> tuple[Floats, Floats]:
-    """Coordinates, and for each predicted channel a move that changes a row's likelihood markedly."""
+    """Coordinates, and for each linear predictor a move that changes a row's likelihood markedly."""
     plan = scalars.plan
     constants: dict[str, float] = {}
     for likelihood in likelihoods_of(plan, frame):
@@ -43,27 +43,31 @@ def starting_point(
     named = dict.fromkeys(scalars.coordinates, 0.0) | _from_priors(plan) | constants
     for response in plan.responses:
         if response.equidistant:
-            first, *_, last = (constants[name] for name in response.threshold_channels * 2)
+            first, *_, last = (constants[name] for name in response.threshold_dpars * 2)
             step = (last - first) / max(1, response.thresholds - 1)
             named |= zip(spacing_names(response), (first, step), strict=True)
     for predictor in (each for each in plan.predictors if not each.nlpar):
-        wanted = np.full(frame.size, constants[predictor.channel]) - frame.offsets.get(predictor.channel, 0)
-        named |= zip(predictor.coefficients, reaching(frame.matrices[predictor.channel], wanted), strict=True)
+        wanted = np.full(frame.size, constants[predictor.dpar_name]) - frame.offsets.get(
+            predictor.dpar_name, 0
+        )
+        named |= zip(
+            predictor.coefficients, reaching(frame.matrices[predictor.dpar_name], wanted), strict=True
+        )
     named |= {name: each.constant for name, each in sampled.items() if each.constant is not None}
     named |= given or {}
 
-    channels = Channels(plan, few, scalars)
-    at = _channels_at(channels, named)
-    # A non-linear mean starts anywhere, so its residuals say nothing.
-    sigmas = [sigma for mean, sigma in channels.scale_of.items() if mean in channels.predicted]
+    dpar_map = DparMap(plan, few, scalars)
+    at = _dpars_at(dpar_map, named)
+    # A non-linear mean starts anywhere, so its residuals are no guide to sigma.
+    sigmas = [sigma for mean, sigma in dpar_map.scale_of.items() if mean in dpar_map.predicted]
     for sigma in (each for each in sigmas if each in scalars.coordinate_of):
-        named[sigma] = _widened(channels, at, sigma)
-        at = _channels_at(channels, named)
-    units = _units(channels, at)
+        named[sigma] = _widened(dpar_map, at, sigma)
+        at = _dpars_at(dpar_map, named)
+    units = _units(dpar_map, at)
     for term, group in zip(plan.groups, frame.groups, strict=True):
         sizes = np.sqrt(np.mean(group.values**2, axis=0))
         for column, size in zip(term.columns, sizes, strict=True):
-            named[column.sd] = units[channels.predicted.index(column.channel)] / (2 * size or 1)
+            named[column.sd] = units[dpar_map.predicted.index(column.dpar_name)] / (2 * size or 1)
     named |= given or {}
     if plan.prior_only:
         in_order = {name for run in plan.parameters.ordered for name in run}
@@ -89,28 +93,28 @@ def reaching(matrix: Floats, wanted: Floats) -> list[float]:
     return list(np.linalg.lstsq(matrix.T @ matrix, matrix.T @ wanted)[0].tolist())
 
 
-def _channels_at(channels: Channels, named: Mapping[str, float]) -> dict[str, Floats]:
-    coordinates = channels.scalars.unconstrain({name: np.array(value) for name, value in named.items()})
-    vector = np.zeros(channels.starts[-1])
-    vector[: channels.starts[0]] = channels.scalars.values(coordinates)
-    return channels.at(vector)
+def _dpars_at(dpar_map: DparMap, named: Mapping[str, float]) -> dict[str, Floats]:
+    coordinates = dpar_map.scalars.unconstrain({name: np.array(value) for name, value in named.items()})
+    vector = np.zeros(dpar_map.starts[-1])
+    vector[: dpar_map.starts[0]] = dpar_map.scalars.values(coordinates)
+    return dpar_map.at(vector)
 
 
-def _widened(channels: Channels, at: dict[str, Floats], sigma: str) -> float:
+def _widened(dpar_map: DparMap, at: dict[str, Floats], sigma: str) -> float:
     """A sigma that spans the residuals, which a constant or an offset can make far larger than y's spread."""
     tried = at[sigma] * _WIDENINGS
-    moves = np.outer(tried - at[sigma], np.equal(channels.names, sigma))
-    return float(tried[channels.log_likelihood(at, moves).sum(axis=1).argmax()])
+    moves = np.outer(tried - at[sigma], np.equal(dpar_map.names, sigma))
+    return float(tried[dpar_map.log_likelihood(at, moves).sum(axis=1).argmax()])
 
 
-def _units(channels: Channels, at: dict[str, Floats]) -> Floats:
-    here = channels.log_likelihood(at)
+def _units(dpar_map: DparMap, at: dict[str, Floats]) -> Floats:
+    here = dpar_map.log_likelihood(at)
     # Where the fit is very poor, a smaller change would be lost in rounding.
-    least = max(channels.weights.mean() / 2, np.abs(np.nan_to_num(here, neginf=0)).mean() / 100)
-    units = np.ones(len(channels.predicted))
+    least = max(dpar_map.weights.mean() / 2, np.abs(np.nan_to_num(here, neginf=0)).mean() / 100)
+    units = np.ones(len(dpar_map.predicted))
     for position in range(len(units)):
-        moves = np.outer(np.r_[_TRIED_UNITS, -_TRIED_UNITS], np.eye(len(channels.names))[position])
-        changes = np.abs(channels.log_likelihood(at, moves) - here).reshape(2, len(_TRIED_UNITS), -1)
+        moves = np.outer(np.r_[_TRIED_UNITS, -_TRIED_UNITS], np.eye(len(dpar_map.names))[position])
+        changes = np.abs(dpar_map.log_likelihood(at, moves) - here).reshape(2, len(_TRIED_UNITS), -1)
         marked = ~(changes.mean(axis=(0, 2)) < least)
         if marked.any() and not marked[0]:
             units[position] = _TRIED_UNITS[marked.argmax()] / 2

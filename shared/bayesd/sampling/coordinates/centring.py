@@ -1,7 +1,7 @@
-"""Coefficients under a shrinkage prior: each a standard normal z times an SD of its own.
+"""Partial centring of coefficients under a shrinkage prior, where each is b = z sd with z standard normal.
 
-Where the data pins a coefficient down, z and its SD lie on a narrow curved ridge. Such a coefficient is like
-the effect of a group with one level, and takes the same map: with H and g what the data says of it,
+Where the data determines b well, z and sd lie on a narrow curved ridge. If the likelihood of b is about
+exp(g b - H b² / 2), with score g and information H, then given sd, z is normal with precision r²:
 
     z = (g sd / r + noise) / r,  where r = sqrt(1 + H sd²).
 
@@ -37,14 +37,14 @@ class Centring:
         return [name for product in self.products for name in _names(product, role)]
 
     def sampled(self, sampled: Mapping[str, Sampled]) -> dict[str, Sampled]:
-        """With the noise in place of z."""
+        """The sampled parameters, with the noise in place of z, and H and g as constants."""
         replaced = set(self.names("z"))
         own = [Sampled(name=name, prior=Prior()) for name in self.names("noise")]
         own += [Sampled(name=name, prior=_ZERO) for name in self.names("H") + self.names("g")]
         return {each.name: each for each in (*sampled.values(), *own) if each.name not in replaced}
 
     def definitions(self, definitions: Sequence[Definition]) -> list[Definition]:
-        """With the steps from the noise to z before each product."""
+        """The definitions, with those that give z from the noise placed before each b = z sd."""
         found = []
         for each in definitions:
             for role, (expression, given) in _STEPS.items() if each in self.products else ():
@@ -53,12 +53,12 @@ class Centring:
             found.append(each)
         return found
 
-    def noise(self, plan: Plan, named: Mapping[str, Floats], information: Floats, pull: Floats) -> Floats:
-        """(..., coefficients), from the model's own parameters."""
+    def noise(self, plan: Plan, named: Mapping[str, Floats], information: Floats, score: Floats) -> Floats:
+        """The inverse map, noise = z r - g sd / r: (..., coefficients)."""
         values = define(plan.parameters.definitions, named)
         z, sd = (np.stack([values[name] for name in self.names(role)], axis=-1) for role in ("z", "sd"))
         r = np.sqrt(1 + information * sd**2)
-        return np.asarray(z * r - pull * sd / r)
+        return np.asarray(z * r - score * sd / r)
 
 
 def centring_of(plan: Plan) -> Centring:

@@ -1,6 +1,6 @@
-"""Correlation matrices from unconstrained angles: the inverse hyperbolic tangents of partial correlations.
+"""Correlation matrices from unconstrained partial correlations, `partials`: the atanh of each.
 
-Angles are in the order of `np.tril_indices`, which is also brms's order of pairs: 1-2, 1-3, 2-3, 1-4...
+They are in the order of `np.tril_indices`, which is also brms's order of pairs: 1-2, 1-3, 2-3, 1-4...
 """
 
 import math
@@ -16,20 +16,20 @@ def below_diagonal(size: int) -> tuple[Ints, Ints]:
     return np.tril_indices(size, -1)
 
 
-def correlation_root(angles: Floats, size: int) -> Floats:
-    """Cholesky factors (..., size, size) from angles (..., pairs), or from no angles the identity."""
-    if not angles.shape[-1]:
+def correlation_root(partials: Floats, size: int) -> Floats:
+    """Cholesky factors (..., size, size) from partials (..., pairs). With none, the identity."""
+    if not partials.shape[-1]:
         return np.eye(size)
-    partial = np.zeros((*angles.shape[:-1], size, size))
-    partial[..., *below_diagonal(size)] = np.tanh(angles)
+    partial = np.zeros((*partials.shape[:-1], size, size))
+    partial[..., *below_diagonal(size)] = np.tanh(partials)
     rest = np.cumprod(np.sqrt(1 - partial**2), axis=-1)
     root = partial + np.eye(size)
     root[..., 1:] *= rest[..., :-1]
     return root
 
 
-def angles_of(correlations: Floats, size: int) -> Floats:
-    """The angles of the correlations (..., pairs) below the diagonal."""
+def partials_of(correlations: Floats, size: int) -> Floats:
+    """The unconstrained partial correlations, from the correlations (..., pairs) below the diagonal."""
     below = below_diagonal(size)
     matrix = np.zeros((*correlations.shape[:-1], size, size))
     matrix[..., *below] = correlations
@@ -38,12 +38,12 @@ def angles_of(correlations: Floats, size: int) -> Floats:
     return np.asarray(np.arctanh(root[..., *below] / np.sqrt(remaining[..., *below])))
 
 
-def angle_powers(size: int, eta: float) -> Floats:
-    """Under an LKJ prior the angles are independent, each with density (1 - tanh²) to this power."""
+def partial_powers(size: int, eta: float) -> Floats:
+    """Under LKJ(eta) the partials are independent, each with density (1 - tanh²) to this power."""
     _, columns = below_diagonal(size)
     return eta + (size - 2 - columns) / 2
 
 
-def log_rest(angles: Floats) -> Floats:
+def log_rest(partials: Floats) -> Floats:
     """log(1 - tanh²)."""
-    return 2 * (math.log(2) - np.logaddexp(angles, -angles))
+    return 2 * (math.log(2) - np.logaddexp(partials, -partials))

@@ -1,7 +1,7 @@
 """A model's scalar parameters, as unconstrained coordinates and as the values that those stand for.
 
-The coordinates are, in order: each group term's SDs and correlation angles; the family's own parameters; and
-the coefficients and thresholds. The first two kinds are the hyperparameters.
+The coordinates are, in order: each group term's SDs and unconstrained partial correlations; the family's own
+parameters; and the coefficients and thresholds. The first two kinds are the hyperparameters.
 """
 
 from collections import defaultdict
@@ -20,13 +20,13 @@ from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
 from bayesd.sampling.coordinates.centring import centring_of
 from bayesd.sampling.coordinates.correlations import (
-    angle_powers,
-    angles_of,
     below_diagonal,
     correlation_root,
     log_rest,
+    partial_powers,
+    partials_of,
 )
-from bayesd.sampling.coordinates.scale_identification import Gauge
+from bayesd.sampling.coordinates.scale_identification import ScaleIdentification
 
 ZERO, ONE = "0", "1"
 """The names of two constant values that every model has."""
@@ -38,9 +38,9 @@ class TermScalars:
     """Where a group term's covariance lies."""
 
     sds: Ints  # among the values
-    coordinates: slice  # its SDs that are not constant, then its angles
-    angles: slice
-    angle_powers: Floats
+    coordinates: slice  # its SDs that are not constant, then its partial correlations
+    partials: slice
+    partial_powers: Floats
     df: int | None  # among the values, if its effects are Student's t
 
     @property
@@ -51,8 +51,10 @@ class TermScalars:
 class Scalars:
     """The values are, in order: unbounded, bounded on one side, on both, constant, sums, and defined."""
 
-    def __init__(self, plan: Plan, term_order: Sequence[int], gauge: Gauge | None) -> None:
-        self.plan, self.gauge = plan, gauge
+    def __init__(
+        self, plan: Plan, term_order: Sequence[int], identification: ScaleIdentification | None
+    ) -> None:
+        self.plan, self.identification = plan, identification
         self.term_order = term_order
         self.centring = centring_of(plan)
         self.definitions = self.centring.definitions(plan.parameters.definitions)
@@ -106,18 +108,20 @@ class Scalars:
             TermScalars(
                 self.positions([column.sd for column in plan.groups[position].columns]),
                 coordinates,
-                angles,
-                angle_powers(len(plan.groups[position].columns), plan.parameters.lkj[position])[
-                    : angles.stop - angles.start
+                partials,
+                partial_powers(len(plan.groups[position].columns), plan.parameters.lkj[position])[
+                    : partials.stop - partials.start
                 ],
                 self.value_of.get(plan.groups[position].df or ""),
             )
-            for position, (coordinates, angles) in zip(term_order, spans, strict=True)
+            for position, (coordinates, partials) in zip(term_order, spans, strict=True)
         )
-        self._angles = np.array([at for _, angles in spans for at in range(angles.start, angles.stop)], int)
-        self._lkj_powers = np.concatenate([[], *(term.angle_powers for term in self.terms)])
+        self._partials = np.array(
+            [at for _, partials in spans for at in range(partials.start, partials.stop)], int
+        )
+        self._lkj_powers = np.concatenate([[], *(term.partial_powers for term in self.terms)])
         self._uniform_powers = np.concatenate(
-            [[], *(angle_powers(term.width, 1)[: len(term.angle_powers)] for term in self.terms)]
+            [[], *(partial_powers(term.width, 1)[: len(term.partial_powers)] for term in self.terms)]
         )
         # Gaps that are sums, and so not bounded by their coordinates, must be checked.
         self.checked_gaps = self.positions([name for name in sums if name.startswith(_GAP)])
@@ -126,10 +130,10 @@ class Scalars:
             if each.prior.kind not in ("flat", "constant", "uniform"):
                 by_prior[each.prior].append(each.name)
         self.priors: dict[Prior, Ints] = {prior: self.positions(names) for prior, names in by_prior.items()}
-        scaled = gauge.scaled if gauge else ()
-        self.gauged = np.array([name.removeprefix(_GAP) in scaled for name in self.names])  # by value
-        self.n_gauged = sum(name.removeprefix(_GAP) in scaled for name in self.coordinates)
-        self._gauge_at = self.value_of[gauge.intercept if gauge else ZERO]
+        scaled = identification.scaled if identification else ()
+        self.disc_scaled = np.array([name.removeprefix(_GAP) in scaled for name in self.names])  # by value
+        self.n_disc_scaled = sum(name.removeprefix(_GAP) in scaled for name in self.coordinates)
+        self._disc_intercept_at = self.value_of[identification.intercept if identification else ZERO]
         # How far each coordinate can move before its prior changes much.
         self.prior_scales = np.ones(self.size)
         for name in by_sides[0]:
@@ -140,13 +144,13 @@ class Scalars:
         return np.array([self.value_of[name] for name in names], dtype=np.int64)
 
     def shrunk(self, role: str) -> Ints:
-        """Where the values have one of the roles of `Centring`."""
+        """The positions among the values of one quantity of `Centring`, for each shrunk coefficient."""
         return self.positions(self.centring.names(role))
 
-    def recentre(self, coordinates: Floats, information: Floats, pull: Floats) -> Floats:
-        """Set what the data says of the shrunk coefficients, and give the same point's new coordinates."""
+    def recentre(self, coordinates: Floats, information: Floats, score: Floats) -> Floats:
+        """Set H and g of the shrunk coefficients, and give the same point's new coordinates."""
         named = self.named(coordinates)
-        self.constants[self._centring_constants] = information, pull
+        self.constants[self._centring_constants] = information, score
         return self.unconstrain(named)
 
     @property
@@ -168,10 +172,14 @@ class Scalars:
             values[..., self.positions(each.names)] = each.values(self._arguments(each, values))
         return values
 
-    def _ungauged(self, coordinates: Floats) -> Floats:
-        """The values on the model's own scale."""
+    def _unscaled_values(self, coordinates: Floats) -> Floats:
+        """The values on the model's own scale, with those that carry a factor exp(d) divided by it."""
         values = self.values(coordinates)
-        return values * np.exp(-values[..., [self._gauge_at]] * self.gauged) if self.gauge else values
+        return (
+            values * np.exp(-values[..., [self._disc_intercept_at]] * self.disc_scaled)
+            if self.identification
+            else values
+        )
 
     def _arguments(self, definition: Definition, values: Floats) -> dict[str, Floats]:
         return definition.arguments(lambda names: values[..., self.positions(names)])
@@ -204,22 +212,22 @@ class Scalars:
         return self._log_jacobian(coordinates, self._uniform_powers)
 
     def _log_jacobian(self, coordinates: Floats, powers: Floats) -> Floats:
-        """An LKJ prior only changes the powers of the angles' factors."""
+        """Each partial correlation adds log(1 - tanh²) times its power, which may include an LKJ prior."""
         total = coordinates[..., self.one_sided].sum(axis=-1)
         if len(self.two_sided):
             odds = coordinates[..., self.two_sided]
             total += (np.log(self.span) + special.log_expit(odds) + special.log_expit(-odds)).sum(axis=-1)
         if len(powers):
-            total += log_rest(coordinates[..., self._angles]) @ powers
+            total += log_rest(coordinates[..., self._partials]) @ powers
         if self.centring.products:
             total -= self.values(coordinates)[..., self.shrunk("log_r")].sum(axis=-1)
-        if self.gauge:
-            total -= self.n_gauged * self.values(coordinates)[..., self._gauge_at]
+        if self.identification:
+            total -= self.n_disc_scaled * self.values(coordinates)[..., self._disc_intercept_at]
         return np.asarray(total)
 
     def log_prior(self, coordinates: Floats) -> Floats:
         """The prior density of the coordinates, less a constant, (...)."""
-        values = self._ungauged(coordinates)
+        values = self._unscaled_values(coordinates)
         total = self._log_jacobian(coordinates, self._lkj_powers)
         for prior, positions in self.priors.items():
             total = total + prior.log_density(values[..., positions]).sum(axis=-1)
@@ -230,15 +238,15 @@ class Scalars:
     def covariance_root(self, term: TermScalars, coordinates: Floats) -> Floats:
         """The Cholesky factor of a term's covariance, (..., columns, columns)."""
         sds = self.values(coordinates)[..., term.sds, None]
-        return sds * correlation_root(coordinates[..., term.angles], term.width)
+        return sds * correlation_root(coordinates[..., term.partials], term.width)
 
     def named(self, coordinates: Floats) -> dict[str, Floats]:
         """The sampled parameters and the correlations, each (...)."""
-        values = np.moveaxis(self._ungauged(coordinates), -1, 0)
+        values = np.moveaxis(self._unscaled_values(coordinates), -1, 0)
         named = {each.name: values[self.value_of[each.name]].copy() for each in self.plan.parameters.sampled}
         for term in self.terms:
-            if names := self.coordinates[term.angles]:
-                root = correlation_root(coordinates[..., term.angles], term.width)
+            if names := self.coordinates[term.partials]:
+                root = correlation_root(coordinates[..., term.partials], term.width)
                 below = (root @ root.mT)[..., *below_diagonal(term.width)]
                 named.update(zip(names, np.moveaxis(below, -1, 0).copy(), strict=True))
         return named
@@ -246,9 +254,9 @@ class Scalars:
     def unconstrain(self, named: Mapping[str, Floats]) -> Floats:
         """The inverse of `named`. A value on or beyond a bound is moved inside."""
         named = dict(named)
-        if gauge := self.gauge:
-            scale = np.exp(named[gauge.intercept])
-            named |= {name: named[name] * scale for name in gauge.scaled & named.keys()}
+        if identification := self.identification:
+            scale = np.exp(named[identification.intercept])
+            named |= {name: named[name] * scale for name in identification.scaled & named.keys()}
         if self.centring.products:
             noise = self.centring.noise(self.plan, named, *self.constants[self._centring_constants])
             named |= zip(self.centring.names("noise"), np.moveaxis(noise, -1, 0), strict=True)
@@ -265,13 +273,13 @@ class Scalars:
             np.where(share <= 0, 0.1, np.where(share >= 1, 0.9, share))
         )
         for term in self.terms:
-            if len(term.angle_powers):
-                coordinates[..., term.angles] = angles_of(values[..., term.angles], term.width)
+            if len(term.partial_powers):
+                coordinates[..., term.partials] = partials_of(values[..., term.partials], term.width)
         return coordinates
 
 
 def _with_gaps(plan: Plan) -> tuple[dict[str, Sampled], dict[str, dict[str, float]]]:
-    """What is sampled once thresholds give way to the gaps between them, and the values that are sums."""
+    """The sampled parameters with positive gaps in place of ordered thresholds, and the sums of those."""
     sampled = {each.name: each for each in plan.parameters.sampled}
     sums: dict[str, dict[str, float]] = {}
     for run in plan.parameters.ordered:
@@ -286,12 +294,12 @@ def _with_gaps(plan: Plan) -> tuple[dict[str, Sampled], dict[str, dict[str, floa
     for response in plan.responses:
         if response.equidistant:
             first, step = spacing_names(response)
-            sums |= {name: {first: 1.0, step: k} for k, name in enumerate(response.threshold_channels)}
+            sums |= {name: {first: 1.0, step: k} for k, name in enumerate(response.threshold_dpars)}
     return sampled, sums
 
 
 def _family_parameters(plan: Plan) -> list[str]:
-    return [response.channel(name) for response in plan.responses for name in response.other_parameters]
+    return [response.dpar_name(name) for response in plan.responses for name in response.other_parameters]
 
 
 def _gap(threshold: str) -> str:

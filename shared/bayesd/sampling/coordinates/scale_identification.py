@@ -1,7 +1,8 @@
-"""An ordinal model whose `disc` has an intercept d, which the data cannot tell from the scale of the rest.
+"""Scale identification in an ordinal model whose log(disc) has an intercept d.
 
-The likelihood sees only exp(d) times the thresholds and mu's coefficients, effects and SDs, so the posterior
-lies along a curved ridge. The program samples those products instead, and d then enters only their priors.
+The likelihood depends on the thresholds and on mu's coefficients, effects and SDs only through their products
+with exp(d), so the posterior lies along a curved ridge. The program samples those products instead, and d
+then enters only their priors.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,11 +18,11 @@ from bayesd.model.predictors.predictors import GroupTerm
 
 
 @dataclass(frozen=True)
-class Gauge:
+class ScaleIdentification:
     intercept: str  # d
-    channel: str  # that it is the first coefficient of
-    scaled_channels: frozenset[str]
-    scaled: frozenset[str]  # the parameters that are held multiplied by exp(d)
+    dpar_name: str  # of disc, whose first coefficient is d
+    scaled_dpars: frozenset[str]
+    scaled: frozenset[str]  # the parameters that are sampled multiplied by exp(d)
 
     def without_intercept(self, frame: Frame) -> Frame:
         return self._with_column(frame, 0)
@@ -31,13 +32,13 @@ class Gauge:
         return self._with_column(frame, 1)
 
     def _with_column(self, frame: Frame, value: float) -> Frame:
-        matrix = frame.matrices[self.channel].copy()
+        matrix = frame.matrices[self.dpar_name].copy()
         matrix[:, 0] = value
-        return replace(frame, matrices={**frame.matrices, self.channel: matrix})
+        return replace(frame, matrices={**frame.matrices, self.dpar_name: matrix})
 
     def effect_scales(self, term: GroupTerm, parameters: Mapping[str, Floats]) -> Floats:
-        """What each column of a term is held multiplied by, (..., 1, columns)."""
-        scaled = np.array([[column.channel in self.scaled_channels for column in term.columns]])
+        """What each column of a term is sampled multiplied by, (..., 1, columns)."""
+        scaled = np.array([[column.dpar_name in self.scaled_dpars for column in term.columns]])
         return np.asarray(np.exp(parameters[self.intercept][..., None, None] * scaled))
 
     def recenter(
@@ -50,7 +51,7 @@ class Gauge:
         shift = 0.0
         for term, own in zip(terms, effects, strict=True):
             for column, values in zip(term.columns, own.T, strict=True):
-                if (column.channel, column.coefficient) == (self.channel, "Intercept"):
+                if (column.dpar_name, column.coefficient) == (self.dpar_name, "Intercept"):
                     shift += values.mean()
                     values -= values.mean()
         for term, own in zip(terms, effects, strict=True):
@@ -58,19 +59,19 @@ class Gauge:
         return {**parameters, self.intercept: parameters[self.intercept] + shift}
 
 
-def gauge_of(plan: Plan, frame: Frame) -> Gauge | None:
+def identification_of(plan: Plan, frame: Frame) -> ScaleIdentification | None:
     """None if the model has no such ridge, or if an offset, a constant or a bound fixes the scale."""
     response = next((each for each in plan.responses if each.links.get("disc") == "log"), None)
     if response is None or plan.parameters.definitions or plan.nonlinear or plan.prior_only:
         return None
-    disc = next(each for each in plan.predictors if each.channel == response.channel("disc"))
-    channels = frozenset((*response.mean_channels, *response.cs_channels))
-    if not has_intercept(disc) or channels & frame.offsets.keys():
+    disc = next(each for each in plan.predictors if each.dpar_name == response.dpar_name("disc"))
+    dpars = frozenset((*response.mean_dpars, *response.cs_dpars))
+    if not has_intercept(disc) or dpars & frame.offsets.keys():
         return None
-    scaled = {*response.threshold_channels, *(spacing_names(response) if response.equidistant else ())}
-    scaled.update(name for each in plan.predictors if each.channel in channels for name in each.coefficients)
-    scaled.update(column.sd for term in plan.groups for column in term.columns if column.channel in channels)
+    scaled = {*response.threshold_dpars, *(spacing_names(response) if response.equidistant else ())}
+    scaled.update(name for each in plan.predictors if each.dpar_name in dpars for name in each.coefficients)
+    scaled.update(column.sd for term in plan.groups for column in term.columns if column.dpar_name in dpars)
     for each in plan.parameters.sampled:
         if each.name in scaled and (each.constant is not None or each.lower or each.upper):
             return None
-    return Gauge(disc.coefficients[0], disc.channel, channels, frozenset(scaled))
+    return ScaleIdentification(disc.coefficients[0], disc.dpar_name, dpars, frozenset(scaled))

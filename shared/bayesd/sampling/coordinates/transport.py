@@ -13,7 +13,7 @@ from scipy import sparse
 from bayesd.arrays import Floats, Ints
 from bayesd.model.draws import Draws
 from bayesd.sampling.coordinates.matrices import inverse, inverse_roots
-from bayesd.sampling.coordinates.orthogonalization import Shear, shifted
+from bayesd.sampling.coordinates.orthogonalization import Projection, shifted
 from bayesd.sampling.coordinates.scalars import Scalars
 from bayesd.sampling.coordinates.warps import unwarp, warp, warp_slope
 from bayesd.terms.student_effects import heavier_tails
@@ -21,20 +21,21 @@ from bayesd.terms.student_effects import heavier_tails
 
 @dataclass(frozen=True, eq=False)
 class TermTransport:
-    """A level's data is taken to give its effects u the likelihood exp(ρ (g'u - u'Hu/2)).
+    """The map from z to one group term's effects u.
 
-    g = pull - G x depends on all that comes before the term, x, and ρ on the hyperparameters.
+    A level's likelihood is taken to be exp(ρ (g'u - u'Hu/2)), with information H and score g = g0 - G x.
+    x is all that is mapped before the term. ρ rescales both as sigma and the later terms' SDs change.
     """
 
     levels: Ints  # the plan's position of each level
     class_edges: Ints  # with one column, each level is a class of its own
     information: Floats  # H, (classes, columns, columns)
-    pull: Floats  # (effects,)
+    score: Floats  # g0, (effects,)
     left: Floats  # G = left @ right + sparse_part
     right: Floats
     sparse_part: sparse.csr_array
     stretches: Floats  # z is first multiplied by I + stretches @ stretches.T
-    noise_shares: Floats  # 1 / ρ = 1 + noise_shares @ (each variance's growth)
+    noise_shares: Floats  # 1 / ρ = 1 + noise_shares @ (each variance over its value at the centre, less 1)
 
     @property
     def width(self) -> int:
@@ -42,23 +43,23 @@ class TermTransport:
 
     @property
     def size(self) -> int:
-        return len(self.pull)
+        return len(self.score)
 
     def normal_of(self, root: Floats, growth: Floats, before: Floats) -> "_Conditional":
-        """The distribution of v, where u = `root` v. Each argument has draws along its first axis."""
-        pull = self.pull - (before @ self.right.T) @ self.left.T
+        """The normal of v given what comes before, where u = `root` v. Draws lie along the first axes."""
+        score = self.score - (before @ self.right.T) @ self.left.T
         if self.sparse_part.nnz:
-            pull -= before @ self.sparse_part.T
+            score -= before @ self.sparse_part.T
         precision = 1 / (1 + growth @ self.noise_shares)[:, None, None]
-        pulled = (precision * root).mT @ pull.reshape(len(pull), self.width, -1)
+        scaled_score = (precision * root).mT @ score.reshape(len(score), self.width, -1)
         if self.width == 1:
             shrunk = np.asarray(1 / np.sqrt(1 + precision * root**2 * self.information[:, 0, 0]))
-            return _Conditional(pulled, [(slice(None), shrunk)], np.log(shrunk).sum(axis=(1, 2)))
+            return _Conditional(scaled_score, [(slice(None), shrunk)], np.log(shrunk).sum(axis=(1, 2)))
         seen = precision[:, None] * (root.mT[:, None] @ self.information @ root[:, None])
         shrunk = inverse_roots(np.eye(self.width) + seen)
         log_scales = np.log(np.diagonal(shrunk, axis1=2, axis2=3)).sum(axis=2) @ np.diff(self.class_edges)
         classes = [(slice(*edges), shrunk[:, c]) for c, edges in enumerate(pairwise(self.class_edges))]
-        return _Conditional(pulled, classes, log_scales)
+        return _Conditional(scaled_score, classes, log_scales)
 
     def stretch(self, z: Floats, *, undo: bool = False) -> Floats:
         if not self.stretches.size:
@@ -79,24 +80,29 @@ class TermTransport:
 
 @dataclass(frozen=True)
 class _Conditional:
-    """v = S'(S pulled + noise), with an S for each class. Arrays are (draws, columns, levels)."""
+    """v = S'(S s + noise), where s = ρ Λ'g is the scaled score and S = chol(I + ρ Λ'HΛ)⁻¹.
 
-    pulled: Floats
+    Λ is the root of the effects' covariance. Each class has its own S. Arrays are (draws, columns, levels).
+    """
+
+    scaled_score: Floats
     classes: list[tuple[slice, Floats]]
     log_scale: Floats  # the log determinant of the map from noise to v, (draws,)
 
     def forward(self, noise: Floats) -> Floats:
         if noise.shape[1] == 1:
             shrunk = self.classes[0][1]
-            return shrunk * (shrunk * self.pulled + noise)
-        parts = [S.mT @ (S @ self.pulled[:, :, own] + noise[:, :, own]) for own, S in self.classes]
+            return shrunk * (shrunk * self.scaled_score + noise)
+        parts = [S.mT @ (S @ self.scaled_score[:, :, own] + noise[:, :, own]) for own, S in self.classes]
         return np.concatenate(parts, axis=2)
 
     def backward(self, v: Floats) -> Floats:
         if v.shape[1] == 1:
             shrunk = self.classes[0][1]
-            return v / shrunk - shrunk * self.pulled
-        parts = [np.linalg.solve(S.mT, v[:, :, own]) - S @ self.pulled[:, :, own] for own, S in self.classes]
+            return v / shrunk - shrunk * self.scaled_score
+        parts = [
+            np.linalg.solve(S.mT, v[:, :, own]) - S @ self.scaled_score[:, :, own] for own, S in self.classes
+        ]
         return np.concatenate(parts, axis=2)
 
 
@@ -114,14 +120,14 @@ class Transported:
 class Transport:
     scalars: Scalars
     center: Floats  # (coordinates,)
-    hyper_root: Floats
+    hyper_root: Floats  # hyperparameters = warp(warps, hyper_root @ z), as distances from the centre
     warps: Floats
-    drift: Floats  # how the coefficients follow the hyperparameters
-    coefficient_root: Floats
-    coefficient_shares: Floats
-    prior_shares: Floats
+    drift: Floats  # the regression of the coefficients on the hyperparameters
+    coefficient_root: Floats  # of the coefficients' covariance given the hyperparameters, at the centre
+    coefficient_shares: Floats  # as a term's `noise_shares`, for each column of that root
+    prior_shares: Floats  # the prior's share of the precision along each column of that root
     terms: tuple[TermTransport, ...]  # in the order of `scalars.term_order`
-    shears: tuple[Shear, ...] = ()  # all of the above is for the sheared model
+    projections: tuple[Projection, ...] = ()  # all of the above is for the orthogonalised model
 
     @property
     def size(self) -> int:
@@ -153,16 +159,16 @@ class Transport:
             u = root * v if term.width == 1 else root @ v
             state[:, at : at + term.size] = u.reshape(len(z), -1)
             effects[position] = np.take(u.mT, np.argsort(term.levels), axis=1)
-            if gauge := self.scalars.gauge:
-                effects[position] /= gauge.effect_scales(self.scalars.plan.groups[position], named)
+            if identification := self.scalars.identification:
+                effects[position] /= identification.effect_scales(self.scalars.plan.groups[position], named)
             at += term.size
         in_order = tuple(effects[position] for position in sorted(effects))
-        return Transported(shifted(named, in_order, self.shears, -1), in_order, log_jacobian)
+        return Transported(shifted(named, in_order, self.projections, -1), in_order, log_jacobian)
 
     def backward(self, draws: Draws) -> Floats:
         """The z of each draw, (chains * draws, size). No group term may have an SD held at zero."""
         n_hyper, at = self.scalars.n_hyper, self.scalars.size
-        named = shifted(draws.parameters, draws.group_effects, self.shears, 1)
+        named = shifted(draws.parameters, draws.group_effects, self.projections, 1)
         coordinates = self.scalars.unconstrain({name: each.ravel() for name, each in named.items()})
         state, z = np.empty((2, len(coordinates), self.size))
         state[:, :at] = coordinates - self.center
@@ -173,8 +179,8 @@ class Transport:
         z[:, n_hyper:at] = np.linalg.solve(self.coefficient_root, remainder.T).T / spread
         for position, term, root in self._terms_at(coordinates):
             u = draws.group_effects[position][:, :, term.levels]
-            if gauge := self.scalars.gauge:
-                u = u * gauge.effect_scales(self.scalars.plan.groups[position], named)
+            if identification := self.scalars.identification:
+                u = u * identification.effect_scales(self.scalars.plan.groups[position], named)
             u = u.reshape(len(z), -1, term.width).mT
             noise = term.normal_of(root, growth, state[:, :at]).backward(inverse(root) @ u)
             z[:, at : at + term.size] = term.stretch(noise.reshape(len(z), -1), undo=True)
@@ -183,6 +189,7 @@ class Transport:
         return np.asarray(z)
 
     def _growth_and_spread(self, hyper: Floats) -> tuple[Floats, Floats]:
+        """Each variance's relative change from the centre, and the coefficients' relative SDs there."""
         growth = np.expm1(2 * hyper)
         noise = 1 + growth @ self.coefficient_shares.T
         return growth, 1 / np.sqrt(self.prior_shares + (1 - self.prior_shares) / noise)

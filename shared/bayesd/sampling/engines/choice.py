@@ -19,7 +19,7 @@ Objection = Callable[[Interpreted], str | None]
 
 
 @dataclass(frozen=True)
-class Chosen:
+class ChosenEngine:
     engine: Engine
     fallback: str | None = None
     """Why CmdStan samples in place of the interpreter."""
@@ -33,14 +33,14 @@ def chosen_engine(
     resources: Resources,
     launcher: Launcher,
     objection: Objection,
-) -> Iterator[Chosen]:
+) -> Iterator[ChosenEngine]:
     wanted, fallback = sampler.engine or resources.engine, None
     if wanted == "interpreter" or not (sampler.engine or build.is_done()):
         with contextlib.closing(Interpreted(program, resources, launcher, sampler.chains)) as interpreted:
             if (fallback := objection(interpreted)) is None:
                 if wanted == "cmdstan":
                     build.begin_in_background()
-                yield Chosen(interpreted)
+                yield ChosenEngine(interpreted)
                 return
         log.warning("%s CmdStan samples it instead.", fallback)
 
@@ -49,7 +49,7 @@ def chosen_engine(
 
     executable = build.executable(compiling, copy_to=None if launcher.trusted else resources.scratch)
     resources.on_progress(Progress(stage="preparing"))
-    yield Chosen(Compiled(executable, program, resources, launcher), fallback)
+    yield ChosenEngine(Compiled(executable, program, resources, launcher), fallback)
 
 
 def refusal(status: int, printed: str) -> str:

@@ -21,13 +21,13 @@ from bayesd.sampling.engines.engine import (
     NO_START,
     STARTING_RADII,
     STATISTICS,
+    ChainRun,
     Engine,
     Finish,
     Launcher,
     Program,
     Resources,
     Result,
-    Run,
     disk_full,
 )
 from bayesd.toolchain.cmdstan import CmdStan
@@ -62,10 +62,10 @@ class Compiled(Engine):
 
         return self._await([lambda: np.array(list(map(at, points)))])[0]
 
-    def _sample(self, run: Run, finish: Finish[Result], report: Callable[[], None]) -> list[Result]:
+    def _sample(self, run: ChainRun, finish: Finish[Result], report: Callable[[], None]) -> list[Result]:
         return self._await([partial(self._chain, run, chain, finish) for chain in range(run.chains)], report)
 
-    def _chain(self, run: Run, chain: int, finish: Finish[Result]) -> Result:
+    def _chain(self, run: ChainRun, chain: int, finish: Finish[Result]) -> Result:
         output = self._data.with_name(f"chain-{chain + 1}.csv")
         readable = [] if self._launcher.trusted else CmdStan.find(lambda _: None).directories
         for radius in STARTING_RADII:
@@ -86,7 +86,7 @@ class Compiled(Engine):
         self.columns = [name for name in header if not name.endswith("__")]
         return finish(table[:, : len(STATISTICS)], table[:, len(header) - len(self.columns) :])
 
-    def _command(self, run: Run, chain: int, radius: float, output: Path) -> list[str | Path]:
+    def _command(self, run: ChainRun, chain: int, radius: float, output: Path) -> list[str | Path]:
         tuning, trusted = run.tuning, self._launcher.trusted
         sampling = f"num_warmup={tuning.warmup} num_samples={run.draws * tuning.thin} thin={tuning.thin}"
         if tuning.warmup:

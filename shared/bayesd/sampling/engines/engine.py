@@ -58,7 +58,7 @@ class Resources:
 
 
 @dataclass(frozen=True)
-class Run:
+class ChainRun:
     seed: int
     first_stream: int
     """Each chain has its own stream of the seed's random numbers."""
@@ -134,7 +134,9 @@ class Engine(ABC):
         self._lock = threading.Lock()
         self._abandoned = False
 
-    def sample(self, run: Run, finish: Finish[Result], report: Callable[[list[int]], None]) -> list[Result]:
+    def sample(
+        self, run: ChainRun, finish: Finish[Result], report: Callable[[list[int]], None]
+    ) -> list[Result]:
         """`report` is given each chain's iterations so far."""
         self._iterations = [0] * run.chains
         return self._sample(
@@ -149,7 +151,7 @@ class Engine(ABC):
         """(points,) at (points, unconstrained parameters). It is -inf where it cannot be had."""
 
     @abstractmethod
-    def _sample(self, run: Run, finish: Finish[Result], report: Callable[[], None]) -> list[Result]: ...
+    def _sample(self, run: ChainRun, finish: Finish[Result], report: Callable[[], None]) -> list[Result]: ...
 
     def _await(
         self, tasks: Sequence[Callable[[], Result]], report: Callable[[], None] = lambda: None

@@ -21,13 +21,13 @@ from bayesd.sampling.engines import interpreter_process
 from bayesd.sampling.engines.engine import (
     NO_START,
     STARTING_RADII,
+    ChainRun,
     Engine,
     Finish,
     Launcher,
     Program,
     Resources,
     Result,
-    Run,
 )
 from bayesd.sampling.engines.interpreter_process import END
 from bayesd.toolchain.processes import Child, stop_child
@@ -128,7 +128,7 @@ class Interpreted(Engine):
                 return
         process.stop()
 
-    def _sample(self, run: Run, finish: Finish[Result], report: Callable[[], None]) -> list[Result]:
+    def _sample(self, run: ChainRun, finish: Finish[Result], report: Callable[[], None]) -> list[Result]:
         tuning, directory = run.tuning, self._data.parent
         # stanli numbers its streams from 1 in every run, so a later run takes another seed.
         later = np.random.SeedSequence([run.seed, run.first_stream]).generate_state(1)[0]

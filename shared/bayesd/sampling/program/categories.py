@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesd.arrays import Ints
 from bayesd.model.response.likelihood import Likelihood
-from bayesd.sampling.program.factors import Factor, WeightedRows, call, sides
+from bayesd.sampling.program.factors import LikelihoodFactor, WeightedRows, call, sides
 from bayesd.sampling.program.parts import Parts, Value
 
 
@@ -15,12 +15,12 @@ def add_categorical(
 ) -> None:
     name, categories = f"categorical{suffix}", np.arange(1, len(log_odds) + 1)
     parts.add("families/categorical.stan", name=name, categories=categories + 1)
-    factor = Factor(parts, f"observed{suffix}", rows, "The likelihood.")
+    factor = LikelihoodFactor(parts, f"observed{suffix}", rows, "The likelihood.")
     y = factor.known("y", 1.0 * (likelihood.y[rows.positions] == categories[:, None]))
     factor.add(call(f"{name}_log_density", [y, *map(factor.on_rows, log_odds)]))
 
 
-class Ordinal:
+class OrdinalLikelihood:
     """`disc` is None where it is 1."""
 
     def __init__(
@@ -58,7 +58,7 @@ class Ordinal:
     def _adjacent(self, rows: WeightedRows) -> None:
         weights = np.bincount(rows.positions, rows.weights, self._size).astype(np.float64)
         whole = WeightedRows(np.arange(self._size), weights, whole=True)
-        factor = Factor(self._parts, f"observed{self._suffix}", whole, "The likelihood.")
+        factor = LikelihoodFactor(self._parts, f"observed{self._suffix}", whole, "The likelihood.")
         y = factor.known(
             "y", (self._category > np.arange(self._response.thresholds)[:, None]).astype(np.float64)
         )
@@ -66,7 +66,9 @@ class Ordinal:
         factor.add(call(f"acat_log_density{self._suffix}", [y, *given]))
 
     def _between(self, rows: WeightedRows) -> None:
-        factor = Factor(self._parts, f"middle{self._suffix}", rows, "The categories between two thresholds.")
+        factor = LikelihoodFactor(
+            self._parts, f"middle{self._suffix}", rows, "The categories between two thresholds."
+        )
         own = self._category[rows.positions]
         edges = [
             self._threshold(factor, name, rows, own + shift) for name, shift in (("below", -1), ("above", 0))
@@ -80,7 +82,7 @@ class Ordinal:
         for side, chosen in sides(
             self._response.link, passed if self._response.family == "cratio" else ~passed
         ):
-            factor = Factor(self._parts, name + self._suffix, own := rows.take(chosen), comment)
+            factor = LikelihoodFactor(self._parts, name + self._suffix, own := rows.take(chosen), comment)
             distance = (
                 f"{self._threshold(factor, 'threshold', own, step[chosen])} - {factor.on_rows(self._mu)}"
             )
@@ -89,7 +91,7 @@ class Ordinal:
             )
             factor.add_outcomes(side, np.where(passed[chosen], -1.0, 1.0), eta)
 
-    def _threshold(self, factor: Factor, name: str, rows: WeightedRows, step: Ints) -> str:
+    def _threshold(self, factor: LikelihoodFactor, name: str, rows: WeightedRows, step: Ints) -> str:
         text = f"{self._thresholds}[{factor.known(name, step + 1)}]"
         if self._cs:
             text += f" - {self._cs}[{factor.known(f'{name}_cs', step * self._size + rows.positions + 1)}]"

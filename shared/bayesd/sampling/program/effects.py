@@ -43,10 +43,10 @@ def add_covariances(parts: Parts, variables: Variables, transport: Transport) ->
         term, width = scalars.plan.groups[position], where.width
         names = [column.sd for column in term.columns]
         sd = variables.vector(names, f"sd_{t}") if width > 1 else variables.real(names[0], f"sd_{t}")
-        if correlated := len(where.angle_powers) > 0:
+        if correlated := len(where.partial_powers) > 0:
             data = {
-                f"cor_{t}_at": np.arange(where.angles.start, where.angles.stop) + 1,
-                f"lkj_powers_{t}": np.r_[where.angle_powers[1 - width :], 0],  # those of the last row
+                f"cor_{t}_at": np.arange(where.partials.start, where.partials.stop) + 1,
+                f"lkj_powers_{t}": np.r_[where.partial_powers[1 - width :], 0],  # those of the last row
                 f"half_of_later_{t}": np.triu(np.full((width, width), 0.5), 1),
             }
             parts.add("sampling/coordinates/correlations.stan", data, t=t, M=sd.size)
@@ -89,7 +89,7 @@ def _level_data(term: TermTransport) -> dict[str, Any]:
     entries = sparse.data / np.repeat(row_scale, np.diff(sparse.indptr))
     return information | {
         "J": len(term.levels),
-        "g0": term.pull,
+        "g0": term.score,
         "rank": len(term.right),
         "U": term.left,
         "V": term.right,

@@ -32,7 +32,7 @@ class WeightedRows:
         return replace(self, weights=-self.weights)
 
 
-class Factor:
+class LikelihoodFactor:
     """Collects the data and the variables that one factor's expression needs, and then adds it."""
 
     def __init__(self, parts: Parts, name: str, rows: WeightedRows, comment: str) -> None:

@@ -9,11 +9,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from bayesd.arrays import Floats
-from bayesd.families.family import Parameter
+from bayesd.families.family import FamilyParameter
 from bayesd.families.links import FROM_ZERO, LINKS, PROBABILITY_LINKS, UNIT
 from bayesd.model.response.likelihood import Likelihood
 from bayesd.model.response.response import EXACT
-from bayesd.sampling.program.factors import Factor, WeightedRows, call, sides
+from bayesd.sampling.program.factors import LikelihoodFactor, WeightedRows, call, sides
 from bayesd.sampling.program.parts import Parts, Value
 
 _SCALES = {FROM_ZERO: "log", UNIT: "logit"}  # on which a family's Stan takes a parameter
@@ -21,7 +21,7 @@ _TO_SCALE = {"identity": "{0}", "log": "log({0})", "logit": "log({0}) - log(-{0}
 _INTERVALS = {"below": "below a bound", "above": "above a bound", "between": "between two bounds"}
 
 
-class Numeric:
+class NumericLikelihood:
     """`given` holds each of the response's parameters, on the scale of its link."""
 
     def __init__(self, parts: Parts, likelihood: Likelihood, given: Mapping[str, Value], suffix: str) -> None:
@@ -123,19 +123,19 @@ class Numeric:
             factor = self._factor(name, rows if isinstance(chosen, slice) else rows.take(chosen), comment)
             factor.add_outcomes(side, signs[chosen], factor.by_row(eta))
 
-    def _of_base(self, factor: Factor, measure: str, known: list[str], rows: WeightedRows) -> str:
+    def _of_base(self, factor: LikelihoodFactor, measure: str, known: list[str], rows: WeightedRows) -> str:
         arguments = self._arguments(factor, rows)
         value = call(f"{self._name}_log_{measure}", [*known, *arguments])
         return f"{value} - log1m_exp({call(f'{self._name}_log_zero', arguments)})" if self._hurdle else value
 
-    def _with_zeros(self, factor: Factor, log_mass: str) -> str:
+    def _with_zeros(self, factor: LikelihoodFactor, log_mass: str) -> str:
         chance = self._on_scale(self._family.by_name[self._zeros or ""])
         self._parts.add("families/inflation.stan", suffix=self._suffix, chance=chance)
         return call(
             f"with_extra_zeros{self._suffix}", [factor.let("log_mass", log_mass), factor.on_rows(chance)]
         )
 
-    def _arguments(self, factor: Factor, rows: WeightedRows) -> list[str]:
+    def _arguments(self, factor: LikelihoodFactor, rows: WeightedRows) -> list[str]:
         """Any trials, and then the base family's parameters. This also brings in the family's functions."""
         values = {_scaled_name(each): self._on_scale(each) for each in self._base.parameters}
         formal = {name: Value(name, value.size and "rows(y)") for name, value in values.items()}
@@ -149,17 +149,19 @@ class Numeric:
         self._parts.add(template, {}, name=self._name, arguments=", ".join(declared), given=given, **formal)
         return arguments
 
-    def _response_values(self, factor: Factor, name: str, values: Floats, rows: WeightedRows) -> str:
+    def _response_values(
+        self, factor: LikelihoodFactor, name: str, values: Floats, rows: WeightedRows
+    ) -> str:
         own = values[rows.positions]
         return factor.known(name, np.log(own) if self._base.log_scale and self._base.stan_of else own)
 
-    def _factor(self, name: str, rows: WeightedRows, comment: str) -> Factor:
-        return Factor(self._parts, name + self._suffix, rows, comment)
+    def _factor(self, name: str, rows: WeightedRows, comment: str) -> LikelihoodFactor:
+        return LikelihoodFactor(self._parts, name + self._suffix, rows, comment)
 
     def _link(self, name: str) -> str:
-        return self._response.link_of(self._response.channel(name)).name
+        return self._response.link_of(self._response.dpar_name(name)).name
 
-    def _on_scale(self, parameter: Parameter) -> Value:
+    def _on_scale(self, parameter: FamilyParameter) -> Value:
         """On the scale that the family's Stan takes it, with what se() and rate() add."""
         if found := self._scaled.get(name := parameter.name):
             return found
@@ -186,5 +188,5 @@ def unlinked(parts: Parts, value: Value, link: str, name: str) -> Value:
     return value if link == "identity" else parts.let(name, Value(LINKS[link].stan.format(value), value.size))
 
 
-def _scaled_name(parameter: Parameter) -> str:
+def _scaled_name(parameter: FamilyParameter) -> str:
     return f"{_SCALES[parameter.domain]}_{parameter.name}" if parameter.domain in _SCALES else parameter.name

@@ -46,7 +46,7 @@ class Predictors:
     def add(self, predictor: Predictor, name: str, label: str, b: Value) -> Value:
         """The vector `name` holds it on all rows. Its data is named after `label`."""
         parts, size = self._parts, self.frame.size
-        matrix = self.frame.matrices[predictor.channel][:, : len(predictor.coefficients)]
+        matrix = self.frame.matrices[predictor.dpar_name][:, : len(predictor.coefficients)]
         terms = list(self._terms(predictor))
         (rows, cell), *later = self._cells(matrix, terms)
         sums = [parts.name(f"{label}_to_{step}") for step in range(len(terms) + 1)]
@@ -72,7 +72,7 @@ class Predictors:
             cell = own_cell
         total = f"repeated({sums[-1]}, cell_{label})"
         # The rows of a least-squares model are rotated, which takes its offset into the response.
-        if (offset := self.frame.offsets.get(predictor.channel)) is not None:
+        if (offset := self.frame.offsets.get(predictor.dpar_name)) is not None:
             total += f" + {parts.given(f'offset_{label}', offset, 'N')}"
         return parts.let(name, Value(total, "N"))
 
@@ -82,10 +82,10 @@ class Predictors:
             zip(transport.scalars.term_order, transport.terms, strict=True), 1
         ):
             columns = self._plan.groups[position].columns
-            own = np.flatnonzero([column.channel == predictor.channel for column in columns])
+            own = np.flatnonzero([column.dpar_name == predictor.dpar_name for column in columns])
             dense = None
             if self._folded and t < len(transport.terms):
-                dense = self.frame.matrices[predictor.channel][:, start : (start := start + term.size)]
+                dense = self.frame.matrices[predictor.dpar_name][:, start : (start := start + term.size)]
             for member in self.frame.groups[position].members if len(own) else ():
                 level, chosen = (
                     np.argsort(term.levels)[member.index],

@@ -18,21 +18,21 @@ from bayesd.model.plan import Plan
 from bayesd.model.response.likelihood import Likelihood
 from bayesd.model.response.rescor import conditioning, observed_name, root_names
 from bayesd.model.response.response import Response
-from bayesd.sampling.coordinates.orthogonalization import sheared
+from bayesd.sampling.coordinates.orthogonalization import orthogonalized
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.engines.engine import Program
-from bayesd.sampling.program.categories import Ordinal, add_categorical
+from bayesd.sampling.program.categories import OrdinalLikelihood, add_categorical
 from bayesd.sampling.program.effects import add_covariances, add_effects, add_transport
 from bayesd.sampling.program.factors import WeightedRows
-from bayesd.sampling.program.numeric import Numeric, unlinked
+from bayesd.sampling.program.numeric import NumericLikelihood, unlinked
 from bayesd.sampling.program.parts import Parts, Value
 from bayesd.sampling.program.predictors import Predictors
 from bayesd.sampling.program.scalars import Variables
 
 
 def program_of(transport: Transport, rows: Frame) -> Program:
-    """Both are from `standardize`."""
-    parts = _Writer(transport).write(sheared(rows, transport.shears))
+    """Both are from `precondition`."""
+    parts = _Writer(transport).write(orthogonalized(rows, transport.projections))
     return Program(parts.source(), to_json(parts.data, fallback=lambda array: array.tolist()))
 
 
@@ -42,7 +42,7 @@ class _Writer:
         self._parts = Parts()
         self._variables = Variables(self._parts, transport)
         self._labels = dict(_labels(self._plan))
-        self._values: dict[str, Value] = {}  # each channel, and each parameter that the likelihood reads
+        self._values: dict[str, Value] = {}  # each dpar, and each parameter that the likelihood reads
 
     def write(self, rows: Frame) -> Parts:
         parts, plan, variables = self._parts, self._plan, self._variables
@@ -55,7 +55,7 @@ class _Writer:
         thresholds = {each.name: self._add_scalars(each) for each in plan.responses}
         coefficients = [
             variables.coefficients(
-                each.coefficients, f"b_{self._labels[each.channel][0]}".removesuffix("_mu")
+                each.coefficients, f"b_{self._labels[each.dpar_name][0]}".removesuffix("_mu")
             )
             for each in plan.predictors
         ]
@@ -72,8 +72,8 @@ class _Writer:
         parts.add("sampling/program/rows.stan", {"N": predictors.frame.size})
         parts.comment("The linear predictors.", "model")
         for predictor, b in zip(plan.predictors, coefficients, strict=True):
-            label, name = self._labels[predictor.channel]
-            self._values[predictor.channel] = predictors.add(predictor, name, label, b)
+            label, name = self._labels[predictor.dpar_name]
+            self._values[predictor.dpar_name] = predictors.add(predictor, name, label, b)
         self._add_nonlinear(predictors.frame)
         self._add_conditioning(predictors.frame)
         parts.add("families/links.stan")
@@ -83,19 +83,17 @@ class _Writer:
 
     def _add_scalars(self, response: Response) -> Value | None:
         """Its parameters that have no formula. Gives its thresholds."""
-        predicted = {each.channel for each in self._plan.predictors}
-        for channel in map(response.channel, response.other_parameters):
-            if channel not in predicted and not self._is_one(response, channel):
-                self._values[channel] = self._variables.real(channel, self._labels[channel][1])
+        predicted = {each.dpar_name for each in self._plan.predictors}
+        for dpar in map(response.dpar_name, response.other_parameters):
+            if dpar not in predicted and not self._is_one(response, dpar):
+                self._values[dpar] = self._variables.real(dpar, self._labels[dpar][1])
         suffix = _suffix(self._plan, response)
         return self._variables.thresholds(response, suffix) if response.thresholds else None
 
-    def _is_one(self, response: Response, channel: str) -> bool:
+    def _is_one(self, response: Response, dpar: str) -> bool:
         """An ordinal model's `disc` mostly is, and is then left out."""
         sampled = self._plan.parameters.sampled
-        return bool(response.thresholds) and any(
-            each.name == channel and each.constant == 1 for each in sampled
-        )
+        return bool(response.thresholds) and any(each.name == dpar and each.constant == 1 for each in sampled)
 
     def _add_nonlinear(self, frame: Frame) -> None:
         parts, known = self._parts, dict[str, Value]()
@@ -105,11 +103,11 @@ class _Writer:
                     known[variable.text] = parts.given(
                         f"C_{len(known) + 1}", frame.covariates[variable.text], "N"
                     )
-            lookup = each.lookup(lambda channel: self._values[channel].text, lambda text: known[text].text)
+            lookup = each.lookup(lambda dpar: self._values[dpar].text, lambda text: known[text].text)
             parts.add("terms/nonlinear.stan")
             parts.comment("The non-linear formula, in its parameters nlp and its covariates C.", "model")
             formula = Value(in_stan(parse(each.expression), lookup), "N")
-            self._values[each.channel] = parts.let(self._labels[each.channel][1], formula)
+            self._values[each.dpar_name] = parts.let(self._labels[each.dpar_name][1], formula)
 
     def _add_conditioning(self, frame: Frame) -> None:
         if not self._plan.rescor:
@@ -133,33 +131,33 @@ class _Writer:
         rows = WeightedRows(np.arange(observed.size), weights, whole=True)
         if suffix and "weights" in response.additions:  # a row may count for another response alone
             rows = rows.where(weights != 0)
-        means = [values[channel] for channel in response.mean_channels]
+        means = [values[dpar] for dpar in response.mean_dpars]
         if thresholds:
-            disc = values.get(channel := response.channel("disc"))
-            disc = disc and unlinked(self._parts, disc, response.link_of(channel).name, f"disc{suffix}")
-            cs = [values[channel] for channel in response.cs_channels]
-            Ordinal(
+            disc = values.get(dpar := response.dpar_name("disc"))
+            disc = disc and unlinked(self._parts, disc, response.link_of(dpar).name, f"disc{suffix}")
+            cs = [values[dpar] for dpar in response.cs_dpars]
+            OrdinalLikelihood(
                 self._parts, likelihood, mu=means[0], thresholds=thresholds, disc=disc, cs=cs, suffix=suffix
             ).add(rows)
         elif response.categories:
             add_categorical(self._parts, likelihood, rows, means, suffix)
         else:
-            given = {name: values[response.channel(name)] for name in response.definition.by_name}
-            Numeric(self._parts, likelihood, given, suffix).add(rows)
+            given = {name: values[response.dpar_name(name)] for name in response.definition.by_name}
+            NumericLikelihood(self._parts, likelihood, given, suffix).add(rows)
 
 
 def _labels(plan: Plan) -> Iterator[tuple[str, tuple[str, str]]]:
-    """For each channel, a word of our own, and the name of its variable, which also says its link."""
+    """For each dpar, a word of our own, and the name of its variable, which also says its link."""
     for response in plan.responses:
-        means = response.mean_channels
-        words = {channel: f"mu{k}" if means[1:] else "mu" for k, channel in enumerate(means, 2)}
-        words |= {response.channel(name): name for name in response.other_parameters}
-        words |= {channel: f"cs{k}" for k, channel in enumerate(response.cs_channels, 1)}
-        for channel, word in words.items():
-            label, link = word + _suffix(plan, response), response.link_of(channel).name
-            yield channel, (label, label if link == "identity" else f"{link}_{label}")
-    for k, channel in enumerate((each.channel for each in plan.predictors if each.nlpar), 1):
-        yield channel, (f"nlp{k}", f"nlp{k}")
+        means = response.mean_dpars
+        words = {dpar: f"mu{k}" if means[1:] else "mu" for k, dpar in enumerate(means, 2)}
+        words |= {response.dpar_name(name): name for name in response.other_parameters}
+        words |= {dpar: f"cs{k}" for k, dpar in enumerate(response.cs_dpars, 1)}
+        for dpar, word in words.items():
+            label, link = word + _suffix(plan, response), response.link_of(dpar).name
+            yield dpar, (label, label if link == "identity" else f"{link}_{label}")
+    for k, dpar in enumerate((each.dpar_name for each in plan.predictors if each.nlpar), 1):
+        yield dpar, (f"nlp{k}", f"nlp{k}")
 
 
 def _suffix(plan: Plan, response: Response) -> str:

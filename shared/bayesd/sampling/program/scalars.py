@@ -56,7 +56,7 @@ class Variables:
         return variable
 
     def thresholds(self, response: Response, suffix: str) -> Value:
-        names, scalars = response.threshold_channels, self._scalars
+        names, scalars = response.threshold_dpars, self._scalars
         if all(name in scalars.coordinate_of or self._is_constant(name) for name in names):
             thresholds = self.vector(names, f"thresholds{suffix}")
             if len(names) > 1 and names in scalars.plan.parameters.ordered:
@@ -78,7 +78,7 @@ class Variables:
         """Call it last: each prior is on the variable that first held its parameter."""
         scalars, parts = self._scalars, self._parts
         priors = {scalars.names[at]: prior for prior, positions in scalars.priors.items() for at in positions}
-        gauge = scalars.gauge and self.real(scalars.gauge.intercept, "d")
+        d = scalars.identification and self.real(scalars.identification.intercept, "d")
         if priors:
             parts.comment("The priors.", "model")
             parts.comment("The priors' arguments.", "data")
@@ -87,12 +87,12 @@ class Variables:
             held.setdefault(variable, {})[position] = name
         for variable, names in held.items():
             own = {position: priors[name] for position, name in sorted(names.items()) if name in priors}
-            scaled = [float(scalars.gauged[scalars.value_of[name]]) for _, name in sorted(names.items())]
-            parameter = self._unscaled(variable, gauge, scaled) if gauge and own and any(scaled) else variable
+            scaled = [float(scalars.disc_scaled[scalars.value_of[name]]) for _, name in sorted(names.items())]
+            parameter = self._unscaled(variable, d, scaled) if d and own and any(scaled) else variable
             for kind in sorted({prior.kind for prior in own.values()}):
                 chosen = {position: prior for position, prior in own.items() if prior.kind == kind}
                 self._add_prior(variable, parameter, kind, chosen)
-        jacobians = [f"{parts.given('N_scaled', scalars.n_gauged)} * {gauge}"] if gauge else []
+        jacobians = [f"{parts.given('N_scaled', scalars.n_disc_scaled)} * {d}"] if d else []
         jacobians += [f"sum({variable})" for variable in self._holding(scalars.centring.names("log_r"))]
         for each in jacobians:
             parts.add("sampling/coordinates/jacobian.stan", log_divisor=each)
