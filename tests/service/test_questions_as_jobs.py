@@ -70,6 +70,8 @@ def every_question(api):
     return [
         *((path, None) for path in reading),
         *((f"{fit}/{route}", {}) for route in plain),
+        (f"{fit}/program", None),
+        (f"{fit}/program/data", None),
         ("dry-runs", {"dataset": data, "model": MODEL}),
         (f"{fit}/checks/density", {"draws": 150}),  # more than the database keeps
         (f"{fit}/hypotheses", {"hypotheses": ["x > 0", "x = 2"], "class": "b"}),
