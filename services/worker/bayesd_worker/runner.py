@@ -38,8 +38,8 @@ def serve(supervisor: Connection, scratch: Path, niceness: int) -> None:
     settings = load_settings()
     logs.configure_logs(settings.log_level)
     services = Services(settings)
-    orders: queue.SimpleQueue[tuple[Assignment, threading.Event]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(supervisor, orders), daemon=True).start()
+    assignments: queue.SimpleQueue[tuple[Assignment, threading.Event]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(supervisor, assignments), daemon=True).start()
     # If this fails, so will a job, which has someone to tell.
     with contextlib.suppress(BayesdError, OSError), tempfile.TemporaryDirectory(dir=scratch) as own:
         rehearse(Path(own))
@@ -49,28 +49,30 @@ def serve(supervisor: Connection, scratch: Path, niceness: int) -> None:
     os.nice(max(0, niceness - os.nice(0)))
     supervisor.send(Signal.READY)
     while True:
-        order, stop = orders.get()
-        logs.job_id.set(order.lease.job_id)
-        supervisor.send(attempt(services, order, stop, supervisor.send))
+        assignment, stop = assignments.get()
+        logs.job_id.set(assignment.lease.job_id)
+        supervisor.send(attempt(services, assignment, stop, supervisor.send))
 
 
-def _listen(supervisor: Connection, orders: queue.SimpleQueue[tuple[Assignment, threading.Event]]) -> None:
+def _listen(
+    supervisor: Connection, assignments: queue.SimpleQueue[tuple[Assignment, threading.Event]]
+) -> None:
     stop = threading.Event()
     try:
         while True:
             if (message := supervisor.recv()) is Signal.STOP:
                 stop.set()
             else:
-                orders.put((message, stop := threading.Event()))
+                assignments.put((message, stop := threading.Event()))
     except (EOFError, OSError):
         os._exit(0)
 
 
 def attempt(
-    services: Services, order: Assignment, stop: threading.Event, report: Callable[[Progress], None]
+    services: Services, assignment: Assignment, stop: threading.Event, report: Callable[[Progress], None]
 ) -> Published | Problem | AwaitedJobs | Signal:
     try:
-        return _run(services, order, stop, report)
+        return _run(services, assignment, stop, report)
     except Stopped:
         return Signal.UNFINISHED
     except NeedsPartsError as needs:
@@ -90,18 +92,18 @@ def attempt(
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             return problem_of(disk_full(_SCRATCH))
         log.exception("The job failed.")
-        fault = f"bayesd failed. The worker's log has more under {order.lease.job_id}."
+        fault = f"bayesd failed. The worker's log has more under {assignment.lease.job_id}."
         return problem_of(BayesdError("internal_error", fault))
 
 
 def _run(
-    services: Services, order: Assignment, stop: threading.Event, report: Callable[[Progress], None]
+    services: Services, assignment: Assignment, stop: threading.Event, report: Callable[[Progress], None]
 ) -> Published:
     with services.database.read() as session:
-        if (job := session.get(JobRow, order.lease.job_id)) is None:
+        if (job := session.get(JobRow, assignment.lease.job_id)) is None:
             raise Stopped
-    order.scratch.mkdir(parents=True)
-    outcome = KINDS[job.kind](Work(services, job, order.scratch, stop, report))
+    assignment.scratch.mkdir(parents=True)
+    outcome = KINDS[job.kind](Work(services, job, assignment.scratch, stop, report))
     return Published(
         result=outcome.result.model_dump_json(),
         artifact_key=outcome.artifact_key,

@@ -57,9 +57,9 @@ class Runner:
             self._ready = True
         return self._ready
 
-    def begin(self, order: Assignment) -> None:
+    def begin(self, assignment: Assignment) -> None:
         self.progress = Progress(stage="preparing")
-        self._send(order)
+        self._send(assignment)
 
     def await_ending(self, seconds: float) -> Ending | None:
         """How the job ended, the moment that it does, or None if it is still running."""

@@ -71,7 +71,7 @@ class Mode:
         return np.abs(self.transport.scalars.unconstrain(named) - self.transport.center) / self.spreads
 
     def is_at(self, start: Start) -> bool:
-        """With no group effects a start has too large a sigma, so only its coefficients count."""
+        """Whether a start lies at this mode. With group terms its sigma is too large, and is ignored."""
         first = self.transport.scalars.n_hyper if self.transport.terms else 0
         return not (start.held or start.freed or start.effects) and bool(
             (self.distances(start.values)[first:] < _SAME_MODE).all()

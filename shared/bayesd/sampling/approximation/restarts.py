@@ -90,7 +90,7 @@ def starts_at_data(plan: Plan, mode: dict[str, float], spreads: dict[str, float]
         low, median, high = each.quantile(special.ndtr(np.array([-1.0, 0, 1])))
         z, spread = 2 * (mode[each.name] - median) / (high - low), spreads[each.name]
         if each.lower is each.upper is None:
-            # The likelihood alone would put it at z over its share of the precision.
+            # If the prior has a share p of the precision, the likelihood peaks z p / (1 - p) further out.
             from_prior = min((2 * spread / (high - low)) ** 2, _MOST_FROM_PRIOR)
             held_back = abs(z) * from_prior / (1 - from_prior) > _HELD_BACK
         else:

@@ -46,7 +46,7 @@ class Compiled(Engine):
 
     def log_density(self, points: Floats) -> Floats:
         given, output = self._data.with_name("point.json"), self._data.with_name("density.csv")
-        command = [
+        command: list[str | Path] = [
             self._executable,
             "log_prob",
             f"unconstrained_params={given}",
