@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := $(BIN)/uv --quiet
-LOWEST_TESTS ?= tests/data tests/clients/test_client.py tests/services/api/test_plots.py \
-	$(patsubst %,tests/service/test_%.py,fits http storage database_url redis s3)
+LOWEST_TESTS ?= tests/data tests/clients/test_client.py tests/platform/queue/test_redis.py \
+	$(patsubst %,tests/services/api/test_%.py,datasets schedules plots fits http) \
+	$(patsubst %,tests/platform/storage/test_%.py,storage database_url s3)
 
 .PHONY: install demo test pytest lint programs densities browser faults fuzz lowest calibration benchmark openapi lock
 
@@ -46,7 +47,7 @@ faults: install
 	$(BIN)/python -m tests.faults --jobs 1000
 
 fuzz: install
-	SCHEMA_EXAMPLES=$${SCHEMA_EXAMPLES:-100} $(BIN)/pytest --timeout 0 tests/service/test_schema.py
+	SCHEMA_EXAMPLES=$${SCHEMA_EXAMPLES:-100} $(BIN)/pytest --timeout 0 tests/services/api/test_schema.py
 
 # The main job, the readers and the outside services, on the lowest versions that pyproject.toml allows.
 lowest: install

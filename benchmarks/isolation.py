@@ -27,8 +27,8 @@ import numpy as np
 import psutil
 
 from bayesd.platform import keys
-from bayesd.platform.database import Database
 from bayesd.platform.settings import Settings
+from bayesd.platform.storage.database import Database
 from benchmarks.large_requests import Lab, Request, largest, tenfold
 from benchmarks.measuring import resident_megabytes
 

@@ -19,8 +19,8 @@ from unittest import mock
 import psutil
 from sqlalchemy import text
 
-from bayesd.platform.database import Database
 from bayesd.platform.settings import Settings
+from bayesd.platform.storage.database import Database
 from bayesd.toolchain.cache import cache_directory, make_once
 from bayesd.toolchain.conda import conda_environment
 from bayesd.toolchain.processes import Child, start_child, stop_child

@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from bayesd.platform.tables import Base
+from bayesd.platform.storage.tables import Base
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=Base.metadata)
 context.run_migrations()

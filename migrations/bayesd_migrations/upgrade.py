@@ -9,7 +9,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, text
 
 from bayesd.errors import SetupError
-from bayesd.platform.database import Database
+from bayesd.platform.storage.database import Database
 
 _LOCK_NUMBER = int.from_bytes(b"bayesd")
 

@@ -3,7 +3,7 @@
     RELEASE/.venv/bin/python -P tests/releases/record.py
 
 It runs on the release's own code, and names the archive after it. An archive is never made again by later
-code: tests/service/test_releases.py holds every later version to it.
+code: tests/releases/test_releases.py holds every later version to it.
 """
 
 import contextlib
@@ -267,10 +267,10 @@ def serving(directory):
 
 def add_key(directory):
     from bayesd.platform import keys
-    from bayesd.platform.database import Database
+    from bayesd.platform.services import Services
     from bayesd.platform.settings import Settings
 
-    database = Database(Settings(data_dir=directory, database_url=None))
+    database = Services(Settings(data_dir=directory, database_url=None)).database
     keys.allow_stan(database, keys.add_key(database, "lab", KEY).id)
 
 

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from scipy import stats
 from sqlalchemy import select
 
-from bayesd.platform.tables import ProgramRow
+from bayesd.platform.storage.tables import ProgramRow
 from bayesd_api.app import bare_app
 from bayesd_client import BayesdError
 from bayesd_client.programs import read_data, read_program

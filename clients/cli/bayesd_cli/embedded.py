@@ -25,7 +25,7 @@ from bayesd.toolchain.conda import conda_environment
 from bayesd.toolchain.processes import start_child, stop_child
 
 if TYPE_CHECKING:
-    from bayesd.platform.tables import KeyRow
+    from bayesd.platform.storage.tables import KeyRow
 
 CORES_PER_WORKER = 4  # one for each of a fit's usual chains
 
@@ -95,7 +95,8 @@ def _api(
     workers_ready: Callable[[], bool],
     failures: queue.SimpleQueue[SetupError],
 ) -> Iterator[tuple[str, str, "KeyRow"]]:
-    from bayesd.platform import keys, leases
+    from bayesd.platform import keys
+    from bayesd.platform.queue import leases
     from bayesd.platform.services import Services
     from bayesd_api.server import ApiServer, listen, url_of
     from bayesd_migrations.upgrade import migrate

@@ -14,9 +14,9 @@ import typer
 from bayesd_client.local import announced
 
 if TYPE_CHECKING:
-    from bayesd.platform.database import Database
     from bayesd.platform.services import Services
     from bayesd.platform.settings import Settings
+    from bayesd.platform.storage.database import Database
 
 _BYTES_TO_COMPILE = 3 * 2**30
 PANEL = "Running the service"
@@ -183,7 +183,7 @@ def _checked(settings: "Settings") -> "Services":
 
 
 def _database(data_dir: Path | None) -> "Database":
-    from bayesd.platform.database import Database
+    from bayesd.platform.storage.database import Database
 
     settings = _settings(data_dir=data_dir)
     return _prepared(Database(settings), settings)

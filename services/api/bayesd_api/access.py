@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bayesd.platform.keys import TRUST_SECONDS, digest_of, find_key
 from bayesd.platform.refusals import BusyError, UnauthorizedError
 from bayesd.platform.services import Services
-from bayesd.platform.tables import KeyRow
+from bayesd.platform.storage.tables import KeyRow
 from bayesd_api.lookups import look_up
 
 BURST_SECONDS = 10

@@ -15,7 +15,7 @@ from bayesd.expr.parser import parse
 from bayesd.platform.fits import rehearsal
 from bayesd.platform.isolated_reading import warm_up
 from bayesd.platform.services import Services
-from bayesd_api import courier, description, sweeper
+from bayesd_api import description, sweeper, webhook_dispatcher
 from bayesd_api.access import Authenticator
 from bayesd_api.events import Events
 from bayesd_api.observation import Observer
@@ -115,7 +115,7 @@ async def _background_work(app: FastAPI) -> AsyncIterator[None]:
     rehearsal()
     warm_up()
     parse("x = 0", "hypothesis", parameter_names=True)  # hypotheses have a parser of their own
-    work = [events.listen(), courier.deliver_webhooks(services, events)]
+    work = [events.listen(), webhook_dispatcher.deliver_webhooks(services, events)]
     work += [sweeper.repeat(chore, services) for chore in sweeper.chores(services)]
     async with asyncio.TaskGroup() as group:
         tasks = [group.create_task(each) for each in work]

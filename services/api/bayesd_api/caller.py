@@ -11,10 +11,10 @@ from fastapi import Depends, Header, Query, Request
 from sqlalchemy import Double, Executable, Text, bindparam, select, tuple_
 
 from bayesd.errors import InputError
-from bayesd.platform.database import Row, find_owned
 from bayesd.platform.refusals import ForbiddenError
 from bayesd.platform.services import Services, Transaction
-from bayesd.platform.tables import IdempotencyRow, KeyRow, Owned
+from bayesd.platform.storage.database import Row, find_owned
+from bayesd.platform.storage.tables import IdempotencyRow, KeyRow, Owned
 from bayesd_api.turns import Threads
 
 Value = TypeVar("Value")

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator
 from typing import get_args
 
-from bayesd.platform.broker import Broker, Topic, best_effort, channel
+from bayesd.platform.queue.broker import Broker, Topic, best_effort, channel
 
 RECHECK_SECONDS = 5
 """Redis can lose a message, so nothing sleeps longer than this without a look at the database."""

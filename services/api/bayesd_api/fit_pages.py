@@ -6,7 +6,7 @@ import json
 from sqlalchemy import bindparam, select
 
 from bayesd.platform import datasets, fits
-from bayesd.platform.tables import JobRow
+from bayesd.platform.storage.tables import JobRow
 from bayesd.schemas.jobs import JobStatus
 from bayesd_api.caller import Caller, PageRequest
 

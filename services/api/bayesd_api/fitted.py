@@ -9,9 +9,10 @@ from typing import Annotated, Self
 from fastapi import Depends, Response
 from starlette.requests import ClientDisconnect
 
-from bayesd.platform import datasets, fits, jobs
+from bayesd.platform import datasets, fits
 from bayesd.platform.asking import File, Question, Request, Subject, answer_or_job
-from bayesd.platform.tables import JobRow, VersionRow
+from bayesd.platform.queue import jobs
+from bayesd.platform.storage.tables import JobRow, VersionRow
 from bayesd_api.caller import Caller, Reader
 from bayesd_api.lookups import look_up
 from bayesd_api.responses import file_response, job_response

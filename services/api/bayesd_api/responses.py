@@ -7,10 +7,10 @@ from typing import Any
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 
-from bayesd.platform import jobs
 from bayesd.platform.asking import JSON, File, FileHead, stored_head
+from bayesd.platform.queue import jobs
 from bayesd.platform.refusals import ConflictError
-from bayesd.platform.tables import JobRow
+from bayesd.platform.storage.tables import JobRow
 from bayesd.schemas.jobs import JobState, JobStatus
 from bayesd.schemas.problems import Problem
 from bayesd_api.caller import Caller

@@ -11,8 +11,10 @@ from dataclasses import dataclass
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import func, select
 
-from bayesd.platform import collection, datasets, leases, runs, schedules
+from bayesd.platform import collection, datasets
+from bayesd.platform.queue import leases
 from bayesd.platform.refusals import UnavailableError
+from bayesd.platform.schedules import runs, schedules
 from bayesd.platform.services import Services
 
 _TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None)

@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
-from bayesd.platform.tables import KeyRow
+from bayesd.platform.storage.tables import KeyRow
 from bayesd.toolchain.processes import usable_cores
 
 Value = TypeVar("Value")

@@ -11,7 +11,7 @@ from fastapi import Depends, Header, Request
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive
 
-from bayesd.platform.tables import JobRow, RunRow
+from bayesd.platform.storage.tables import JobRow, RunRow
 from bayesd_api.caller import Caller
 from bayesd_api.events import Events
 from bayesd_api.lookups import look_up

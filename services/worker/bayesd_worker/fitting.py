@@ -5,7 +5,8 @@ from threading import Event
 
 from pydantic_core import from_json
 
-from bayesd.platform import fits, netcdf, programs
+from bayesd.platform import fits, programs
+from bayesd.platform.storage import netcdf
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.summary import summary
 from bayesd.sampling.engines.engine import Resources

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bayesd.platform.fits import FIT
 from bayesd.platform.questions import QUESTIONS
 from bayesd.platform.refits import REFIT, REGIONS
-from bayesd.platform.runs import ANALYSIS
+from bayesd.platform.schedules.runs import ANALYSIS
 from bayesd_worker import answering, fitting, reanalysis, refitting
 from bayesd_worker.work import JobResult, Work
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from bayesd.platform.jobs import NewJob
-from bayesd.platform.leases import Lease
+from bayesd.platform.queue.jobs import NewJob
+from bayesd.platform.queue.leases import Lease
 
 
 @dataclass(frozen=True)

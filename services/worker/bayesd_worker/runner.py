@@ -16,11 +16,11 @@ from pathlib import Path
 from bayesd.errors import BayesdError
 from bayesd.platform import logs
 from bayesd.platform.asking import NeedsPartsError
-from bayesd.platform.leases import Published
+from bayesd.platform.queue.leases import Published
 from bayesd.platform.refusals import UnavailableError, disk_full, out_of_memory, problem_of
 from bayesd.platform.services import Services
 from bayesd.platform.settings import load_settings
-from bayesd.platform.tables import JobRow
+from bayesd.platform.storage.tables import JobRow
 from bayesd.sampling.progress import Stopped
 from bayesd.schemas.jobs import Progress
 from bayesd.schemas.problems import Problem

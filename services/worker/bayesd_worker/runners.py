@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from bayesd.errors import SetupError
-from bayesd.platform.leases import Published
+from bayesd.platform.queue.leases import Published
 from bayesd.platform.settings import Settings
 from bayesd.schemas.jobs import Progress
 from bayesd.schemas.problems import Problem

@@ -16,9 +16,10 @@ from functools import partial
 from pathlib import Path
 
 from bayesd.errors import BayesdError, LimitError
-from bayesd.platform import leases, logs
-from bayesd.platform.jobs import SHORT_SECONDS
-from bayesd.platform.leases import Lease, Published
+from bayesd.platform import logs
+from bayesd.platform.queue import leases
+from bayesd.platform.queue.jobs import SHORT_SECONDS
+from bayesd.platform.queue.leases import Lease, Published
 from bayesd.platform.refusals import StorageError, UnavailableError, out_of_memory, problem_of
 from bayesd.platform.services import Services
 from bayesd.schemas.problems import Problem

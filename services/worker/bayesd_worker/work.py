@@ -12,10 +12,10 @@ from sqlalchemy import select
 
 from bayesd.model.frame import Frame
 from bayesd.model.plan import Plan
-from bayesd.platform.database import find_owned
 from bayesd.platform.refusals import UnavailableError
 from bayesd.platform.services import Services
-from bayesd.platform.tables import JobRow, NeedRow
+from bayesd.platform.storage.database import find_owned
+from bayesd.platform.storage.tables import JobRow, NeedRow
 from bayesd.records import Record
 from bayesd.sampling import progress as sampling
 from bayesd.sampling.engines.engine import Resources

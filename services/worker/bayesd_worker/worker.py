@@ -9,7 +9,7 @@ from typing import Any
 from celery import bootsteps, signals
 from celery.worker import state
 
-from bayesd.platform.broker import WORK_TASK
+from bayesd.platform.queue.broker import WORK_TASK
 from bayesd.platform.services import Services
 from bayesd_worker.scratch import own_scratch
 from bayesd_worker.supervisor import Supervisor

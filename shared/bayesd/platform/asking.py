@@ -11,10 +11,10 @@ from typing import Any, Generic, TypeVar
 from bayesd.cost import Cost, OverBudgetError, budget, expect
 from bayesd.data.table import Table
 from bayesd.platform import datasets, fits
-from bayesd.platform.database import find_owned
-from bayesd.platform.jobs import NewJob, result_of
+from bayesd.platform.queue.jobs import NewJob, result_of
 from bayesd.platform.services import Services
-from bayesd.platform.tables import JobRow, VersionRow
+from bayesd.platform.storage.database import find_owned
+from bayesd.platform.storage.tables import JobRow, VersionRow
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.program_fit import AnyFit
 from bayesd.records import Record

@@ -4,10 +4,18 @@ import logging
 
 from sqlalchemy import delete, exists, select
 
-from bayesd.platform import jobs
 from bayesd.platform.fits import FIT
+from bayesd.platform.queue import jobs
 from bayesd.platform.services import Services
-from bayesd.platform.tables import Base, DeliveryRow, IdempotencyRow, JobRow, NeedRow, ObjectKey, ProjectRow
+from bayesd.platform.storage.tables import (
+    Base,
+    DeliveryRow,
+    IdempotencyRow,
+    JobRow,
+    NeedRow,
+    ObjectKey,
+    ProjectRow,
+)
 
 IDEMPOTENCY_SECONDS = 24 * 3600
 ANSWER_SECONDS = 24 * 3600

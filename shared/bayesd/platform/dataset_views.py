@@ -12,7 +12,7 @@ from bayesd.data.description import cells_of
 from bayesd.platform import datasets
 from bayesd.platform.asking import Subject
 from bayesd.platform.services import Services
-from bayesd.platform.tables import DatasetRow, VersionRow
+from bayesd.platform.storage.tables import DatasetRow, VersionRow
 from bayesd.records import Record
 from bayesd.schemas.datasets import Dataset, DatasetSummary, Rows
 

@@ -9,11 +9,11 @@ from sqlalchemy.orm import Session
 from bayesd.data.limits import MEGABYTE
 from bayesd.data.stored import load_table
 from bayesd.data.table import Table
-from bayesd.platform import jobs
-from bayesd.platform.database import Database, not_found
+from bayesd.platform.queue import jobs
 from bayesd.platform.refusals import ConflictError, NotFoundError
 from bayesd.platform.services import Services, Transaction
-from bayesd.platform.tables import ChunkRow, DatasetRow, JobRow, ScheduleRow, VersionRow, new_id
+from bayesd.platform.storage.database import Database, not_found
+from bayesd.platform.storage.tables import ChunkRow, DatasetRow, JobRow, ScheduleRow, VersionRow, new_id
 from bayesd.schemas.datasets import Contents
 
 CHUNK_BYTES = 2 * MEGABYTE

@@ -12,8 +12,9 @@ from bayesd.cost import expect, expect_cells, expect_numbers, expect_records
 from bayesd.data.options import MEDIA_TYPES, ExportFormat
 from bayesd.data.table import Column, Factor
 from bayesd.errors import LimitError
-from bayesd.platform import dataset_views, fits, netcdf
+from bayesd.platform import dataset_views, fits
 from bayesd.platform.asking import File, FileHead, Subject
+from bayesd.platform.storage import netcdf
 from bayesd.plots import rendering
 from bayesd.plots.catalog import PlotOfDraws, parameter_plot, plot_of_draws
 from bayesd.plots.chart import Chart

@@ -15,12 +15,13 @@ from bayesd.model.model_matrices import frame_for, used_rows
 from bayesd.model.plan import Plan
 from bayesd.model.planning import check_spec, plan_model
 from bayesd.model.spec import ModelSpec
-from bayesd.platform import datasets, netcdf
-from bayesd.platform.database import find_owned, not_found
-from bayesd.platform.jobs import SHORT_SECONDS, NewJob, check_cost, state_fields
+from bayesd.platform import datasets
+from bayesd.platform.queue.jobs import SHORT_SECONDS, NewJob, check_cost, state_fields
 from bayesd.platform.refusals import ConflictError
 from bayesd.platform.services import Services
-from bayesd.platform.tables import JobRow, ModelRow, VersionRow
+from bayesd.platform.storage import netcdf
+from bayesd.platform.storage.database import find_owned, not_found
+from bayesd.platform.storage.tables import JobRow, ModelRow, VersionRow
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
 from bayesd.sampling.memory import bytes_needed

@@ -10,8 +10,8 @@ from sqlalchemy import exc, select
 from sqlalchemy.orm import Session
 
 from bayesd.errors import InputError, SetupError
-from bayesd.platform.database import Database, not_found
-from bayesd.platform.tables import KeyRow, ProjectRow, new_id
+from bayesd.platform.storage.database import Database, not_found
+from bayesd.platform.storage.tables import KeyRow, ProjectRow, new_id
 
 DEFAULT_PROJECT = "default"
 TRUST_SECONDS = 1.0

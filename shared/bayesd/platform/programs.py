@@ -8,13 +8,14 @@ from sqlalchemy import select
 from sqlalchemy.orm import InstrumentedAttribute
 
 from bayesd.cost import Cost, expect_numbers
-from bayesd.platform import fits, jobs
+from bayesd.platform import fits
 from bayesd.platform.asking import JSON, File, FileHead, Subject
-from bayesd.platform.database import Database, not_found
+from bayesd.platform.queue import jobs
 from bayesd.platform.refusals import ForbiddenError
 from bayesd.platform.services import Transaction
 from bayesd.platform.settings import Settings
-from bayesd.platform.tables import JobRow, KeyRow, ProgramRow
+from bayesd.platform.storage.database import Database, not_found
+from bayesd.platform.storage.tables import JobRow, KeyRow, ProgramRow
 from bayesd.posterior.evidence.preconditioned import preconditioned
 from bayesd.records import Record
 from bayesd.sampling.program.program import program_of

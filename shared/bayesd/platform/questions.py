@@ -9,8 +9,10 @@ from bayesd.cost import expect_records
 from bayesd.data.table import Table
 from bayesd.model.preview import preview
 from bayesd.model.spec import ModelSpec
-from bayesd.platform import dataset_views, files, jobs, programs, refits, runs
+from bayesd.platform import dataset_views, files, programs, refits
 from bayesd.platform.asking import File, FileHead, Question, Request, Subject
+from bayesd.platform.queue import jobs
+from bayesd.platform.schedules import runs
 from bayesd.posterior.checks.loo_pit import LooPitRequest, loo_pit
 from bayesd.posterior.checks.predictive import (
     BarsRequest,

@@ -6,8 +6,8 @@ from typing import TypeVar
 from bayesd.cost import Cost, expect_numbers
 from bayesd.platform import fits
 from bayesd.platform.asking import Subject
-from bayesd.platform.jobs import NewJob
-from bayesd.platform.tables import JobRow
+from bayesd.platform.queue.jobs import NewJob
+from bayesd.platform.storage.tables import JobRow
 from bayesd.posterior.comparison.validation import (
     HeldOut,
     RefitRequest,

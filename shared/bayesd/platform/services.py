@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bayesd.platform.cache import Cache
-from bayesd.platform.database import Database, Row, find_owned, not_found
-from bayesd.platform.objects import ObjectStore
 from bayesd.platform.refusals import StorageError, UnavailableError
 from bayesd.platform.settings import Settings
-from bayesd.platform.tables import Owned, ProjectRow
+from bayesd.platform.storage.cache import Cache
+from bayesd.platform.storage.database import Database, Row, find_owned, not_found
+from bayesd.platform.storage.objects import ObjectStore
+from bayesd.platform.storage.tables import Owned, ProjectRow
 
 if TYPE_CHECKING:
-    from bayesd.platform.broker import Broker
+    from bayesd.platform.queue.broker import Broker
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ class Services:
 
     @functools.cached_property
     def broker(self) -> "Broker":
-        from bayesd.platform.broker import (
+        from bayesd.platform.queue.broker import (
             Broker,  # Redis and Celery are slow to import, and a runner needs neither
         )
 

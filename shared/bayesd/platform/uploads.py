@@ -35,9 +35,9 @@ from bayesd.platform.datasets import (
 )
 from bayesd.platform.isolated_reading import ReadFile, read_file
 from bayesd.platform.refusals import ConflictError
-from bayesd.platform.schedules import run_on_new_version
+from bayesd.platform.schedules.schedules import run_on_new_version
 from bayesd.platform.services import Services, Transaction
-from bayesd.platform.tables import DatasetRow, VersionRow, new_id
+from bayesd.platform.storage.tables import DatasetRow, VersionRow, new_id
 from bayesd.schemas.datasets import Change, Contents, LaterUpload
 
 Commit = Callable[[Callable[[Transaction], str]], str]

@@ -14,7 +14,7 @@ from sqlalchemy import func, select
 from bayesd.data.export import export
 from bayesd.data.limits import MAX_FILE_BYTES
 from bayesd.platform import datasets
-from bayesd.platform.tables import ChunkRow, VersionRow
+from bayesd.platform.storage.tables import ChunkRow, VersionRow
 from tests.data.files import values, workbook
 from tests.serving import upload
 

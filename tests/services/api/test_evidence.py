@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from sqlalchemy import select
 
-from bayesd.platform.tables import JobRow
+from bayesd.platform.storage.tables import JobRow
 from tests.posterior.evidence.examples import COLUMNS, GROUP, GROUPED, PLAIN, ROWS, Y
 from tests.serving import eventually, fit_id, upload
 

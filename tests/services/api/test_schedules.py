@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from sqlalchemy import select, update
 
-from bayesd.platform.run_changes import crossings
-from bayesd.platform.schedules import next_time
-from bayesd.platform.tables import DeliveryRow, ScheduleRow
+from bayesd.platform.schedules.run_changes import crossings
+from bayesd.platform.schedules.schedules import next_time
+from bayesd.platform.storage.tables import DeliveryRow, ScheduleRow
 from bayesd.schemas.schedules import Watch
 from tests.serving import eventually, serving, upload
 

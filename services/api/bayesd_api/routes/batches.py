@@ -10,10 +10,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bayesd.errors import InputError
-from bayesd.platform import jobs
+from bayesd.platform.queue import jobs
 from bayesd.platform.refusals import NotFoundError
 from bayesd.platform.services import Transaction
-from bayesd.platform.tables import BatchRow, JobRow, new_id
+from bayesd.platform.storage.tables import BatchRow, JobRow, new_id
 from bayesd.schemas.fits import Batch, BatchMember, BatchRequest
 from bayesd_api.caller import Caller, Creator, Reader, Writer
 from bayesd_api.routes.fits import checked_fit

@@ -12,7 +12,7 @@ from bayesd.data.options import MEDIA_TYPES, ExportFormat
 from bayesd.platform import dataset_views, datasets, questions
 from bayesd.platform.dataset_views import CrosstabRequest, RowRangeRequest, VariationRequest, summaries
 from bayesd.platform.files import Export
-from bayesd.platform.tables import DatasetRow, VersionRow
+from bayesd.platform.storage.tables import DatasetRow, VersionRow
 from bayesd.schemas.datasets import Dataset, DatasetPage, Rows, VersionNumber
 from bayesd_api.caller import Paging, Reader, Writer
 from bayesd_api.fitted import Asker, Asking

@@ -7,9 +7,10 @@ from fastapi import Query, Response
 
 from bayesd.cost import budget
 from bayesd.model.preview import Preview
-from bayesd.platform import fits, jobs, questions
+from bayesd.platform import fits, questions
 from bayesd.platform.asking import AT_ONCE
-from bayesd.platform.tables import JobRow
+from bayesd.platform.queue import jobs
+from bayesd.platform.storage.tables import JobRow
 from bayesd.schemas.fits import DryRunRequest, FitPage, FitRequest, FitState
 from bayesd.schemas.jobs import JobStatus
 from bayesd.schemas.resources import Name

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from fastapi import Query, Response
 from fastapi.sse import EventSourceResponse, format_sse_event
 
-from bayesd.platform import jobs
+from bayesd.platform.queue import jobs
 from bayesd.platform.refusals import NotFoundError, UnavailableError
-from bayesd.platform.tables import JobRow
+from bayesd.platform.storage.tables import JobRow
 from bayesd.schemas.jobs import JobPage, JobState, JobStatus, ListedJob
 from bayesd.schemas.resources import Name
 from bayesd_api.caller import Caller, Paging, Reader

@@ -4,7 +4,7 @@ import json
 
 from bayesd.model.planning import check_spec
 from bayesd.model.spec import ModelSpec
-from bayesd.platform.tables import ModelRow, new_id
+from bayesd.platform.storage.tables import ModelRow, new_id
 from bayesd.schemas.fits import ModelPage, StoredModel
 from bayesd_api.caller import Creator, Paging, Reader, Writer
 from bayesd_api.routing import api_router

@@ -12,10 +12,10 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 from sqlalchemy import func, select
 
-from bayesd.platform.jobs import DURATION_BUCKETS, UNFINISHED
+from bayesd.platform.queue.jobs import DURATION_BUCKETS, UNFINISHED
 from bayesd.platform.refusals import UnavailableError
 from bayesd.platform.services import Services
-from bayesd.platform.tables import JobRow, ProjectRow
+from bayesd.platform.storage.tables import JobRow, ProjectRow
 from bayesd.records import Record
 from bayesd.schemas.jobs import JobStatus
 

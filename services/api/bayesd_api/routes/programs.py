@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import Depends, Request, Response
 
 from bayesd.platform import fits, programs, questions
-from bayesd.platform.tables import JobRow
+from bayesd.platform.storage.tables import JobRow
 from bayesd.schemas.fits import FitState, ProgramRequest
 from bayesd_api.caller import Creator, Writer
 from bayesd_api.fitted import Asker, Asking

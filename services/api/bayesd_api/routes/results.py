@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import Query, Response
 from fastapi.responses import PlainTextResponse
 
-from bayesd.platform import jobs, questions
+from bayesd.platform import questions
+from bayesd.platform.queue import jobs
 from bayesd.posterior.comparison.comparison import Comparison, ComparisonRequest
 from bayesd.posterior.comparison.loo import CriterionRequest, Loo, Waic
 from bayesd.posterior.effects.conditional import ConditionalEffects, ConditionalEffectsRequest

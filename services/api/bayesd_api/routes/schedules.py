@@ -8,10 +8,11 @@ from fastapi import Depends, Path, Query, Response
 from sqlalchemy import select, tuple_
 
 from bayesd.model.plan import Plan
-from bayesd.platform import questions, runs, schedules
-from bayesd.platform.database import not_found
+from bayesd.platform import questions
+from bayesd.platform.schedules import runs, schedules
 from bayesd.platform.services import Transaction
-from bayesd.platform.tables import RunRow, ScheduleRow
+from bayesd.platform.storage.database import not_found
+from bayesd.platform.storage.tables import RunRow, ScheduleRow
 from bayesd.posterior.hypotheses import HypothesesRequest, check_hypotheses
 from bayesd.schemas.fits import FitOrder, FitRequest
 from bayesd.schemas.schedules import (

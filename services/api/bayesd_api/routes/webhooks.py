@@ -6,10 +6,10 @@ from typing import Any
 from sqlalchemy import func, select
 
 from bayesd.errors import LimitError
-from bayesd.platform.addresses import system_resolver, vetted_addresses
-from bayesd.platform.delivery import new_signing_secret
 from bayesd.platform.services import Transaction
-from bayesd.platform.tables import DeliveryRow, WebhookRow, new_id
+from bayesd.platform.storage.tables import DeliveryRow, WebhookRow, new_id
+from bayesd.platform.webhooks.addresses import system_resolver, vetted_addresses
+from bayesd.platform.webhooks.delivery import new_signing_secret
 from bayesd.schemas.webhooks import Delivery, DeliveryPage, NewWebhook, Webhook, WebhookPage, WebhookRequest
 from bayesd_api.caller import Creator, Paging, Writer
 from bayesd_api.routing import api_router

@@ -1,0 +1,1 @@
+"""Saved analyses: when they run, and what changed from run to run."""

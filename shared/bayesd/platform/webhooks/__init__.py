@@ -1,0 +1,1 @@
+"""Events for a project's webhooks, from the outbox to their delivery."""
