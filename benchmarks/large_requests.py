@@ -105,7 +105,10 @@ def tenfold(lab: Lab) -> Iterator[Request]:
     }
     requests: list[tuple[str, dict[str, Any] | None]] = [
         *((f"datasets/{data}/{each}", None) for each in of_data),
-        *((f"fits/{one}/{each}", None) for each in (*of_fit, "draws", "draws?format=csv")),
+        *(
+            (f"fits/{one}/{each}", None)
+            for each in (*of_fit, "draws", "draws?format=csv", "program", "program/data")
+        ),
         *((f"schedules/{schedule}/{each}", None) for each in ("history", "history/plot")),
         *((f"fits/{one}/{each}", body) for each, body in posted.items()),
         (f"fits/{other}/conditional-smooths", {"points": 1000}),

@@ -6,30 +6,37 @@ Run `python -m benchmarks.sampling` on a quiet machine. It prints a Markdown tab
 import argparse
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import geometric_mean, median
+from typing import Any, get_args
 
 import httpx
 
+from bayesd.sampling.settings import EngineName
 from bayesd.schemas.jobs import JobStatus
 from bayesd_cli.embedded import embedded_service
 from benchmarks.experiments import LARGE, SIMULATED, Case, cases_in
 from benchmarks.measuring import peak_memory
 from benchmarks.peering import PEERS, Timing, report, time_peer
 
+ENGINES = get_args(EngineName)
 MANY_ROWS = 1000
 FAILED_ESS = 20  # the chains of a peer with less have not mixed, so its rate would only flatter the mean
 
 
-def ended_fit(client: httpx.Client, dataset: str, case: Case, seed: int) -> str:
-    request = {"dataset": dataset, "model": case.model, "sampler": {"seed": seed}}
+def ended_fit(client: httpx.Client, dataset: str, case: Case, seed: int, engine: str | None = None) -> str:
+    request = {"dataset": dataset, "model": case.model, "sampler": {"seed": seed, "engine": engine}}
+    return ended(client, request, case.name)
+
+
+def ended(client: httpx.Client, request: Mapping[str, Any], name: str) -> str:
     response = client.post("/v1/fits", json=request)
     while response.is_success and not JobStatus(response.json()["status"]).final:
         response = client.get(f"/v1/fits/{response.json()['id']}")
     if response.is_error:
-        raise SystemExit(f"{case.name}: {response.json()['detail']}")
+        raise SystemExit(f"{name}: {response.json()['detail']}")
     return str(response.json()["id"])
 
 
@@ -38,11 +45,13 @@ def uploaded(client: httpx.Client, case: Case) -> str:
     return str(response.raise_for_status().json()["id"])
 
 
-def time_bayesd(client: httpx.Client, dataset: str, case: Case, seed: int) -> tuple[Timing, bool, float]:
+def time_bayesd(
+    client: httpx.Client, dataset: str, case: Case, seed: int, engine: str
+) -> tuple[Timing, bool, float]:
     """The timing; whether the fit is multilevel with many rows; and the seconds spent outside the chains."""
     with peak_memory(os.getpid()) as peak:
         started = time.perf_counter()
-        response = client.get(f"/v1/fits/{ended_fit(client, dataset, case, seed)}/summary")
+        response = client.get(f"/v1/fits/{ended_fit(client, dataset, case, seed, engine)}/summary")
         seconds = time.perf_counter() - started
     summary = response.json()
     if response.is_error:
@@ -79,12 +88,19 @@ def row(name: str, tool: str, timings: Sequence[Timing], own_rate: float, added:
         middle(lambda each: each.ess_tail / each.seconds),
         str(sum(each.divergences for each in timings)),
         middle(lambda each: each.megabytes),
-        *(["", ""] if tool == "bayesd" else ratios),
+        *(["", ""] if tool in ENGINES else ratios),
     ]
     return f"| {' | '.join(cells)} |"
 
 
-def run(client: httpx.Client, cases: Sequence[Case], peers: Sequence[str], seeds: Sequence[int]) -> None:
+def run(
+    client: httpx.Client,
+    cases: Sequence[Case],
+    engines: Sequence[str],
+    peers: Sequence[str],
+    seeds: Sequence[int],
+) -> None:
+    """The leads are those of the first engine."""
     print(
         "| Model | Tool | Seconds | Outside the chains | Bulk ESS/s | Tail ESS/s | Divergences | MB "
         "| bayesd's lead | With its compile |\n|---|---|--:|--:|--:|--:|--:|--:|--:|--:|"
@@ -92,8 +108,13 @@ def run(client: httpx.Client, cases: Sequence[Case], peers: Sequence[str], seeds
     leads: dict[str, list[float]] = {peer: [] for peer in peers}
     for case in cases:
         dataset = uploaded(client, case)
-        own, counted, added = zip(*(time_bayesd(client, dataset, case, seed) for seed in seeds), strict=True)
-        print(row(case.name, "bayesd", own, rate(own), figure(median(added))), flush=True)
+        if "cmdstan" in engines:  # so that its compile is not timed
+            brief = {"chains": 1, "draws": 1, "warmup": 20, "max_treedepth": 1, "engine": "cmdstan"}
+            ended(client, {"dataset": dataset, "model": case.model, "sampler": brief}, case.name)
+        for engine in reversed(engines):
+            timed = (time_bayesd(client, dataset, case, seed, engine) for seed in seeds)
+            own, counted, added = zip(*timed, strict=True)
+            print(row(case.name, engine, own, rate(own), figure(median(added))), flush=True)
         for peer in peers if case.with_peers else ():
             if timings := time_peer(peer, case, seeds):
                 print(row("", peer, timings, rate(own)), flush=True)
@@ -134,10 +155,11 @@ def served() -> Iterator[httpx.Client]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--engines", nargs="+", choices=ENGINES, default=ENGINES)
     parser.add_argument("--peers", nargs="*", choices=list(PEERS), default=list(PEERS))
     arguments, cases, seeds = read_arguments(parser)
     with served() as client:
-        run(client, cases, arguments.peers, seeds)
+        run(client, cases, arguments.engines, arguments.peers, seeds)
 
 
 if __name__ == "__main__":

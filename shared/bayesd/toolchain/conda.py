@@ -27,10 +27,6 @@ def conda_environment(name: str, specs: Sequence[str], report: Report) -> Path:
     return prefix
 
 
-def is_installed(name: str, specs: Sequence[str]) -> bool:
-    return _mark_of_completion(name, specs).exists()
-
-
 def _mark_of_completion(name: str, specs: Sequence[str]) -> Path:
     """Packages write their prefix into their files, so it cannot be built elsewhere and renamed."""
     key = hashlib.sha256(" ".join(specs).encode()).hexdigest()[:8]
