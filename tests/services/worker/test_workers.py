@@ -12,6 +12,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from bayesd.platform.queue import leases
 from bayesd.platform.storage.tables import JobRow
+from bayesd.sampling.engines import interpreter_process
 from bayesd.schemas.jobs import Progress
 from bayesd_worker import supervisor
 from tests.faults import alive
@@ -37,10 +38,13 @@ class Lab:
         return self.api.get(f"/v1/fits/{fit}", headers=NO_WAIT).json()
 
     def chains(self):
+        """Under either engine. An idle interpreter and a child's watcher look alike, but use no CPU."""
         found = []
         for process in self.worker.family():
             with contextlib.suppress(psutil.Error):
-                found += [process] if process.name().startswith("core-") and alive(process) else []
+                words = process.cmdline()
+                if "sample" in words or interpreter_process.__file__ in words:
+                    found += [process] if process.cpu_percent(interval=0.3) and alive(process) else []
         return found
 
     @contextlib.contextmanager
