@@ -41,8 +41,9 @@ def sample_until_good(
         engine.resources.on_progress(Progress(stage="sampling", attempt=len(attempts) + 1, chains=chains))
 
     for tuning in tunings:
+        last = attempts[-1] if attempts else None
         # Shorter steps alone can cure only a few divergences.
-        if attempts and not tuning.adapt_metric and not attempts[-1].diagnostics.nearly_ok():
+        if last and _only_shortens_steps(last.tuning, tuning) and not last.diagnostics.nearly_ok():
             continue
         run = ChainRun(sampler.seed, 1 + len(attempts) * count, count, sampler.draws // sub_chains, tuning)
         started = time.monotonic()
@@ -61,3 +62,9 @@ def sample_until_good(
         if not diagnostics.mendable(sampler):
             break
     return Sample(draws, mixing, tuple(attempts))
+
+
+def _only_shortens_steps(before: Tuning, after: Tuning) -> bool:
+    """With trajectories of at most twice as many steps, and no more warm-up or thinning."""
+    same = (before.warmup, before.thin) == (after.warmup, after.thin)
+    return same and after.max_treedepth <= before.max_treedepth + 1

@@ -46,6 +46,7 @@ class Tuning(Record):
 _SAFER = (
     Tuning(warmup=400, thin=1, adapt_delta=0.95, max_treedepth=10, adapt_metric=True),
     Tuning(warmup=1000, thin=3, adapt_delta=0.995, max_treedepth=12, adapt_metric=True),
+    Tuning(warmup=1000, thin=3, adapt_delta=0.9999, max_treedepth=13, adapt_metric=True),
 )
 _AS_ASKED = Tuning(warmup=400, thin=1, adapt_delta=0.8, max_treedepth=10, adapt_metric=True)
 _LEAST_WARMUP_FOR_METRIC = 150
