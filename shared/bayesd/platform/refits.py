@@ -90,6 +90,9 @@ def null_sampler(job: JobRow) -> Sampler:
 
 
 def _sampler(job: JobRow, number: int) -> Sampler:
-    """The fit's own settings, with a seed that follows from its seed."""
+    """The fit's own settings, with a seed that follows from its seed. A question waits for no compiler."""
     sampler = FitOrder.model_validate_json(job.request).sampler
-    return sampler.model_copy(update={"seed": ((sampler.seed or 0) + number) % (MAX_SEED + 1)})
+    engine = None if sampler.engine == "cmdstan" else sampler.engine
+    return sampler.model_copy(
+        update={"seed": ((sampler.seed or 0) + number) % (MAX_SEED + 1), "engine": engine}
+    )
