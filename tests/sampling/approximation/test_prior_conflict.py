@@ -28,8 +28,8 @@ def test_a_steep_slope_under_a_narrow_prior(noise):
     assert_share_below(model, "b_x", 8, mass[b < 8].sum())
 
 
-@pytest.mark.parametrize(("true_sd", "rows"), [(25, 5), (200, 20), (400, 20)])
-def test_a_large_sd_under_a_narrow_prior(true_sd, rows):
+def large_sd_under_a_narrow_prior(true_sd, rows):
+    """The model, and the exact probability that the SD is below 4."""
     rng = np.random.default_rng(0)
     y = rng.normal(0, true_sd, 10) + rng.normal(0, 5, (rows, 10))
     sigma, sd = np.geomspace(1, 2000, 1500)[:, None], np.linspace(0.01, 40, 1000)
@@ -40,4 +40,21 @@ def test_a_large_sd_under_a_narrow_prior(true_sd, rows):
     )
     table = table_from({"y": y.ravel(), "g": np.arange(y.size) % 10})
     model = planned(table, "y ~ (1 | g)", priors=[prior("normal(0, 1)", "sd"), *FLAT])
-    assert_share_below(model, "sd_g__Intercept", 4, mass[sd < 4].sum())
+    return model, mass[sd < 4].sum()
+
+
+@pytest.mark.parametrize("true_sd", [200, 400])
+def test_a_large_sd_under_a_narrow_prior(true_sd):
+    model, exact = large_sd_under_a_narrow_prior(true_sd, 20)
+    assert_share_below(model, "sd_g__Intercept", 4, exact)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_slight_mode_that_chains_soon_leave_is_sampled_or_named(seed):
+    model, exact = large_sd_under_a_narrow_prior(25, 5)
+    sample = sample_of(*model, seed=seed)
+    share = np.mean(sample.draws.parameters["sd_g__Intercept"] < 4)
+    if not sample.diagnostics.ok:
+        assert [problem.code for problem in sample.diagnostics.problems] == ["modes"]
+        (share,) = (mode.share for mode in sample.diagnostics.modes if mode.parameters["sd_g__Intercept"] < 4)
+    assert exact / 2 < share < 2 * exact
