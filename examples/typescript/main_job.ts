@@ -50,7 +50,7 @@ const dataset = checked(
 console.log(`rows: ${dataset.rows}`);
 
 const varying = await fit(dataset.id, "rt ~ condition + (condition | subject) + (1 | item)");
-const summary = checked(await client.GET("/v1/fits/{fit_id}/summary", { params: varying }));
+const summary = await answer(() => client.GET("/v1/fits/{fit_id}/summary", { params: varying }));
 for (const row of summary.parameters) console.log(`${row.name}: ${row.estimate?.toFixed(2)}`);
 
 const tested = await answer(() =>

@@ -43,7 +43,7 @@ def describe(services: Services, project_id: str, id_or_name: str, version: int 
 def summaries(session: Session, versions: Sequence[tuple[DatasetRow, VersionRow]]) -> list[DatasetSummary]:
     unnamed = VersionRow.dataset_id.in_({dataset.id for dataset, _ in versions if dataset.name is None})
     first = select(VersionRow.dataset_id, VersionRow.filename).where(unnamed, VersionRow.version == 1)
-    first_files = dict(session.execute(first).tuples().all())
+    first_files = dict(session.execute(first).all())
     own = ("version", "change", "rows", "digest", "filename", "bytes", "created_at")
     return [
         DatasetSummary(
