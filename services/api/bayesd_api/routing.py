@@ -1,7 +1,9 @@
 """Routers for /v1. They check the key before a byte of the body is read, and limit the body's size."""
 
+import contextlib
 import inspect
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
+from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -13,7 +15,7 @@ from bayesd.schemas.problems import Problem
 from bayesd_api.problems import refusal
 from bayesd_api.responses import MAY_TAKE_LONGER
 
-MAX_JSON_BYTES = 32 * 2**20
+MAX_JSON_BYTES, SMALL_JSON_BYTES = 32 * 2**20, 2 * 2**20
 BINARY = {"type": "string", "format": "binary"}
 
 
@@ -37,10 +39,14 @@ def api_router(tag: str, *, body_limit: int = MAX_JSON_BYTES) -> APIRouter:
                 authorization = request.headers.get("authorization", "")
                 key = request.state.key = await request.app.state.authenticator.admit(authorization)
                 strict = _StrictRequest(request.scope, _limited(request, body_limit))
-                if not needs_thread:
-                    return await handle(strict)
-                await strict.body()  # first, so that a slow sender holds no turn
-                async with request.app.state.threads.database.take(key):
+                threads = request.app.state.threads
+                async with contextlib.AsyncExitStack() as stack:
+                    if self.body_field:  # read first, so that a slow sender holds no turn
+                        await strict.take_body(
+                            lambda: stack.enter_async_context(threads.large_bodies.take(key))
+                        )
+                    if needs_thread:
+                        await stack.enter_async_context(threads.database.take(key))
                     return await handle(strict)
 
             return guarded
@@ -55,6 +61,16 @@ def api_router(tag: str, *, body_limit: int = MAX_JSON_BYTES) -> APIRouter:
 
 
 class _StrictRequest(Request):
+    async def take_body(self, await_turn: Callable[[], Awaitable[None]]) -> None:
+        """A large body waits on disk for its turn, since once parsed it takes ten times its size."""
+        with SpooledTemporaryFile(SMALL_JSON_BYTES) as spooled:
+            async for block in self.stream():
+                spooled.write(block)
+            if spooled.tell() > SMALL_JSON_BYTES:
+                await await_turn()
+            spooled.seek(0)
+            self._body = spooled.read()
+
     async def json(self) -> Any:
         """Unlike Python's parser, refuses NaN, lone surrogates and endless nesting."""
         try:

@@ -101,3 +101,4 @@ class Threads:
         self.database = Turns(16, 4)
         # Reading takes memory, so few files are read at once. Small ones never queue behind large ones.
         self.large_uploads, self.small_uploads = Turns(2, 1), Turns(4, 3)
+        self.large_bodies = Turns(3, 1)

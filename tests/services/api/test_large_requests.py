@@ -1,6 +1,7 @@
 """Large requests are jobs, which stop when their clients leave. benchmarks/isolation.py has the timings."""
 
 import csv
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -168,3 +169,24 @@ def test_a_read_only_key_cannot_fill_the_queue_and_can_cancel_its_own(service):
     assert reader.post(f"/v1/jobs/{own}/cancel").json()["status"] == "cancelled"
     assert owner.delete(f"/v1/datasets/{data}?with_fits=true").status_code == 204
     assert listed(reader) == []
+
+
+def test_a_projects_large_bodies_take_turns_and_hold_up_nothing_else(service, api, data):
+    def send(client, path, body):
+        padded = json.dumps(body) + " " * 3 * 2**20
+        return client.post(path, content=padded, headers={"Content-Type": "application/json"})
+
+    model = {"formula": "y ~ x"}
+    with ThreadPoolExecutor(2) as pool:
+        order = {"dataset": data, "model": model, "sampler": ENDLESS, "name": "holds-the-turn"}
+        first = pool.submit(send, api, "/v1/fits", order)
+        held = eventually(
+            lambda: [each for each in api.get("/v1/fits").json()["items"] if each["name"] == order["name"]]
+        )
+        second = pool.submit(send, api, "/v1/models", model)
+        for _ in range(3):
+            assert send(service.client(service.new_key()), "/v1/models", model).status_code == 201
+            assert api.post("/v1/models", json=model).status_code == 201
+        assert not second.done()
+        api.post(f"/v1/fits/{held[0]['id']}/cancel")
+        assert (first.result().json()["status"], second.result().status_code) == ("cancelled", 201)
