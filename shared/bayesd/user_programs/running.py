@@ -54,7 +54,7 @@ class ConfinedLauncher(Launcher):
         self.width: int | None = None
         """The program's columns, once a run with no draws has counted them."""
         self.printed: list[str] = []
-        """The first lines of the last run, but for Stan's own."""
+        """The first lines that were printed, but for Stan's own."""
 
     def start(
         self, command: Sequence[str | Path], readable: Sequence[Path], chains: int, **options: Any
@@ -78,14 +78,13 @@ class ConfinedLauncher(Launcher):
     def lines(self, child: Child, *, first: bool) -> Iterator[str]:
         assert child.stdout
         in_settings, before = False, ""
-        if first:
-            self.printed = []
         for count, line in enumerate(iter(functools.partial(child.stdout.readline, LINE_LENGTH), "")):
             if count > MAX_PRINTED_LINES:
                 detail = f"A chain printed more than {MAX_PRINTED_LINES:,} lines. The last was: {before}"
                 hint = "A print() in the model block runs at every step, and so does a rejection's message."
                 raise LimitError("output_limit", detail.strip(), hint=hint)
-            in_settings = in_settings or (not count and line.startswith(_SETTINGS))
+            if not count and line.startswith(_SETTINGS):  # a new CmdStan process, which prints it all again
+                in_settings, self.printed = True, [] if first else self.printed
             if first and not in_settings and len(self.printed) < MOST_LINES_KEPT:
                 self._keep(line, before)
             in_settings, before = in_settings and not line.startswith(_END_OF_SETTINGS), line

@@ -139,6 +139,7 @@ class Engine(ABC):
     ) -> list[Result]:
         """`report` is given each chain's iterations so far."""
         self._iterations = [0] * run.chains
+        report(list(self._iterations))  # a short run may end before the first look
         return self._sample(
             run, finish, lambda: report([min(each, run.iterations) for each in self._iterations])
         )

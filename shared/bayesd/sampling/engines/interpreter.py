@@ -51,16 +51,9 @@ class Process:
         ours, theirs = (each.detach() for each in socket.socketpair())
         requests = os.fdopen(ours, "w", encoding="utf-8")
         try:
-            command = [
-                Path(sys.executable).resolve(),
-                "-I",
-                "-S",
-                "-X",
-                "utf8",
-                script,
-                str(theirs),
-                *packages,
-            ]
+            # Isolated, and unbuffered so that what a Stan program prints arrives before the reply.
+            python = [Path(sys.executable).resolve(), *("-I", "-S", "-X", "utf8", "-u")]
+            command = [*python, script, str(theirs), *packages]
             readable = [script, *packages, Path(sys.base_prefix, "bin"), Path(sys.base_prefix, "lib")]
             return cls(start(command, readable, pass_fds=[theirs], environment=_ONE_THREAD), requests)
         finally:
