@@ -47,3 +47,8 @@ def services(request, deployment, tmp_path_factory):
 @pytest.fixture
 def new_project(services):
     return lambda: keys.add_key(services.database, secrets.token_hex(6), keys.new_secret()).project_id
+
+
+def pytest_collection_modifyitems(items):
+    """`make test` builds the largest programs beside the tests, so those that need them come last."""
+    items.sort(key=lambda item: item.path.name == "test_compiled.py")
