@@ -17,7 +17,7 @@ from bayesd.sampling.approximation.modes import Mode, search_modes
 from bayesd.sampling.approximation.search import Approximation, approximate
 from bayesd.sampling.approximation.starting import Start, starting_point
 from bayesd.sampling.compression import compress, without_fixed_misfit
-from bayesd.sampling.coordinates.matrices import Matrix, block_diagonal, inverse_roots
+from bayesd.sampling.coordinates.matrices import SPARSE_COST, Matrix, block_diagonal, inverse_roots
 from bayesd.sampling.coordinates.orthogonalization import orthogonalized, projections_of
 from bayesd.sampling.coordinates.scalars import Scalars
 from bayesd.sampling.coordinates.scale_identification import identification_of
@@ -27,7 +27,6 @@ from bayesd.sampling.coordinates.warps import linear_warp
 logger = logging.getLogger(__name__)
 
 _WEAKEST_COUPLING = 0.15  # between unit normals; anything weaker is left to the sampler
-_SPARSE_COST = 6  # of an entry, in entries of a dense product
 _LEAST_STRETCH = 1.4
 _MOST_STRETCHES = 24
 # Curvature at the mode underrates the spread of SDs and correlations. And where many effects set the step
@@ -293,7 +292,7 @@ class _Preconditioner:
             reach = np.abs(white) * np.linalg.norm(root, axis=1)
             coupling = np.where(reach > 1e-9, coupling, 0)
         entries = sparse.csr_array(coupling)
-        if _SPARSE_COST * entries.nnz < directions.shape[1] * (size + before):
+        if SPARSE_COST * entries.nnz < directions.shape[1] * (size + before):
             return np.zeros((size, 0)), np.zeros((0, before)), entries
         right = directions.T @ self.upper[:before, :before].T
         return np.asarray(coupling @ (root @ directions)), right, sparse.csr_array((size, before))

@@ -9,6 +9,7 @@ from bayesd.arrays import Floats
 
 # Below this, a dense product beats a sparse one.
 _DENSE_CELLS = 2**18
+SPARSE_COST = 6  # of an entry in a gradient, in entries of a dense product
 
 Matrix: TypeAlias = Floats | sparse.csr_array
 

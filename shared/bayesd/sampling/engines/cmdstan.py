@@ -35,6 +35,7 @@ from bayesd.toolchain.cmdstan import CmdStan
 _COMMENT = re.compile(rb"#.*\n")
 # Enough for standard normals and the energy; and for a user's value with a large offset.
 _FIGURES, _USERS_FIGURES = 8, 14
+_SMALL_DATA_BYTES = 2**20
 
 
 class Compiled(Engine):
@@ -63,7 +64,10 @@ class Compiled(Engine):
         return self._await([lambda: np.array(list(map(at, points)))])[0]
 
     def _sample(self, run: ChainRun, finish: Finish[Result], report: Callable[[], None]) -> list[Result]:
-        return self._await([partial(self._chain, run, chain, finish) for chain in range(run.chains)], report)
+        # Chains differ in length. Two to a core end more nearly together, where memory is no concern.
+        small = self._launcher.trusted and self._data.stat().st_size < _SMALL_DATA_BYTES
+        chains = [partial(self._chain, run, chain, finish) for chain in range(run.chains)]
+        return self._await(chains, report, to_a_core=2 if small else 1)
 
     def _chain(self, run: ChainRun, chain: int, finish: Finish[Result]) -> Result:
         output = self._data.with_name(f"chain-{chain + 1}.csv")

@@ -155,10 +155,13 @@ class Engine(ABC):
     def _sample(self, run: ChainRun, finish: Finish[Result], report: Callable[[], None]) -> list[Result]: ...
 
     def _await(
-        self, tasks: Sequence[Callable[[], Result]], report: Callable[[], None] = lambda: None
+        self,
+        tasks: Sequence[Callable[[], Result]],
+        report: Callable[[], None] = lambda: None,
+        to_a_core: int = 1,
     ) -> list[Result]:
         """Run tasks in turn on the cores. If one fails or the fit is stopped, the processes are killed."""
-        with ThreadPoolExecutor(self.resources.cores) as pool:
+        with ThreadPoolExecutor(self.resources.cores * to_a_core) as pool:
             futures = [pool.submit(task) for task in tasks]
             try:
                 while not self.resources.stop.is_set():

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from bayesd.arrays import Floats
+from bayesd.sampling.coordinates.matrices import SPARSE_COST
 from bayesd.sampling.coordinates.transport import TermTransport, Transport
 from bayesd.sampling.program.parts import Parts, Value
 from bayesd.sampling.program.scalars import Variables
@@ -78,21 +80,22 @@ def add_effects(parts: Parts, transport: Transport, covariances: list[Covariance
 def _level_data(term: TermTransport) -> dict[str, Any]:
     diagonal = np.diagonal(term.information, axis1=1, axis2=2)
     units = np.sqrt(np.where(diagonal > 0, diagonal, 1))
+    information: dict[str, Any]
     if term.width == 1:
         information, row_scale = {"H": diagonal[:, 0]}, units[:, 0]
     else:
         roots = _roots(term.information, units)
-        information = {"classes": len(roots), "H_root": roots, "class_ends": term.class_edges}  # type: ignore[dict-item]
+        information = {"classes": len(roots), "H_root": roots, "class_ends": term.class_edges}
         row_scale = np.repeat(units, np.diff(term.class_edges), axis=0).T.ravel()
+    left, right, sparse = _with_full_columns_dense(term)
     # The rows of G are summed in one run, so they are put on one scale. The run starts with a zero.
-    sparse = term.sparse_part
     entries = sparse.data / np.repeat(row_scale, np.diff(sparse.indptr))
     return information | {
         "J": len(term.levels),
         "g0": term.score,
-        "rank": len(term.right),
-        "U": term.left,
-        "V": term.right,
+        "rank": len(right),
+        "U": left,
+        "V": right,
         "entries": sparse.nnz and sparse.nnz + 1,
         "G": np.r_[0, entries] if sparse.nnz else [],
         "columns": np.r_[0, sparse.indices] + 1 if sparse.nnz else [],
@@ -100,6 +103,17 @@ def _level_data(term: TermTransport) -> dict[str, Any]:
         "row_scale": row_scale,
         "noise_shares": term.noise_shares,
     }
+
+
+def _with_full_columns_dense(term: TermTransport) -> tuple[Floats, Floats, csr_array]:
+    """G as U V plus a sparse matrix. Columns that most levels have, as the coefficients', go into U."""
+    sparse = term.sparse_part
+    full = np.bincount(sparse.indices, minlength=sparse.shape[1]) * SPARSE_COST > term.size
+    picks = np.flatnonzero(full)[:, None] == np.arange(len(full))
+    rest = sparse.copy()
+    rest.data[full[rest.indices]] = 0
+    rest.eliminate_zeros()
+    return np.hstack([term.left, sparse[:, full].toarray()]), np.vstack([term.right, picks]), rest
 
 
 def _roots(matrices: Floats, units: Floats) -> Floats:
