@@ -215,3 +215,11 @@ def test_a_job_outlives_its_message_and_is_stopped_at_a_limit(lab, deployment, l
     fit = await_fit(lab.api, lab.state(submitted))
     assert (fit["status"], fit["error"]["code"], fit["attempts"]) == ("failed", code, 1)
     assert not lab.chains()
+
+
+def test_chains_yield_the_cores_to_the_api(lab, deployment):
+    """A new worker starts its interpreter as it warms up, before it lowers its own priority."""
+    lab.worker.stop()
+    lab.worker = deployment.start_worker(lab.settings)
+    with lab.sampling():
+        assert min(chain.nice() for chain in lab.chains()) >= supervisor._NICENESS

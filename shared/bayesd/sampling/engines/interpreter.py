@@ -95,6 +95,8 @@ class Interpreted(Engine):
         self._source = program.source
         if launcher.trusted and (process := _take_idle()):
             self._children.append(process.child)
+            # A worker yields to the API only once it has warmed up, and its chains must follow.
+            psutil.Process(process.child.pid).nice(psutil.Process().nice())
         else:
             process = Process.start(partial(self._start, chains=chains))
         self._process = process
