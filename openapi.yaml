@@ -6886,6 +6886,24 @@ components:
       - bytes
       - created_at
       title: DatasetSummary
+    DatasetVersion:
+      properties:
+        dataset:
+          type: string
+          title: Dataset
+          description: A data set's id or name.
+        version:
+          anyOf:
+          - type: integer
+            minimum: 1.0
+          - type: 'null'
+          title: Version
+          description: The default is the latest.
+      additionalProperties: false
+      type: object
+      required:
+      - dataset
+      title: DatasetVersion
     Declaration:
       properties:
         type:
@@ -9422,6 +9440,19 @@ components:
             and
 
             one may replace the column that it is made from. New rows are given in the data''s own columns.'
+          default: {}
+        data2:
+          additionalProperties:
+            anyOf:
+            - type: string
+            - $ref: '#/components/schemas/DatasetVersion'
+          type: object
+          maxProperties: 20
+          title: Data2
+          description: 'The matrices that the formulas name, such as `A` in `gr(g, cov = A)`. Each is a data set
+            whose first
+
+            column and header hold the same labels.'
           default: {}
         units:
           anyOf:
@@ -12512,6 +12543,19 @@ components:
             and
 
             one may replace the column that it is made from. New rows are given in the data''s own columns.'
+          default: {}
+        data2:
+          additionalProperties:
+            anyOf:
+            - type: string
+            - $ref: '#/components/schemas/DatasetVersion'
+          type: object
+          maxProperties: 20
+          title: Data2
+          description: 'The matrices that the formulas name, such as `A` in `gr(g, cov = A)`. Each is a data set
+            whose first
+
+            column and header hold the same labels.'
           default: {}
         units:
           anyOf:

@@ -72,6 +72,10 @@ def fit(
         list[str] | None,
         _of_model(metavar="NAME=EXPRESSION", help="Add or replace a column: 'age=center(age)'."),
     ] = None,
+    data2: Annotated[
+        list[str] | None,
+        _of_model(metavar="NAME=FILE", help="A matrix, such as the A of gr(g, cov = A). Repeatable."),
+    ] = None,
     model: Annotated[
         Path | None, _of_model(metavar="FILE", help="A JSON object with any other fields of a model.")
     ] = None,
@@ -114,6 +118,11 @@ def fit(
     )
     with connected() as client:
         data = arguments.file_or_dataset(client, file)
+        if matrices := options.get("data2", {}) | by_name(data2, "--data2"):
+            options["data2"] = {
+                key: arguments.file_or_dataset(client, each) if isinstance(each, str) else each
+                for key, each in matrices.items()
+            }
         if dry_run:
             return arguments.show(client.dry_run(data, formula, **options), as_json)
         fitted = client.fit(data, formula, name=name, wait=not no_wait, **options | _sampler(context))

@@ -167,5 +167,9 @@ class Client:
         model = as_fields({"formula": formula, **options})
         if isinstance(priors := model.get("priors"), list | tuple):
             model["priors"] = [read_prior(each) if isinstance(each, str) else each for each in priors]
+        if isinstance(matrices := model.get("data2"), Mapping):
+            model["data2"] = {
+                name: datasets.matrix(self._connection, each) for name, each in matrices.items()
+            }
         dataset = datasets.stored(self._connection, data, read)
         return {"dataset": dataset.id, "version": dataset.version, "model": model}

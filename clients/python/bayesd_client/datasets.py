@@ -13,13 +13,13 @@ from bayesd_client.errors import ClientError, ServiceError
 from bayesd_client.options import ReadOptions
 from bayesd_client.results import Result
 from bayesd_client.tables import cell_text, table_of
-from bayesd_client.uploading import Data, as_file
+from bayesd_client.uploading import Data, as_file, with_row_labels
 
 if TYPE_CHECKING:
     import pandas
 
 # Raised when files come to be read differently, so that a file is not found as an older release stored it.
-_READING_RULES = 2
+_READING_RULES = 3
 
 
 class Dataset:
@@ -133,6 +133,14 @@ def stored(connection: Connection, data: Dataset | Data, read: ReadOptions | Non
         except ServiceError as error:
             if error.code != "name_taken":  # else another process has just uploaded the same
                 raise
+
+
+def matrix(connection: Connection, given: Dataset | Data) -> Json:
+    """An entry of `data2`. One that has the service's own form, as in a fit's model, stays as it is."""
+    if isinstance(given, Mapping) and isinstance(given.get("dataset"), str):
+        return dict(given)
+    dataset = stored(connection, given if isinstance(given, Dataset) else with_row_labels(given))
+    return {"dataset": dataset.id, "version": dataset.version}
 
 
 def _values(column: Json) -> str:

@@ -61,6 +61,8 @@ class ModelOptions(TypedDict, total=False):
     units: Mapping[str, Mapping[str, Any]]
     filter: str
     derived: Mapping[str, str]
+    data2: Mapping[str, Any]
+    """By name, each matrix: a data frame with labelled rows and columns, a file, or a stored data set."""
 
 
 class SamplerOptions(TypedDict, total=False):

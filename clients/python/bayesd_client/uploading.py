@@ -7,7 +7,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from numbers import Number
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from bayesd.data.limits import MAX_FILE_BYTES, check_bytes
 from bayesd_client.errors import ClientError
@@ -33,6 +33,17 @@ def as_file(data: Data) -> tuple[bytes, str]:
 
     pyarrow.parquet.write_table(_arrow_table(data), written := io.BytesIO())
     return written.getvalue(), "table.parquet"
+
+
+def with_row_labels(matrix: Data) -> Data:
+    """A square data frame of pandas has its labels in its index. They become its first column."""
+    pandas, frame = sys.modules.get("pandas"), cast(Any, matrix)
+    if pandas and isinstance(frame, pandas.DataFrame) and len(frame) == len(frame.columns):
+        return cast(Data, frame.rename(index=_label, columns=_label).rename_axis("(label)"))
+    if hasattr(frame, "__array_interface__"):
+        hint = "Give pandas.DataFrame(matrix, index=levels, columns=levels)."
+        raise ClientError("not_a_table", "A matrix needs labels, and an array has none.", hint=hint)
+    return matrix
 
 
 def as_rows(data: InMemory) -> list[dict[str, Any]]:

@@ -105,7 +105,7 @@ def _named(
             )
         if not name and _blank(cells).all():
             continue
-        if not name and position == 1 and "...1" not in options.columns and _are_row_names(cells):
+        if not name and position == 1 and "...1" not in options.columns and _are_row_names(cells, names[1:]):
             notes.append(
                 "The unnamed first column holds row names and was left out. Declare '...1' to keep it."
             )
@@ -124,7 +124,10 @@ def _named(
     return named
 
 
-def _are_row_names(cells: pa.Array) -> bool:
+def _are_row_names(cells: pa.Array, others: list[str]) -> bool:
+    """Those of a square matrix, which are also its columns' names, are data."""
+    if len(cells) == len(others) and {clean(str(cell)) for cell in cells.to_pylist()} == set(others):
+        return False
     return not pa.types.is_dictionary(cells.type) and len(pc.unique(cells)) == len(cells)
 
 

@@ -7,6 +7,7 @@ from typing import cast
 import numpy as np
 
 from bayesd.arrays import Bools, Floats, Ints
+from bayesd.data.matrices import Data2, KnownMatrix, read_matrix
 from bayesd.data.table import Column, Factor
 from bayesd.errors import InputError
 from bayesd.expr.functions import MAY_LEAVE_MISSING
@@ -21,6 +22,8 @@ class ModelRows:
 
     scope: Scope
     kept: Ints | None = None  # positions among the scope's rows; None for all
+    data2: Data2 = field(default_factory=dict)  # only while a model is planned
+    _matrices: dict[str, KnownMatrix] = field(default_factory=dict)
     _evaluated: dict[str, Value] = field(default_factory=dict)
     _labels: dict[str, Factor] = field(default_factory=dict)
 
@@ -64,6 +67,14 @@ class ModelRows:
         if (text := deparse(node)) not in self._labels:
             self._labels[text] = spread(self.scope.factor(node), self.scope.table.rows)
         return self._in_kept(self._labels[text])
+
+    def matrix(self, node: Node) -> KnownMatrix:
+        """The matrix of `data2` that an argument of a term names."""
+        if not isinstance(node, Name):
+            raise InputError("bad_argument", "This needs the name of a matrix in `data2`.", place=node.place)
+        if node.name not in self._matrices:
+            self._matrices[node.name] = read_matrix(self.data2, node.name, node.place)
+        return self._matrices[node.name]
 
     def drop_incomplete(self, expressions: Iterable[Node]) -> Mapping[str, int]:
         """Keeps the rows that have all `expressions`, and counts by column what the others lack.

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bayesd.cost import expect_numbers, expect_records
+from bayesd.data.matrices import Data2
 from bayesd.data.table import Table
 from bayesd.design.matrix import plain_variable
 from bayesd.design.rows import ModelRows
@@ -42,10 +43,11 @@ def check_spec(spec: ModelSpec) -> None:
     read_priors(spec.priors)
 
 
-def plan_model(spec: ModelSpec, table: Table) -> tuple[Plan, Frame]:
+def plan_model(spec: ModelSpec, table: Table, data2: Data2 | None = None) -> tuple[Plan, Frame]:
     formulas = read_formulas(spec, list(table.columns))
     expect_numbers(table.rows * (_NUMBERS_A_ROW + 2 * len(spec.derived)))
     rows, account = select_rows(spec, formulas, table)
+    rows.data2 = data2 or {}
     learner = PredictorLearner(spec, rows)
     responses: list[Response] = []
     observed: list[Observed] = []

@@ -1,5 +1,6 @@
 """The dry run: what a model would be, told before any sampling."""
 
+from bayesd.data.matrices import Data2
 from bayesd.data.table import Table
 from bayesd.design.layout import Variable
 from bayesd.model.outcomes import outcome_notes
@@ -60,8 +61,8 @@ class Preview(Record):
     notes: tuple[Note, ...]
 
 
-def preview(spec: ModelSpec, table: Table) -> Preview:
-    return preview_of(plan_model(spec, table)[0])
+def preview(spec: ModelSpec, table: Table, data2: Data2 | None = None) -> Preview:
+    return preview_of(plan_model(spec, table, data2)[0])
 
 
 def preview_of(plan: Plan) -> Preview:

@@ -12,6 +12,7 @@ MAX_FORMULAS = 100
 MAX_RESPONSES = 20
 MAX_PRIORS = 5_000
 MAX_DERIVED = 200
+MAX_MATRICES = 20
 
 
 def _divisor(value: float) -> float:
@@ -29,6 +30,13 @@ class Units(Record):
     """By transform, such as `scale(x)` or `mean(x)`, its centres and spreads."""
     levels: dict[str, tuple[str, ...]] = Field({})
     """By factor, the levels that come first under treatment or sum coding."""
+
+
+class DatasetVersion(Record):
+    dataset: str
+    """A data set's id or name."""
+    version: int | None = Field(None, ge=1)
+    """The default is the latest."""
 
 
 class ResponseSpec(Record):
@@ -74,8 +82,19 @@ class ModelSpec(ResponseSpec):
     derived: dict[str, str] = Field({}, max_length=MAX_DERIVED)
     """New columns by name, each an R expression such as `center(age)`. They may build on one another, and
     one may replace the column that it is made from. New rows are given in the data's own columns."""
+    data2: dict[str, str | DatasetVersion] = Field({}, max_length=MAX_MATRICES)
+    """The matrices that the formulas name, such as `A` in `gr(g, cov = A)`. Each is a data set whose first
+    column and header hold the same labels."""
     units: Units | None = None
     """Keeps the coefficients in the units of an earlier fit. A schedule sets this for its runs."""
+
+    @property
+    def matrices(self) -> dict[str, DatasetVersion]:
+        """`data2`, in one form."""
+        return {
+            name: DatasetVersion(dataset=each) if isinstance(each, str) else each
+            for name, each in self.data2.items()
+        }
 
     @property
     def all_formulas(self) -> tuple[str, ...]:

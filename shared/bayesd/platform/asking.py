@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from bayesd.cost import Cost, OverBudgetError, budget, expect
+from bayesd.data.matrices import Data2
 from bayesd.data.table import Table
-from bayesd.platform import datasets, fits
+from bayesd.model.spec import ModelSpec
+from bayesd.platform import data2, datasets, fits
 from bayesd.platform.queue.jobs import NewJob, result_of
 from bayesd.platform.services import Services
 from bayesd.platform.storage.database import find_owned
@@ -79,6 +81,9 @@ class Subject:
     def table(self) -> Table:
         assert self.version
         return datasets.open_table(self.services, self.version)
+
+    def data2(self, spec: ModelSpec) -> Data2:
+        return data2.open_tables(self.services, self.project_id, spec)
 
     def results_of(self, parts: Sequence[NewJob], schema: type[Result]) -> list[Result]:
         """What these jobs give. They run on any free workers. A question can ask for parts only once."""

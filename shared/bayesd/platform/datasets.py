@@ -110,16 +110,27 @@ def writing_chunks(database: Database) -> Iterator[ChunkWriter]:
         _delete_unnamed(database, ChunkRow.content_id == writer.content_id)
 
 
+def uses(table: type[JobRow | ScheduleRow], dataset: DatasetRow) -> ColumnElement[bool]:
+    """Whether a row reads the data set, as its data or in `data2`. No user's text can spell that JSON."""
+    stored = JobRow.request if table is JobRow else ScheduleRow.analysis
+    as_matrix = stored.contains(f':{{"dataset":"{dataset.id}","version":', autoescape=True)
+    return (table.project_id == dataset.project_id) & ((table.dataset_id == dataset.id) | as_matrix)
+
+
 def remove(transaction: Transaction, dataset: DatasetRow, *, with_fits: bool) -> None:
     session = transaction.session
-    for users in () if with_fits else (select(ScheduleRow.id), select(JobRow.id).filter_by(kind="fit")):
-        if user := session.scalar(users.filter_by(dataset_id=dataset.id).limit(1)):
+    schedules = select(ScheduleRow).where(uses(ScheduleRow, dataset))
+    reading = select(JobRow).where(uses(JobRow, dataset))
+    for users in () if with_fits else (schedules, reading.filter_by(kind="fit")):
+        if user := session.scalar(users.limit(1)):
             raise ConflictError(
                 "dataset_in_use",
-                f"The data set is used by {user}, and perhaps by other fits and schedules.",
+                f"The data set is used by {user.id}, and perhaps by other fits and schedules.",
                 hint="Delete them first, or pass with_fits=true to delete them too.",
             )
-    while job := session.scalar(select(JobRow).filter_by(dataset_id=dataset.id).limit(1)):
+    for schedule in session.scalars(schedules).all():
+        transaction.delete(schedule)
+    while job := session.scalar(reading.limit(1)):
         jobs.remove(transaction, job)
     contents = session.scalars(select(VersionRow.content_id).where(VersionRow.dataset_id == dataset.id)).all()
     transaction.delete(dataset)

@@ -6,6 +6,7 @@ from importlib.metadata import version as version_of
 
 import numpy as np
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from bayesd.cost import Cost, OverBudgetError, expect
 from bayesd.data.table import Table, table_from
@@ -15,7 +16,7 @@ from bayesd.model.model_matrices import frame_for, used_rows
 from bayesd.model.plan import Plan
 from bayesd.model.planning import check_spec, plan_model
 from bayesd.model.spec import ModelSpec
-from bayesd.platform import datasets
+from bayesd.platform import data2, datasets
 from bayesd.platform.queue.jobs import SHORT_SECONDS, NewJob, check_cost, state_fields
 from bayesd.platform.refusals import ConflictError
 from bayesd.platform.services import Services
@@ -48,15 +49,19 @@ _MEGABYTES_LOADED_A_SECOND = 200
 
 
 def resolve(services: Services, project_id: str, request: DryRunRequest) -> tuple[VersionRow, ModelSpec]:
+    """The version of the data, and the model with the versions of its matrices."""
     with services.database.read() as session:
         version = datasets.find_version(session, project_id, request.dataset, request.version)
-        if isinstance(request.model, ModelSpec):
-            return version, request.model
-        if "~" in request.model:
-            hint = 'Send a formula as {"model": {"formula": "y ~ x"}}.'
-            raise InputError("invalid_field", "As text, 'model' must be the id of a stored model.", hint=hint)
-        stored = find_owned(session, project_id, ModelRow, request.model)
-    return version, ModelSpec.model_validate_json(stored.spec)
+        return version, data2.pinned(session, project_id, find_model(session, project_id, request.model))
+
+
+def find_model(session: Session, project_id: str, model: ModelSpec | str) -> ModelSpec:
+    if isinstance(model, ModelSpec):
+        return model
+    if "~" in model:
+        hint = 'Send a formula as {"model": {"formula": "y ~ x"}}.'
+        raise InputError("invalid_field", "As text, 'model' must be the id of a stored model.", hint=hint)
+    return ModelSpec.model_validate_json(find_owned(session, project_id, ModelRow, model).spec)
 
 
 def new_fit(services: Services, project_id: str, request: FitRequest) -> NewJob:
@@ -67,7 +72,8 @@ def new_fit(services: Services, project_id: str, request: FitRequest) -> NewJob:
     version, spec = resolve(services, project_id, request)
     sampler = seeded(request.sampler)
     try:
-        plan, frame = plan_model(spec, datasets.open_table(services, version))
+        table = datasets.open_table(services, version)
+        plan, frame = plan_model(spec, table, data2.open_tables(services, project_id, spec))
         cost, stored = cost_of(plan, frame, sampler), plan.model_dump_json()
     except OverBudgetError:
         check_spec(spec)
@@ -81,6 +87,7 @@ def new_fit(services: Services, project_id: str, request: FitRequest) -> NewJob:
         name=request.name,
         dataset_id=version.dataset_id,
         dataset_version=version.version,
+        matrices=[each.dataset for each in spec.matrices.values()],
         plan=stored,
         reuse="",
     )
@@ -150,7 +157,7 @@ def planned(services: Services, job: JobRow, table: Table) -> tuple[Plan, Frame]
         plan = Plan.model_validate_json(stored)
         return plan, frame_for(plan, table.take(used_rows(plan, table)), response=True)
     order = FitOrder.model_validate_json(job.request)
-    plan, frame = plan_model(order.model, table)
+    plan, frame = plan_model(order.model, table, data2.open_tables(services, job.project_id, order.model))
     check_cost(services.settings, cost_of(plan, frame, order.sampler))
     return plan, frame
 

@@ -144,7 +144,9 @@ def _history_plot(subject: Subject, request: files.HistoryDrawing) -> File:
     return files.draw_history(_history(subject, request.history), request.format)
 
 
-DRY_RUN = _question("dry_run", ModelSpec, lambda subject, spec: preview(spec, subject.table()))
+DRY_RUN = _question(
+    "dry_run", ModelSpec, lambda subject, spec: preview(spec, subject.table(), subject.data2(spec))
+)
 ROWS = _question("rows", dataset_views.RowRangeRequest, dataset_views.rows)
 CROSSTAB = _question("crosstab", dataset_views.CrosstabRequest, dataset_views.cross)
 VARIATION = _question("variation", dataset_views.VariationRequest, dataset_views.vary)

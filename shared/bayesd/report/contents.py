@@ -192,6 +192,8 @@ def _reproduction(origin: Provenance, engine: str) -> Iterator[Block]:
     yield Paragraph(
         "Send this to POST /v1/fits. With the same versions and kind of processor, it gives the same draws. "
         "On another service, upload the data first, check that it has this digest, and put its id here."
+        + " Do the same for each matrix in data2."
+        * bool(job.model and job.model.data2)
     )
     request = {
         "dataset": data.id,

@@ -8,7 +8,7 @@ from fastapi import Depends, Path, Query, Response
 from sqlalchemy import select, tuple_
 
 from bayesd.model.plan import Plan
-from bayesd.platform import questions
+from bayesd.platform import data2, fits, questions
 from bayesd.platform.schedules import runs, schedules
 from bayesd.platform.services import Transaction
 from bayesd.platform.storage.database import not_found
@@ -57,9 +57,12 @@ def _checked(request: ScheduleRequest, caller: Caller) -> SavedAnalysis:
     if request.all_hypotheses and fit.plan:  # without one, the first run names their faults
         asked = HypothesesRequest.model_validate({"hypotheses": request.all_hypotheses})
         check_hypotheses(Plan.model_validate_json(fit.plan), asked)
+    with caller.services.database.read() as session:
+        model = fits.find_model(session, caller.project_id, request.model)
+        model = data2.pinned(session, caller.project_id, model, follow=True)
     settled = {
         "dataset": fit.dataset_id,
-        "model": order.model,
+        "model": model,
         "sampler": order.sampler,
         "on_new_version": request.cron is None if request.on_new_version is None else request.on_new_version,
     }

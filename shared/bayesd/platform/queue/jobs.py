@@ -52,6 +52,8 @@ class NewJob:
     dataset_id: str | None = None
     dataset_version: int | None = None
     """The data that it reads, and is deleted with."""
+    matrices: Sequence[str] = ()
+    """The ids of the data sets in its model's `data2`."""
     plan: str | None = None
     """A fit's `Plan`, as JSON."""
     owner_id: str | None = None
@@ -298,7 +300,8 @@ def _link(
 
 def _check_inputs_remain(transaction: Transaction, job: NewJob) -> None:
     """They may have been deleted since the request was checked."""
-    for table, row_id in ((DatasetRow, job.dataset_id), (JobRow, job.owner_id)):
+    read = [(DatasetRow, each) for each in (job.dataset_id, *job.matrices)]
+    for table, row_id in (*read, (JobRow, job.owner_id)):
         if row_id:
             transaction.find(table, row_id)
 

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session, aliased, undefer
 
 from bayesd.cost import Cost, budget, expect_records
 from bayesd.errors import BayesdError, InputError
-from bayesd.platform import datasets, fits
+from bayesd.platform import data2, datasets, fits
 from bayesd.platform.asking import AT_ONCE
 from bayesd.platform.queue import jobs
 from bayesd.platform.refusals import BusyError, UnavailableError, problem_of
@@ -23,7 +23,7 @@ from bayesd.platform.services import Services, Transaction
 from bayesd.platform.storage.database import find_owned
 from bayesd.platform.storage.tables import JobRow, RunRow, ScheduleRow
 from bayesd.platform.webhooks.outbox import emit
-from bayesd.schemas.fits import FitRequest
+from bayesd.schemas.fits import FitOrder, FitRequest
 from bayesd.schemas.jobs import JobStatus
 from bayesd.schemas.problems import Problem
 from bayesd.schemas.schedules import (
@@ -163,7 +163,12 @@ def _same_data_before(session: Session, run: RunRow, schedule: ScheduleRow) -> R
         datasets.find_version(session, run.project_id, schedule.dataset_id, each.version)
         for each in (last, run)
     )
-    return last if len({version.digest for version in versions}) == 1 else None
+    same = len({version.digest for version in versions}) == 1
+    if same and (model := saved_analysis(schedule).model).data2:
+        fit = session.get(JobRow, last.fit_id)
+        before = fit and FitOrder.model_validate_json(fit.request).model.data2
+        same = before == data2.pinned(session, run.project_id, model).data2
+    return last if same else None
 
 
 def _conclude(services: Services, run: RunRow, schedule: ScheduleRow) -> None:

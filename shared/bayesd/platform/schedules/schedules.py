@@ -7,6 +7,7 @@ from cronsim import CronSim, CronSimError
 from sqlalchemy import func, select
 
 from bayesd.errors import InputError, LimitError, suggest
+from bayesd.platform.datasets import uses
 from bayesd.platform.services import Services, Transaction
 from bayesd.platform.storage.tables import DatasetRow, RunRow, ScheduleRow, new_id
 from bayesd.schemas.schedules import RunStatus, SavedAnalysis, Trigger
@@ -46,6 +47,8 @@ def create(transaction: Transaction, saved: SavedAnalysis) -> ScheduleRow:
     if transaction.session.execute(existing).scalar_one() >= MAX_SCHEDULES:
         raise LimitError("too_many_schedules", f"A project can have at most {MAX_SCHEDULES:,} schedules.")
     dataset = transaction.find(DatasetRow, saved.dataset)
+    for matrix in saved.model.matrices.values():
+        transaction.find(DatasetRow, matrix.dataset)
     schedule = transaction.add(
         ScheduleRow(id=new_id("schedule"), dataset_id=dataset.id, analysis=saved.model_dump_json())
     )
@@ -66,7 +69,9 @@ def resume(transaction: Transaction, schedule: ScheduleRow) -> None:
     _set_next_time(transaction, schedule)
     analysed = transaction.session.scalar(select(func.max(RunRow.version)).filter_by(schedule_id=schedule.id))
     latest = transaction.find(DatasetRow, schedule.dataset_id).latest_version
-    if saved_analysis(schedule).on_new_version and analysed != latest:
+    saved = saved_analysis(schedule)
+    # A run records no version of a matrix. If none has changed, it ends as unchanged.
+    if saved.on_new_version and (analysed != latest or saved.model.data2):
         add_run(transaction, schedule, "version")
 
 
@@ -85,9 +90,11 @@ def add_run(transaction: Transaction, schedule: ScheduleRow, trigger: Trigger) -
 
 
 def run_on_new_version(transaction: Transaction, dataset: DatasetRow) -> None:
-    active = select(ScheduleRow).filter_by(dataset_id=dataset.id, paused=False)
+    active = select(ScheduleRow).where(uses(ScheduleRow, dataset), ~ScheduleRow.paused)
     for schedule in transaction.session.scalars(active).all():
-        if saved_analysis(schedule).on_new_version:
+        saved = saved_analysis(schedule)
+        followed = [each.dataset for each in saved.model.matrices.values() if each.version is None]
+        if saved.on_new_version and dataset.id in (saved.dataset, *followed):
             add_run(transaction, schedule, "version")
 
 
