@@ -655,6 +655,70 @@ paths:
           $ref: '#/components/responses/DiskFull'
       security:
       - key: []
+  /v1/datasets/{dataset}/declarations:
+    post:
+      tags:
+      - Data sets
+      summary: Declare Columns
+      description: Set columns' types, levels or missing codes in a new version, with no need for their files.
+      operationId: declare_columns
+      parameters:
+      - name: dataset
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Dataset
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 255
+          - type: 'null'
+          description: Any unique text. For 24 hours, a repeat gives what the first request created.
+          title: Idempotency-Key
+        description: Any unique text. For 24 hours, a repeat gives what the first request created.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Declarations'
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dataset'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedMediaType'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
   /v1/datasets/{dataset}:
     get:
       tags:
@@ -1073,6 +1137,111 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/GroupVariation'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+  /v1/formulas:
+    post:
+      tags:
+      - Models
+      summary: Split Formulas
+      description: A model's `formula` and `formulas`, from one text. A line that can continue a formula does so.
+      operationId: split_formulas
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FormulaText'
+        required: true
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Formulas'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedMediaType'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+  /v1/fits/{fit_id}/model:
+    get:
+      tags:
+      - Models
+      summary: Get Fitted Model
+      description: The rows, contrasts and priors of a fit, as in a dry run, and the columns that it predicts from.
+      operationId: get_fitted_model
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Fit Id
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FittedModel'
         '202':
           description: Not done yet. Ask at `Location` until it answers 200.
           content:
@@ -3759,6 +3928,18 @@ paths:
           default: svg
           title: Format
         description: '`json` is the Vega-Lite specification.'
+      - name: width
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 4000
+            minimum: 240
+          - type: 'null'
+          description: Lays it out for about so many pixels, and not for a paper.
+          title: Width
+        description: Lays it out for about so many pixels, and not for a paper.
       - name: Prefer
         in: header
         required: false
@@ -3859,6 +4040,20 @@ paths:
       description: Draw each fit's difference in elpd from the best.
       operationId: plot_comparison
       parameters:
+      - name: label
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 200
+            pattern: ^[^\x00-\x1f]+$
+          description: What to call each fit, in order.
+          default: []
+          title: Label
+        description: What to call each fit, in order.
       - name: format
         in: query
         required: false
@@ -3872,6 +4067,18 @@ paths:
           default: svg
           title: Format
         description: '`json` is the Vega-Lite specification.'
+      - name: width
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 4000
+            minimum: 240
+          - type: 'null'
+          description: Lays it out for about so many pixels, and not for a paper.
+          title: Width
+        description: Lays it out for about so many pixels, and not for a paper.
       - name: Prefer
         in: header
         required: false
@@ -3951,19 +4158,6 @@ paths:
         schema:
           type: string
           title: Schedule Id
-      - name: format
-        in: query
-        required: false
-        schema:
-          enum:
-          - svg
-          - png
-          - json
-          type: string
-          description: '`json` is the Vega-Lite specification.'
-          default: svg
-          title: Format
-        description: '`json` is the Vega-Lite specification.'
       - name: name
         in: query
         required: false
@@ -3997,6 +4191,31 @@ paths:
           default: 100
           title: Runs
         description: How many of the last runs.
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - svg
+          - png
+          - json
+          type: string
+          description: '`json` is the Vega-Lite specification.'
+          default: svg
+          title: Format
+        description: '`json` is the Vega-Lite specification.'
+      - name: width
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 4000
+            minimum: 240
+          - type: 'null'
+          description: Lays it out for about so many pixels, and not for a paper.
+          title: Width
+        description: Lays it out for about so many pixels, and not for a paper.
       - name: Prefer
         in: header
         required: false
@@ -5497,6 +5716,40 @@ paths:
           $ref: '#/components/responses/DiskFull'
       security:
       - key: []
+  /v1/key:
+    get:
+      tags:
+      - Operation
+      summary: Get Key
+      description: The project that your key opens, and what it may do there.
+      operationId: get_key
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Key'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
   /health/live:
     get:
       tags:
@@ -6710,6 +6963,52 @@ components:
       - columns
       - matrix
       title: ContrastPreview
+    Covariate:
+      properties:
+        name:
+          type: string
+          title: Name
+        role:
+          type: string
+          enum:
+          - predictor
+          - addition
+          - group
+          title: Role
+          description: An `addition` stands on the left, as the column of `trials()` does. A `group` only names
+            levels.
+        levels:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: boolean
+              - type: integer
+                exclusiveMaximum: 9.223372036854776e+18
+                minimum: -9.223372036854776e+18
+              - type: number
+            type: array
+          - type: 'null'
+          title: Levels
+          description: 'Of a column that the model takes as labels: the first 1,000 in the rows used.'
+        typical:
+          anyOf:
+          - type: string
+          - type: boolean
+          - type: integer
+            exclusiveMaximum: 9.223372036854776e+18
+            minimum: -9.223372036854776e+18
+          - type: number
+          title: Typical
+          description: The value at which conditional effects hold it. That of a date is in ISO 8601 form.
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - role
+      - levels
+      - typical
+      title: Covariate
     Crosstab:
       properties:
         columns:
@@ -6755,6 +7054,7 @@ components:
           - upload
           - replace
           - append
+          - declare
           title: Change
           description: How this version came from the one before.
         rows:
@@ -6850,6 +7150,7 @@ components:
           - upload
           - replace
           - append
+          - declare
           title: Change
           description: How this version came from the one before.
         rows:
@@ -6957,6 +7258,25 @@ components:
       type: object
       title: Declaration
       description: What a column is, where the file does not say or says otherwise.
+    Declarations:
+      properties:
+        columns:
+          additionalProperties:
+            $ref: '#/components/schemas/Declaration'
+          type: object
+          minProperties: 1
+          title: Columns
+          description: Each takes the place of what was declared of its column before.
+          examples:
+          - dose:
+              levels:
+              - low
+              - high
+      additionalProperties: false
+      type: object
+      required:
+      - columns
+      title: Declarations
     Delivery:
       properties:
         id:
@@ -7695,6 +8015,85 @@ components:
       required:
       - fits
       title: FitsRequest
+    FittedModel:
+      properties:
+        rows_used:
+          type: integer
+          title: Rows Used
+        rows_dropped:
+          type: integer
+          title: Rows Dropped
+          description: Rows that lack a value that the filter or the model needs.
+        rows:
+          $ref: '#/components/schemas/RowAccount'
+        responses:
+          items:
+            $ref: '#/components/schemas/ResponsePreview'
+          type: array
+          title: Responses
+        parameters:
+          items:
+            $ref: '#/components/schemas/Reported'
+          type: array
+          title: Parameters
+          description: The rows that the summary will have.
+        priors:
+          items:
+            $ref: '#/components/schemas/PriorInForce'
+          type: array
+          title: Priors
+        contrasts:
+          items:
+            $ref: '#/components/schemas/ContrastPreview'
+          type: array
+          title: Contrasts
+        groups:
+          items:
+            $ref: '#/components/schemas/GroupPreview'
+          type: array
+          title: Groups
+        centers:
+          additionalProperties:
+            type: number
+          type: object
+          title: Centers
+          description: 'By coefficient, the mean of its column. A prior of class Intercept is about the model at
+            these values,
+
+            and `b_Intercept` is the model where every column is 0.'
+        inputs:
+          items:
+            type: string
+          type: array
+          title: Inputs
+          description: The columns of the data that the model reads, and that new rows give.
+        notes:
+          items:
+            $ref: '#/components/schemas/Note'
+          type: array
+          title: Notes
+        covariates:
+          items:
+            $ref: '#/components/schemas/Covariate'
+          type: array
+          title: Covariates
+          description: The columns of the data that predictions depend on.
+      additionalProperties: false
+      type: object
+      required:
+      - rows_used
+      - rows_dropped
+      - rows
+      - responses
+      - parameters
+      - priors
+      - contrasts
+      - groups
+      - centers
+      - inputs
+      - notes
+      - covariates
+      title: FittedModel
     Flag:
       properties:
         code:
@@ -7749,6 +8148,35 @@ components:
       type: object
       title: Folding
       description: Fits of the same rows get the same folds.
+    FormulaText:
+      properties:
+        text:
+          type: string
+          minLength: 1
+          title: Text
+          examples:
+          - "rt ~ condition +\n  (1 | subject)\nsigma ~ condition"
+      additionalProperties: false
+      type: object
+      required:
+      - text
+      title: FormulaText
+    Formulas:
+      properties:
+        formula:
+          type: string
+          title: Formula
+        formulas:
+          items:
+            type: string
+          type: array
+          title: Formulas
+      additionalProperties: false
+      type: object
+      required:
+      - formula
+      - formulas
+      title: Formulas
     GroupEffect:
       properties:
         group:
@@ -8593,6 +9021,28 @@ components:
       - failed
       - cancelled
       title: JobStatus
+    Key:
+      properties:
+        project:
+          type: string
+          title: Project
+          description: The name of the project that it opens.
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+        can_write:
+          type: boolean
+          title: Can Write
+          description: False for a read-only key.
+      additionalProperties: false
+      type: object
+      required:
+      - project
+      - name
+      - can_write
+      title: Key
     ListedJob:
       properties:
         id:
@@ -11355,6 +11805,11 @@ components:
           - type: string
           - type: 'null'
           title: Fit
+        fit_deleted:
+          type: boolean
+          title: Fit Deleted
+          description: Whether `fit` has been deleted since. The history keeps its estimates.
+          default: false
         created_at:
           type: string
           format: date-time
@@ -11603,6 +12058,12 @@ components:
         paused:
           type: boolean
           title: Paused
+        cron_in_words:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Cron In Words
+          description: Such as `At 06:00 on Monday`.
         next_run_at:
           anyOf:
           - type: string
@@ -11627,6 +12088,7 @@ components:
       - on_new_version
       - id
       - paused
+      - cron_in_words
       - next_run_at
       - last_run
       - created_at

@@ -30,6 +30,7 @@ from bayesd_api.routes import (
     families,
     fits,
     jobs,
+    key,
     models,
     operation,
     plots,
@@ -44,6 +45,7 @@ from bayesd_api.turns import Threads
 
 ROUTERS = [
     uploads.router,
+    uploads.declaring_router,
     datasets.router,
     models.router,
     families.router,
@@ -59,6 +61,7 @@ ROUTERS = [
     schedules.router,
     jobs.router,
     webhooks.router,
+    key.router,
     operation.router,
     dashboard.router,
 ]

@@ -41,11 +41,11 @@ def spreadsheet_text(text: str) -> str:
 
 
 def _arrow_table(columns: Columns, written: Callable[[str], str]) -> pa.Table:
-    arrays = [_arrow_array(column, written) for column in columns.values()]
+    arrays = [arrow_array(column, written) for column in columns.values()]
     return pa.table(arrays, names=[written(name) for name in columns])
 
 
-def _arrow_array(column: Column | NDArray[Any], written: Callable[[str], str]) -> pa.Array:
+def arrow_array(column: Column | NDArray[Any], written: Callable[[str], str]) -> pa.Array:
     match column:
         case Factor():
             levels = pa.array([written(level) for level in column.levels], pa.string())
@@ -59,7 +59,7 @@ def _arrow_array(column: Column | NDArray[Any], written: Callable[[str], str]) -
             whole = pa.array(counts, mask=~np.isfinite(counts)).cast(pa.int32() if dated else pa.int64())
             return whole.cast(pa.date32() if dated else pa.timestamp("us", time.zone))
         case Numeric(has_own_labels=True):
-            return _arrow_array(as_factor(column), written)
+            return arrow_array(as_factor(column), written)
         case Numeric():
             return pa.array(column.values, mask=column.missing)
     if column.dtype.kind in "OU":

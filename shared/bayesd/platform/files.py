@@ -58,19 +58,21 @@ class DrawsExport(Record):
     """netCDF is with the log-likelihood: without it, the stored file is the answer."""
 
 
-class _Drawing(Record):
+class Drawing(Record):
     format: PlotFormat
+    width: int | None = None
 
 
-class FitDrawing(_Drawing):
+class FitDrawing(Drawing):
     plot: Annotated[FitPlot, Field(discriminator="plot")]
 
 
-class ComparisonDrawing(_Drawing):
+class ComparisonDrawing(Drawing):
     comparison: ComparisonRequest
+    labels: tuple[str, ...] = ()
 
 
-class HistoryDrawing(_Drawing):
+class HistoryDrawing(Drawing):
     history: HistoryRequest
 
 
@@ -118,16 +120,17 @@ def draw_fit(subject: Subject, request: FitDrawing) -> File:
             chart = loo_pit_plot(loo_pit(subject.fit(), plot))
         case _:
             chart = plot_of_draws(subject.fit(), plot)
-    return _drawn(chart, request.format)
+    return drawn(chart, request)
 
 
-def draw_comparison(subject: Subject, comparison: Comparison, plot_format: PlotFormat) -> File:
+def draw_comparison(subject: Subject, comparison: Comparison, request: ComparisonDrawing) -> File:
     names = {row.fit: subject.job(row.fit).name for row in comparison.results}
-    return _drawn(comparison_plot(comparison, names), plot_format)
+    names |= zip(request.comparison.fits, request.labels, strict=False)
+    return drawn(comparison_plot(comparison, names), request)
 
 
-def draw_history(history: History, plot_format: PlotFormat) -> File:
-    return _drawn(history_plot(history), plot_format)
+def draw_history(history: History, request: Drawing) -> File:
+    return drawn(history_plot(history), request)
 
 
 def report_file(subject: Subject, request: ReportRequest) -> File:
@@ -138,9 +141,9 @@ def report_file(subject: Subject, request: ReportRequest) -> File:
     return File(text.encode(), FileHead(media_type=media_type, filename=f"{job.id}.{extension}"))
 
 
-def _drawn(chart: Chart, plot_format: PlotFormat) -> File:
-    head = FileHead(media_type=rendering.MEDIA_TYPES[plot_format])
-    return File(rendering.render(chart.spec(), plot_format), head)
+def drawn(chart: Chart, drawing: Drawing) -> File:
+    head = FileHead(media_type=rendering.MEDIA_TYPES[drawing.format])
+    return File(rendering.render(chart.spec(drawing.width), drawing.format), head)
 
 
 def _draws_columns(fit: AnyFit) -> dict[str, NDArray[Any]]:

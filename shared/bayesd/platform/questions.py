@@ -34,6 +34,7 @@ from bayesd.posterior.comparison.comparison import (
 )
 from bayesd.posterior.comparison.loo import CriterionRequest, loo, waic
 from bayesd.posterior.comparison.validation import RefitRequest, Validation, validated_score
+from bayesd.posterior.description import fitted_model
 from bayesd.posterior.effects.conditional import ConditionalEffectsRequest, conditional_effects
 from bayesd.posterior.effects.marginal import MarginalMeansRequest, marginal_means
 from bayesd.posterior.effects.smooths import SmoothsRequest, conditional_smooths
@@ -133,7 +134,7 @@ def _comparison(subject: Subject, request: ComparisonRequest) -> Comparison:
 
 
 def _comparison_plot(subject: Subject, request: files.ComparisonDrawing) -> File:
-    return files.draw_comparison(subject, _comparison(subject, request.comparison), request.format)
+    return files.draw_comparison(subject, _comparison(subject, request.comparison), request)
 
 
 def _history(subject: Subject, request: HistoryRequest) -> History:
@@ -141,7 +142,7 @@ def _history(subject: Subject, request: HistoryRequest) -> History:
 
 
 def _history_plot(subject: Subject, request: files.HistoryDrawing) -> File:
-    return files.draw_history(_history(subject, request.history), request.format)
+    return files.draw_history(_history(subject, request.history), request)
 
 
 DRY_RUN = _question(
@@ -156,6 +157,7 @@ SUMMARY = _of_any_fit("summary", Summarizing, summary)
 PRINTED_SUMMARY = _question("printed_summary", Summarizing, _printed_summary)
 DRAWS_FILE = _question("draws_file", files.DrawsExport, files.draws_file)
 PROGRAM = _question("program", programs.ProgramPart, programs.program_file)
+FITTED_MODEL = _of_fit("fitted_model", Record, fitted_model)
 GROUP_EFFECTS = _of_fit("group_effects", GroupEffectsRequest, group_effects)
 HYPOTHESES = _question("hypotheses", HypothesesRequest, _hypotheses)
 PREDICTIONS = _of_rows("predictions", PredictionRequest, predictions)

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import IO
@@ -21,7 +21,7 @@ from bayesd.data.appending import (
 from bayesd.data.containers import format_of
 from bayesd.data.description import describe
 from bayesd.data.limits import check_shape
-from bayesd.data.options import Format, Precedent, ReadOptions
+from bayesd.data.options import Declaration, Format, Precedent, Reading, ReadOptions
 from bayesd.data.stored import dump_column, load_column
 from bayesd.data.table import Column
 from bayesd.errors import InputError, suggest
@@ -65,7 +65,7 @@ class UploadedFile:
 
 
 class _OvertakenError(Exception):
-    """Another version arrived while rows were being appended to the one before it."""
+    """Another version arrived while a new one was being made from the one before it."""
 
 
 def create_dataset(
@@ -87,7 +87,8 @@ def create_dataset(
 
     with _read(services, file, file.options) as read:
         columns = ((name, read.column(name)) for name in read.names)
-        return _save(services, _Draft(file, read, file.options, "upload", columns), new_dataset, commit)
+        draft = _Draft(file.filename, file.size, read.reading, file.options, "upload", columns)
+        return _save(services, draft, new_dataset, commit)
 
 
 def add_version(
@@ -116,7 +117,7 @@ class _History:
 
 def _history(session: Session, latest: VersionRow) -> _History:
     so_far = (VersionRow.dataset_id == latest.dataset_id, VersionRow.version <= latest.version)
-    whole = select(VersionRow).where(*so_far, VersionRow.change != "append")
+    whole = select(VersionRow).where(*so_far, VersionRow.change.in_(("upload", "replace")))
     first = session.scalars(whole.order_by(VersionRow.version.desc()).limit(1)).one()
     ends = select(VersionRow.rows).where(*so_far, VersionRow.version >= first.version)
     return _History(first, latest, session.scalars(ends.order_by(VersionRow.version)).all())
@@ -144,7 +145,8 @@ def _follow(
     if upload.change == "replace":
         with _read(services, file, dated, precedent) as read:
             columns = ((name, read.column(name)) for name in read.names)
-            return _save(services, _Draft(file, read, options, "replace", columns), same_dataset, commit)
+            draft = _Draft(file.filename, file.size, read.reading, options, "replace", columns)
+            return _save(services, draft, same_dataset, commit)
     with _read(services, file, options_for_more_rows(dated, old.columns, file_format), precedent) as read:
         names = [column.name for column in old.columns]
         check_same_columns(names, read.names)
@@ -157,7 +159,47 @@ def _follow(
                 repeats.narrow(column := appended(name, stored, read.column(name), options.declaration(name)))
                 yield name, column
 
-        return _save(services, _Draft(file, read, options, "append", joined()), same_dataset, commit)
+        draft = _Draft(file.filename, file.size, read.reading, options, "append", joined())
+        return _save(services, draft, same_dataset, commit)
+
+
+def declare(
+    services: Services, project_id: str, id_or_name: str, declared: Mapping[str, Declaration], commit: Commit
+) -> tuple[str, int]:
+    """A new version with the latest's rows, whose columns are as declared."""
+    while True:
+        with services.database.read() as session:
+            latest = find_version(session, project_id, id_or_name)
+        with suppress(_OvertakenError):
+            return _declare(services, latest, declared, commit)
+
+
+def _declare(
+    services: Services, latest: VersionRow, declared: Mapping[str, Declaration], commit: Commit
+) -> tuple[str, int]:
+    from bayesd.data.declaring import redeclared  # Arrow is slow to import
+
+    old = contents_of(latest)
+    names = [column.name for column in old.columns]
+    _check_declared(declared, names, "data set")
+    options = ReadOptions(**dict(old.options) | {"columns": old.options.columns | dict(declared)})
+
+    def columns() -> Iterator[tuple[str, Column]]:
+        for position, name in enumerate(names):
+            column = load_column(stored_column(services.database, latest, position))
+            if name in declared:
+                before, after = old.options.declaration(name), options.declaration(name)
+                column = redeclared(name, column, before, after, old.reading)
+            yield name, column
+
+    def same_dataset(transaction: Transaction) -> DatasetRow:
+        dataset = find_dataset(transaction.session, transaction.project_id, latest.dataset_id)
+        if dataset.latest_version != latest.version:
+            raise _OvertakenError
+        return dataset
+
+    draft = _Draft(latest.filename, latest.bytes, old.reading, options, "declare", columns())
+    return _save(services, draft, same_dataset, commit)
 
 
 def _repeated(start: int, end: int) -> ConflictError:
@@ -192,17 +234,22 @@ def _read(
     megabytes = services.settings.job_megabytes
     with read_file(file.content, file.filename, options, precedent, megabytes=megabytes) as read:
         # A declaration that was inherited may outlive its column, but a new one must not be misspelt.
-        if absent := file.options.columns.keys() - set(read.names):
-            name = min(absent)
-            detail = f"Column '{name}' is declared, but the file lacks it."
-            raise InputError("unknown_column", detail, hint=suggest(name, read.names))
+        _check_declared(file.options.columns, read.names, "file")
         yield read
+
+
+def _check_declared(declared: Mapping[str, Declaration], names: Sequence[str], holder: str) -> None:
+    if absent := declared.keys() - set(names):
+        name = min(absent)
+        detail = f"Column '{name}' is declared, but the {holder} lacks it."
+        raise InputError("unknown_column", detail, hint=suggest(name, names))
 
 
 @dataclass(frozen=True)
 class _Draft:
-    file: UploadedFile
-    read: ReadFile
+    filename: str
+    bytes: int
+    reading: Reading
     options: ReadOptions
     change: Change
     columns: Iterable[tuple[str, Column]]  # made one at a time
@@ -237,13 +284,13 @@ def _write_columns(writer: ChunkWriter, draft: _Draft) -> VersionRow:
         digest.update(stored)
         writer.write(position, stored)
         described.append(describe(name, column))
-    contents = Contents(columns=tuple(described), reading=draft.read.reading, options=draft.options)
+    contents = Contents(columns=tuple(described), reading=draft.reading, options=draft.options)
     return VersionRow(
         rows=rows,
         digest=digest.hexdigest(),
         content_id=writer.content_id,
-        filename=draft.file.filename,
-        bytes=draft.file.size,
+        filename=draft.filename,
+        bytes=draft.bytes,
         change=draft.change,
         description=contents.model_dump_json(),
     )

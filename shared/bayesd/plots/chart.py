@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from bayesd.arrays import Ints
+from bayesd.plots.sizing import LETTER, fitted, label_limit
 from bayesd.posterior.answer import SummarizedAnswer
 from bayesd.stats.estimates import Estimate, Summarizing
 
@@ -30,6 +31,7 @@ ROW_HEIGHT = 22
 MOST_PANELS = 24
 
 _NOTE_WIDTH = 110
+_SCREEN_PADDING = 8
 _LETTERS_ACROSS = 30  # in the narrowest panel
 _MOST_LEVEL_LABELS = 12
 _NOT_IN_XML = dict.fromkeys([*range(0x20), *range(0xD800, 0xE000), 0xFFFE, 0xFFFF], " ")
@@ -38,7 +40,7 @@ _INHERITED = re.compile(
     r"constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|__\w+__"
 )
 _PLAIN = {"fontWeight": "normal", "color": INK}
-_CONFIG = {
+_CONFIG: Spec = {
     "font": "Arial, Liberation Sans, sans-serif",
     "background": "white",
     "padding": {"top": 12, "bottom": 12, "left": 30, "right": 20},  # a viewer's font may be wider
@@ -58,6 +60,8 @@ _CONFIG = {
         "titleLimit": WIDTH,
         "titlePadding": 8,
     },
+    # Four digits may be a year.
+    "axisQuantitative": {"labelExpr": "abs(datum.value) < 1e4 ? replace(datum.label, ',', '') : datum.label"},
     "axisY": {"labelFlush": True},  # or a label would lift its panel's title out of line
     "legend": {"labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": "normal", "symbolOpacity": 1},
     "range": {"category": PALETTE},
@@ -72,19 +76,43 @@ class Chart:
     view: Spec
     warnings: Sequence[str] = ()
 
-    def spec(self) -> Spec:
-        heading = {"text": self.title, "subtitle": _wrapped([self.note]), "fontSize": 14, "offset": 14}
-        view = self.view
+    def spec(self, width: int | None = None) -> Spec:
+        """Without a `width` in pixels, its size suits a page of a paper."""
+        view, config, letters = self.view, _CONFIG, _NOTE_WIDTH
+        if width:
+            inner = width - 2 * _SCREEN_PADDING
+            view, config, letters = fitted(view, inner), _screen_config(inner), int(inner / LETTER)
+        heading = {
+            "text": self.title,
+            "subtitle": _wrapped([self.note], letters),
+            "fontSize": 14,
+            "offset": 14,
+        }
         if self.warnings:  # in the picture itself, which travels without its response
-            warned = {"text": _wrapped(self.warnings), "fontSize": 11, "lineHeight": 14, "offset": 12}
+            warned = {
+                "text": _wrapped(self.warnings, letters),
+                "fontSize": 11,
+                "lineHeight": 14,
+                "offset": 12,
+            }
             view = {"vconcat": [view], "title": {**_PLAIN, **warned, "color": RED, "anchor": "start"}}
         whole = {
             "$schema": "https://vega.github.io/schema/vega-lite/v6.json",
             "description": f"{self.title}. {self.note}",
-            "title": {**heading, "anchor": "start", "limit": 1.5 * WIDTH},
+            "title": {**heading, "anchor": "start", "limit": width or 1.5 * WIDTH},
             "vconcat": [view],
         }
-        return {**_drawable(whole), "config": _CONFIG}
+        return {**_drawable(whole), "config": config}
+
+
+def _screen_config(width: int) -> Spec:
+    """Legends go below, so that the panels can have all the width."""
+    legend = {"orient": "bottom", "columns": max(2, width // 130), "labelLimit": 130, "titleLimit": width}
+    return _CONFIG | {
+        "padding": _SCREEN_PADDING,
+        "axis": _CONFIG["axis"] | {"labelLimit": label_limit(width), "titleLimit": min(WIDTH, width - 60)},
+        "legend": _CONFIG["legend"] | legend | {"layout": {"bottom": {"direction": "vertical"}}},
+    }
 
 
 def layer(kind: str, series: Iterable[Mapping[str, Any]], style: Spec | None = None, **encoding: Any) -> Spec:
@@ -233,8 +261,9 @@ def _drawable(part: Any) -> Any:
     return part
 
 
-def _wrapped(paragraphs: Iterable[str]) -> list[str]:
-    return [line for each in paragraphs for line in textwrap.wrap(each, _NOTE_WIDTH, max_lines=4)]
+def _wrapped(paragraphs: Iterable[str], letters: int) -> list[str]:
+    most = math.ceil(4 * _NOTE_WIDTH / letters)
+    return [line for each in paragraphs for line in textwrap.wrap(each, letters, max_lines=most)]
 
 
 def _sendable(cells: Any) -> Any:

@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from bayesd.data.description import Cell, ColumnDescription
-from bayesd.data.options import FileOptions, Reading, ReadOptions
+from bayesd.data.options import Declaration, FileOptions, Reading, ReadOptions
 from bayesd.records import Record
 from bayesd.schemas.resources import Name, Page
 
-Change = Literal["upload", "replace", "append"]
+Change = Literal["upload", "replace", "append", "declare"]
 VersionNumber = Annotated[int, Field(ge=1, lt=2**31)]
 
 
@@ -35,6 +35,11 @@ class LaterUpload(Upload):
     query or beside the file."""
     allow_repeats: bool = False
     """Append rows even if the data set has them already."""
+
+
+class Declarations(Record):
+    columns: dict[str, Declaration] = Field(min_length=1, examples=[{"dose": {"levels": ["low", "high"]}}])
+    """Each takes the place of what was declared of its column before."""
 
 
 class Contents(Record):

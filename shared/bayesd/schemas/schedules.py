@@ -115,6 +115,8 @@ class Run(RunOutcome):
     version: int
     """Of the data set."""
     fit: str | None
+    fit_deleted: bool = False
+    """Whether `fit` has been deleted since. The history keeps its estimates."""
     created_at: datetime
     finished_at: datetime | None
 
@@ -126,6 +128,8 @@ class RunPage(Page[Run]):
 class Schedule(SavedAnalysis):
     id: str
     paused: bool
+    cron_in_words: str | None
+    """Such as `At 06:00 on Monday`."""
     next_run_at: datetime | None
     """The next time of `cron`."""
     last_run: Run | None

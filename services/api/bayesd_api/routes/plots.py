@@ -2,41 +2,58 @@
 
 from typing import Annotated
 
-from fastapi import Body, Query, Response
+from fastapi import Body, Depends, Query, Response
 
 from bayesd.platform import files, questions
 from bayesd.plots.rendering import MEDIA_TYPES, PlotFormat
 from bayesd.posterior.comparison.comparison import ComparisonRequest
 from bayesd.report.contents import ReportRequest
+from bayesd.schemas.resources import Name
 from bayesd_api.fitted import Asking, Fitted
 from bayesd_api.routes.schedules import ChosenHistory
 from bayesd_api.routing import api_router, file_of
 
 router = api_router("Plots and reports")
 
-Format = Annotated[PlotFormat, Query(alias="format", description="`json` is the Vega-Lite specification.")]
+
+async def _drawing(
+    plot_format: Annotated[
+        PlotFormat, Query(alias="format", description="`json` is the Vega-Lite specification.")
+    ] = "svg",
+    width: Annotated[
+        int | None,
+        Query(ge=240, le=4000, description="Lays it out for about so many pixels, and not for a paper."),
+    ] = None,
+) -> files.Drawing:
+    return files.Drawing(format=plot_format, width=width)
+
+
+Drawing = Annotated[files.Drawing, Depends(_drawing)]
+Labels = Annotated[tuple[Name, ...], Query(alias="label", description="What to call each fit, in order.")]
 FitPlot = Annotated[files.FitPlot, Body(discriminator="plot", title="FitPlot", examples=[{"plot": "trace"}])]
 
 _PLOT = file_of(*MEDIA_TYPES.values())
 
 
 @router.post("/fits/{fit_id}/plots", response_class=Response, responses=_PLOT)
-async def plot_fit(fit: Fitted, request: FitPlot, plot_format: Format = "svg") -> Response:
+async def plot_fit(fit: Fitted, request: FitPlot, how: Drawing) -> Response:
     """Draw a fit's parameters, chains, effects or checks."""
-    return await fit.ask_for_file(questions.PLOT, files.FitDrawing(plot=request, format=plot_format))
+    return await fit.ask_for_file(questions.PLOT, files.FitDrawing(plot=request, **dict(how)))
 
 
 @router.post("/comparisons/plot", response_class=Response, responses=_PLOT)
-async def plot_comparison(request: ComparisonRequest, asker: Asking, plot_format: Format = "svg") -> Response:
+async def plot_comparison(
+    request: ComparisonRequest, asker: Asking, how: Drawing, labels: Labels = ()
+) -> Response:
     """Draw each fit's difference in elpd from the best."""
-    drawing = files.ComparisonDrawing(comparison=request, format=plot_format)
+    drawing = files.ComparisonDrawing(comparison=request, labels=labels, **dict(how))
     return await (await asker.about_fits(request.fits)).ask_for_file(questions.COMPARISON_PLOT, drawing)
 
 
 @router.get("/schedules/{schedule_id}/history/plot", response_class=Response, responses=_PLOT)
-async def plot_history(history: ChosenHistory, asker: Asking, plot_format: Format = "svg") -> Response:
+async def plot_history(history: ChosenHistory, asker: Asking, how: Drawing) -> Response:
     """Draw each estimate across a schedule's runs."""
-    drawing = files.HistoryDrawing(history=history, format=plot_format)
+    drawing = files.HistoryDrawing(history=history, **dict(how))
     return await asker.ask_for_file(questions.HISTORY_PLOT, drawing)
 
 

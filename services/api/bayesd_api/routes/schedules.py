@@ -12,7 +12,7 @@ from bayesd.platform import data2, fits, questions
 from bayesd.platform.schedules import runs, schedules
 from bayesd.platform.services import Transaction
 from bayesd.platform.storage.database import not_found
-from bayesd.platform.storage.tables import RunRow, ScheduleRow
+from bayesd.platform.storage.tables import JobRow, RunRow, ScheduleRow
 from bayesd.posterior.hypotheses import HypothesesRequest, check_hypotheses
 from bayesd.schemas.fits import FitOrder, FitRequest
 from bayesd.schemas.schedules import (
@@ -124,7 +124,7 @@ async def start_run(schedule_id: str, caller: Creator, wait: Wait, response: Res
 def list_runs(schedule_id: str, caller: Reader, paging: Paging) -> RunPage:
     """A schedule's runs."""
     rows, cursor = caller.page(RunRow, paging, schedule_id=caller.find(ScheduleRow, schedule_id).id)
-    return RunPage(items=[runs.describe_run(row) for row in rows], next=cursor)
+    return RunPage(items=_described_runs(caller, rows), next=cursor)
 
 
 @router.get("/schedules/{schedule_id}/runs/{number}")
@@ -162,7 +162,14 @@ async def get_history(history: ChosenHistory, asker: Asking) -> Response:
 
 
 async def _awaited(caller: Caller, wait: Waiting, run_id: str) -> Run:
-    return runs.describe_run(await wait.ended(caller, RunRow, run_id))
+    return (await look_up(_described_runs, caller, [await wait.ended(caller, RunRow, run_id)]))[0]
+
+
+def _described_runs(caller: Caller, rows: Sequence[RunRow]) -> list[Run]:
+    fits = {row.fit_id for row in rows if row.fit_id}
+    with caller.services.database.read() as session:
+        deleted = fits - set(session.scalars(select(JobRow.id).where(JobRow.id.in_(fits))))
+    return [runs.describe_run(row).model_copy(update={"fit_deleted": row.fit_id in deleted}) for row in rows]
 
 
 def _described(caller: Caller, rows: Sequence[ScheduleRow]) -> list[Schedule]:
@@ -170,12 +177,16 @@ def _described(caller: Caller, rows: Sequence[ScheduleRow]) -> list[Schedule]:
         tuple_(RunRow.schedule_id, RunRow.number).in_([(row.id, row.runs) for row in rows])
     )
     with caller.services.database.read() as session:
-        last_runs = {run.schedule_id: runs.describe_run(run) for run in session.scalars(last)}
+        last_rows = session.scalars(last).all()
+    last_runs = {run.schedule: run for run in _described_runs(caller, last_rows)}
     return [
         Schedule.model_validate(
-            dict(schedules.saved_analysis(row))
+            dict(saved)
             | {name: getattr(row, name) for name in ("id", "paused", "next_run_at", "created_at")}
-            | {"last_run": last_runs.get(row.id)}
+            | {
+                "last_run": last_runs.get(row.id),
+                "cron_in_words": saved.cron and schedules.in_words(saved.cron),
+            }
         )
-        for row in rows
+        for row, saved in zip(rows, map(schedules.saved_analysis, rows), strict=True)
     ]

@@ -10,13 +10,14 @@ from bayesd.data.limits import MAX_FILE_BYTES
 from bayesd.errors import InputError
 from bayesd.platform import uploads
 from bayesd.platform.isolated_reading import SMALL_FILE_BYTES
-from bayesd.schemas.datasets import Dataset, FirstUpload, LaterUpload, Upload
+from bayesd.schemas.datasets import Dataset, Declarations, FirstUpload, LaterUpload, Upload
 from bayesd_api.caller import CreatingCaller, Creator
 from bayesd_api.receiving import FILE_BODY, fingerprint, receive_file
 from bayesd_api.routes.datasets import get_dataset
 from bayesd_api.routing import api_router
 
 router = api_router("Data sets", body_limit=MAX_FILE_BYTES)
+declaring_router = api_router("Data sets")
 
 
 @router.post("/datasets", status_code=201, openapi_extra=FILE_BODY)
@@ -45,6 +46,25 @@ async def upload_version(
         return await _saved(caller, file, upload, save, response)
 
 
+@declaring_router.post("/datasets/{dataset}/declarations", status_code=201)
+async def declare_columns(
+    dataset: str, request: Declarations, response: Response, caller: Creator
+) -> Dataset:
+    """Set columns' types, levels or missing codes in a new version, with no need for their files."""
+
+    def work() -> Dataset:
+        commit = partial(caller.create, request.model_dump_json())
+        saved = uploads.declare(caller.services, caller.project_id, dataset, request.columns, commit)
+        return _created(caller, response, *saved)
+
+    return await caller.threads.large_uploads.run(caller.key, work)
+
+
+def _created(caller: CreatingCaller, response: Response, dataset_id: str, version: int) -> Dataset:
+    response.headers["Location"] = f"/v1/datasets/{dataset_id}?version={version}"
+    return get_dataset(dataset_id, caller, version)
+
+
 async def _saved(
     caller: CreatingCaller,
     file: uploads.UploadedFile,
@@ -54,9 +74,7 @@ async def _saved(
 ) -> Dataset:
     def work() -> Dataset:
         identity = fingerprint(file, upload) if caller.idempotency_key else ""
-        dataset_id, version = save(partial(caller.create, identity))
-        response.headers["Location"] = f"/v1/datasets/{dataset_id}?version={version}"
-        return get_dataset(dataset_id, caller, version)
+        return _created(caller, response, *save(partial(caller.create, identity)))
 
     turns = caller.threads.small_uploads if file.size <= SMALL_FILE_BYTES else caller.threads.large_uploads
     return await turns.run(caller.key, work)

@@ -1,6 +1,6 @@
 """When a saved analysis runs. A run is recorded in the transaction of its cause, so exactly once."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from zoneinfo import ZoneInfo, available_timezones
 
 from cronsim import CronSim, CronSimError
@@ -19,6 +19,10 @@ def next_time(cron: str, timezone: str, after: float) -> float | None:
     times = (time.timestamp() for time in CronSim(cron, datetime.fromtimestamp(after, ZoneInfo(timezone))))
     # During the hour that repeats when clocks go back, the first time found may be in the past.
     return next((time for time in times if time > after), None)
+
+
+def in_words(cron: str) -> str:
+    return CronSim(cron, datetime.now(UTC)).explain()
 
 
 def check_timing(cron: str | None, timezone: str, now: float) -> None:

@@ -1,0 +1,72 @@
+"""Lays a plot's panels out again for a width on a screen, where its text keeps its size."""
+
+import json
+import math
+from collections.abc import Iterator
+from typing import Any
+
+Spec = dict[str, Any]
+
+LETTER = 5.6
+"""The mean width of a label's letters, in pixels."""
+
+_NUMBERS, _TITLE = 36, 22  # beside a panel
+_NARROWEST_PANEL = 130
+_SPACING = 20
+
+
+def fitted(view: Spec, width: int) -> Spec:
+    """`width` is for the panels and their axes."""
+    if "layer" in view:
+        return _resized(view, width - _label_room(view, width))
+    if "vconcat" in view:
+        return view | {"vconcat": [fitted(each, width) for each in view["vconcat"]]}
+    panels, columns = view["concat"], view["columns"]
+    if view.get("bounds") == "flush":  # a matrix, whose panels keep their places
+        side = max(30, (width - _NUMBERS - _TITLE + view["spacing"]) // columns - view["spacing"])
+        return view | {"concat": [_resized(each, side) | {"height": side} for each in panels]}
+    room, columns = max(_label_room(each, width) for each in panels), min(columns, len(panels))
+    if width < columns * (_NARROWEST_PANEL + room + _SPACING):
+        columns = max(1, width // (_NARROWEST_PANEL + room + _SPACING))
+        panels = list(map(_with_row_labels, panels))  # any of them may now start a row
+    rooms = sum(max(_label_room(each, width) for each in panels[at::columns]) for at in range(columns))
+    each_width = (width - rooms - _SPACING * (columns - 1)) // columns
+    return view | {"concat": [_resized(each, each_width) for each in panels], "columns": columns}
+
+
+def label_limit(width: int) -> int:
+    return min(320, round(0.45 * width))
+
+
+def _resized(panel: Spec, width: int) -> Spec:
+    """Its height follows a wider panel a little, unless it depends on a number of rows."""
+    stretch = 1 if any(_row_axes(panel)) else min(1.6, max(0.8, math.sqrt(width / panel["width"])))
+    titled = {"title": panel["title"] | {"limit": width + _SPACING}} if "title" in panel else {}
+    return panel | titled | {"width": width, "height": round(stretch * panel["height"])}
+
+
+def _vertical_channels(panel: Spec) -> Iterator[Spec]:
+    """Those that have an axis."""
+    channels = (each["encoding"].get("y", {}) for each in panel["layer"])
+    return (channel for channel in channels if channel.get("axis"))
+
+
+def _row_axes(panel: Spec) -> Iterator[Spec]:
+    return (each["axis"] for each in _vertical_channels(panel) if "labelExpr" in each["axis"])
+
+
+def _label_room(panel: Spec, width: int) -> int:
+    for axis in _row_axes(panel):
+        labels, _ = json.JSONDecoder().raw_decode(axis["labelExpr"])
+        longest = min(label_limit(width), round(LETTER * max(map(len, labels))) + 4)
+        return 10 + longest * axis["labels"]
+    return next((_NUMBERS + _TITLE * bool(each.get("title")) for each in _vertical_channels(panel)), 6)
+
+
+def _with_row_labels(panel: Spec) -> Spec:
+    def labelled(layer: Spec) -> Spec:
+        if "labelExpr" not in ((y := layer["encoding"].get("y", {})).get("axis") or ()):
+            return layer
+        return layer | {"encoding": layer["encoding"] | {"y": y | {"axis": y["axis"] | {"labels": True}}}}
+
+    return panel | {"layer": list(map(labelled, panel["layer"]))}
