@@ -17,7 +17,9 @@ OPERATIONS = {
 }
 MODEL = {"formula": "y ~ x"}
 QUERIES = {"upload_version": {"change": "append"}}
-QUESTIONS = re.compile(r"POST /v1/(dry-runs|comparisons.*|bayes-factors|fits/\{fit_id\}/(?!cancel).*)")
+QUESTIONS = re.compile(
+    r"POST /v1/(dry-runs|formulas|comparisons.*|bayes-factors|fits/\{fit_id\}/(?!cancel).*)"
+)
 
 
 @pytest.fixture(scope="module")
