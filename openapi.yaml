@@ -2910,6 +2910,77 @@ paths:
           $ref: '#/components/responses/DiskFull'
       security:
       - key: []
+  /v1/fits/{fit_id}/averages:
+    post:
+      tags:
+      - Results
+      summary: Compute Averages
+      description: Predictions, differences, ratios or slopes, averaged over the fitted rows or others.
+      operationId: compute_averages
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Fit Id
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AveragesRequest'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Averages'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedMediaType'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
   /v1/fits/{fit_id}/loo:
     get:
       tags:
@@ -5815,6 +5886,442 @@ components:
       - seconds
       title: Attempt
       description: One run of the chains. A fit's draws are those of its last.
+    Average:
+      properties:
+        label:
+          type: string
+          title: Label
+        values:
+          additionalProperties:
+            anyOf:
+            - type: string
+            - type: boolean
+            - type: integer
+              exclusiveMaximum: 9.223372036854776e+18
+              minimum: -9.223372036854776e+18
+            - type: number
+            - type: 'null'
+          type: object
+          title: Values
+          description: Of the columns that set the rows apart.
+        response:
+          type: string
+          title: Response
+        category:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Category
+        estimate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Estimate
+        est_error:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Est Error
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why a number is null.
+        prob_positive:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Prob Positive
+          description: The probability that it is above 0, or for a ratio above 1.
+        draws:
+          anyOf:
+          - items:
+              anyOf:
+              - type: number
+              - type: 'null'
+            type: array
+          - type: 'null'
+          title: Draws
+        term:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Term
+          description: The column that is compared, or whose slope it is.
+        contrast:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Contrast
+          description: Such as `b - a`, `b / a`, `+1` or `slope`.
+        rows:
+          type: integer
+          title: Rows
+          description: How many it is over, without those of no weight.
+      additionalProperties: false
+      type: object
+      required:
+      - label
+      - values
+      - response
+      - category
+      - estimate
+      - est_error
+      - lower
+      - upper
+      - prob_positive
+      - term
+      - contrast
+      - rows
+      title: Average
+    Averages:
+      properties:
+        converged:
+          type: boolean
+          title: Converged
+          description: False if the sampler's diagnostics found a problem. The result is then not to be relied on.
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+          description: What to know before using the result.
+        center:
+          type: string
+          enum:
+          - mean
+          - median
+          title: Center
+          description: What `estimate` is. `est_error` is the standard deviation for a mean, and the MAD for a median.
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+        probability:
+          type: number
+          title: Probability
+          description: The share of the posterior between `lower` and `upper`.
+        kind:
+          type: string
+          enum:
+          - expected
+          - linear
+          title: Kind
+        dpar:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Dpar
+        comparison:
+          anyOf:
+          - type: string
+            enum:
+            - difference
+            - ratio
+            - odds_ratio
+          - type: 'null'
+          title: Comparison
+        weights:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Weights
+          description: The column, or `weights()` for the model's own.
+        integrated:
+          items:
+            type: string
+          type: array
+          title: Integrated
+          description: The groups that were integrated over.
+        results:
+          items:
+            $ref: '#/components/schemas/Average'
+          type: array
+          title: Results
+        hypotheses:
+          items:
+            $ref: '#/components/schemas/Hypothesis'
+          type: array
+          title: Hypotheses
+      additionalProperties: false
+      type: object
+      required:
+      - converged
+      - warnings
+      - center
+      - interval
+      - probability
+      - kind
+      - dpar
+      - comparison
+      - weights
+      - integrated
+      - results
+      - hypotheses
+      title: Averages
+    AveragesRequest:
+      properties:
+        center:
+          type: string
+          enum:
+          - mean
+          - median
+          title: Center
+          default: median
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+          default: equal_tailed
+        probability:
+          type: number
+          exclusiveMaximum: 1.0
+          exclusiveMinimum: 0.0
+          title: Probability
+          description: The share of the posterior that the interval holds.
+          default: 0.95
+        groups:
+          anyOf:
+          - type: boolean
+          - type: string
+          - items:
+              type: string
+            type: array
+          title: Groups
+          description: 'The group terms to use: all, none, those of a formula such as `(1 | g)`, or those of these
+            groups.'
+          default: true
+        new_levels:
+          anyOf:
+          - type: string
+            enum:
+            - uncertainty
+            - gaussian
+            - old_levels
+          - type: 'null'
+          title: New Levels
+          description: 'Allows levels of a group that are new or null. Their effects are those of a fitted level
+            chosen anew
+
+            for each draw (`uncertainty`) or once (`old_levels`), or come from the groups'' distribution
+
+            (`gaussian`).'
+        response:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Response
+          description: One of several responses. The default is all.
+        draws:
+          anyOf:
+          - type: integer
+            minimum: 2.0
+          - type: 'null'
+          title: Draws
+          description: Use at most this many draws, evenly spaced. The default is all.
+        seed:
+          type: integer
+          maximum: 4294967295.0
+          minimum: 0.0
+          title: Seed
+          description: For simulated responses and new levels.
+          default: 0
+        integrate:
+          anyOf:
+          - type: boolean
+          - items:
+              type: string
+            type: array
+          title: Integrate
+          description: 'Average over the whole population of new groups: for every group term, or for those of these
+            groups.
+
+            `groups` says what becomes of the others.'
+          default: false
+        dpar:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Dpar
+          description: A distributional parameter such as `sigma`, in place of the response.
+        hypotheses:
+          items:
+            type: string
+          type: array
+          maxItems: 500
+          title: Hypotheses
+          description: 'About the means or averages: `b1` is the first row, `b2` the second, and so on.'
+          default: []
+          examples:
+          - - b2 > b1
+        alpha:
+          type: number
+          exclusiveMaximum: 0.5
+          minimum: 1.0e-09
+          title: Alpha
+          description: Of the hypotheses. Their intervals hold 1 − alpha, and for one-sided tests 1 − 2 alpha.
+          default: 0.05
+        include_draws:
+          type: boolean
+          title: Include Draws
+          description: Give each result's draws beside its summary.
+          default: false
+        rows:
+          anyOf:
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: string
+                - type: boolean
+                - type: integer
+                  exclusiveMaximum: 9.223372036854776e+18
+                  minimum: -9.223372036854776e+18
+                - type: number
+                - type: 'null'
+              type: object
+            type: array
+            maxItems: 100000
+            minItems: 1
+          - type: 'null'
+          title: Rows
+        dataset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Dataset
+          description: 'The id or name of a data set. All its rows are used: the model''s filter does not apply.'
+        version:
+          anyOf:
+          - type: integer
+            maximum: 2147483647.0
+            minimum: 1.0
+          - type: 'null'
+          title: Version
+          description: Of `dataset`. The default is the latest.
+        by:
+          items:
+            type: string
+          type: array
+          title: By
+          description: Columns of the rows, which need not be in the model. Each combination gets an average of
+            its own.
+          default: []
+        weights:
+          anyOf:
+          - type: string
+          - type: boolean
+            const: false
+          - type: 'null'
+          title: Weights
+          description: 'A column of the rows. By default the fit''s own rows count as often as the model''s `weights()`
+            say.
+
+            With false, all count alike.'
+        at:
+          additionalProperties:
+            anyOf:
+            - type: string
+            - type: boolean
+            - type: integer
+              exclusiveMaximum: 9.223372036854776e+18
+              minimum: -9.223372036854776e+18
+            - type: number
+            - items:
+                anyOf:
+                - type: string
+                - type: boolean
+                - type: integer
+                  exclusiveMaximum: 9.223372036854776e+18
+                  minimum: -9.223372036854776e+18
+                - type: number
+              type: array
+              maxItems: 100000
+              minItems: 1
+          type: object
+          title: At
+          description: Values by column, to be crossed. Each combination gets an average, as if every row had it.
+          default: {}
+        compare:
+          additionalProperties:
+            anyOf:
+            - prefixItems:
+              - anyOf:
+                - type: string
+                - type: boolean
+                - type: integer
+                  exclusiveMaximum: 9.223372036854776e+18
+                  minimum: -9.223372036854776e+18
+                - type: number
+              - anyOf:
+                - type: string
+                - type: boolean
+                - type: integer
+                  exclusiveMaximum: 9.223372036854776e+18
+                  minimum: -9.223372036854776e+18
+                - type: number
+              type: array
+              maxItems: 2
+              minItems: 2
+            - type: string
+              enum:
+              - reference
+              - consecutive
+              - pairwise
+              - sd
+            - type: number
+            - type: 'null'
+          type: object
+          title: Compare
+          description: 'For each column, the change whose effect to give: `[from, to]`; `reference`, `consecutive`
+            or
+
+            `pairwise` among levels; a number to add to each row''s own; or `sd`, from half an SD below the mean
+            to
+
+            half above. Null compares levels with the first, 1 with 0 in a column of just those, and else adds 1.'
+          default: {}
+        comparison:
+          type: string
+          enum:
+          - difference
+          - ratio
+          - odds_ratio
+          title: Comparison
+          description: Of the two averages.
+          default: difference
+        slope:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Slope
+          description: A numeric column, whose average slope to give.
+        kind:
+          type: string
+          enum:
+          - expected
+          - linear
+          title: Kind
+          description: The mean of the response, or the linear predictor.
+          default: expected
+      additionalProperties: false
+      type: object
+      title: AveragesRequest
+      description: With neither `rows` nor `dataset`, the rows are those of the fit.
     Bar:
       properties:
         group:
@@ -9346,9 +9853,10 @@ components:
               exclusiveMaximum: 9.223372036854776e+18
               minimum: -9.223372036854776e+18
             - type: number
+            - type: 'null'
           type: object
           title: Values
-          description: For a mean, of `variables` and `by`. For a contrast, of `by`.
+          description: Of the columns that set the rows apart.
         response:
           type: string
           title: Response
@@ -9389,6 +9897,15 @@ components:
           - type: 'null'
           title: Prob Positive
           description: The probability that it is above 0, or for a ratio above 1.
+        draws:
+          anyOf:
+          - items:
+              anyOf:
+              - type: number
+              - type: 'null'
+            type: array
+          - type: 'null'
+          title: Draws
       additionalProperties: false
       type: object
       required:
@@ -9485,6 +10002,13 @@ components:
           description: For each nested factor, those that it is nested in. Only the combinations that exist are
             used.
           default: {}
+        integrated:
+          items:
+            type: string
+          type: array
+          title: Integrated
+          description: The groups that were integrated over.
+          default: []
         means:
           items:
             $ref: '#/components/schemas/MarginalEstimate'
@@ -9495,6 +10019,13 @@ components:
             $ref: '#/components/schemas/MarginalEstimate'
           type: array
           title: Contrasts
+          description: Their `values` are those of `by`.
+        hypotheses:
+          items:
+            $ref: '#/components/schemas/Hypothesis'
+          type: array
+          title: Hypotheses
+          default: []
       additionalProperties: false
       type: object
       required:
@@ -9580,6 +10111,46 @@ components:
           title: Seed
           description: For simulated responses and new levels.
           default: 0
+        integrate:
+          anyOf:
+          - type: boolean
+          - items:
+              type: string
+            type: array
+          title: Integrate
+          description: 'Average over the whole population of new groups: for every group term, or for those of these
+            groups.
+
+            `groups` says what becomes of the others.'
+          default: false
+        dpar:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Dpar
+          description: A distributional parameter such as `sigma`, in place of the response.
+        hypotheses:
+          items:
+            type: string
+          type: array
+          maxItems: 500
+          title: Hypotheses
+          description: 'About the means or averages: `b1` is the first row, `b2` the second, and so on.'
+          default: []
+          examples:
+          - - b2 > b1
+        alpha:
+          type: number
+          exclusiveMaximum: 0.5
+          minimum: 1.0e-09
+          title: Alpha
+          description: Of the hypotheses. Their intervals hold 1 − alpha, and for one-sided tests 1 − 2 alpha.
+          default: 0.05
+        include_draws:
+          type: boolean
+          title: Include Draws
+          description: Give each result's draws beside its summary.
+          default: false
         variables:
           items:
             type: string
@@ -9687,12 +10258,6 @@ components:
 
             that is a log or a logit, as emmeans does with `type = "response"`.'
           default: true
-        dpar:
-          anyOf:
-          - type: string
-          - type: 'null'
-          title: Dpar
-          description: A distributional parameter such as `sigma`, in place of the response.
       additionalProperties: false
       type: object
       title: MarginalMeansRequest

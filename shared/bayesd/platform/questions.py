@@ -35,6 +35,7 @@ from bayesd.posterior.comparison.comparison import (
 from bayesd.posterior.comparison.loo import CriterionRequest, loo, waic
 from bayesd.posterior.comparison.validation import RefitRequest, Validation, validated_score
 from bayesd.posterior.description import fitted_model
+from bayesd.posterior.effects.averages import AveragesRequest, averages
 from bayesd.posterior.effects.conditional import ConditionalEffectsRequest, conditional_effects
 from bayesd.posterior.effects.marginal import MarginalMeansRequest, marginal_means
 from bayesd.posterior.effects.smooths import SmoothsRequest, conditional_smooths
@@ -166,6 +167,7 @@ R2 = _of_rows("r2", R2Request, bayes_r2)
 CONDITIONAL_EFFECTS = _of_fit("conditional_effects", ConditionalEffectsRequest, conditional_effects)
 CONDITIONAL_SMOOTHS = _of_fit("conditional_smooths", SmoothsRequest, conditional_smooths)
 MARGINAL_MEANS = _of_fit("marginal_means", MarginalMeansRequest, marginal_means)
+AVERAGES = _of_rows("averages", AveragesRequest, averages)
 
 LOO = _of_any_fit("loo", CriterionRequest, loo)
 WAIC = _of_any_fit("waic", CriterionRequest, waic)

@@ -1,6 +1,6 @@
 """Hypotheses in brms's syntax, and the compound and interval ones that brms lacks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, Literal
 
@@ -37,6 +37,7 @@ MAX_HYPOTHESES = 500
 
 _NO_QUANTITY = "A compound hypothesis has no single quantity, so the estimate is its probability."
 _NO_PRIOR_BY_LEVEL = "A point hypothesis about single levels has no evidence ratio."
+_NO_PRIOR_BY_ROW = "A point hypothesis about means or averages has no evidence ratio."
 _NO_PRIOR_IN_PROGRAM = (
     "A Stan program's prior is not known apart, so a point hypothesis has no evidence ratio."
 )
@@ -108,9 +109,34 @@ def hypotheses(fit: AnyFit, request: HypothesesRequest, measure: Measure | None 
     lookups = [_lookups(claim, names, group, _prefix(request)) for claim in claims]
     results: list[Hypothesis] = []
     for claim, lookup in zip(claims, lookups, strict=True):
-        results += _test(fit, claim, lookup, group, request, measure)
+        levels = group.levels if group else (None,)
+        value = partial(_evaluate, fit, lookups=lookup, levels=len(levels))
+        evidence = partial(_against_point, fit, lookup, group, measure)
+        results += _test(claim, value, evidence, levels, request)
     chosen = request.model_dump(include={"center", "interval", "alpha"})
     return Hypotheses(**caveats(fit), **chosen, results=tuple(results))
+
+
+def between_rows(draws: Floats, request: HypothesesRequest) -> tuple[Hypothesis, ...]:
+    """About the rows of a result, (draws, rows), which are named as in marginaleffects: b1, b2 and so on."""
+    positions = {f"b{row + 1}": row for row in range(draws.shape[1])}
+
+    def value_of(name: Name) -> Floats:
+        if name.name in positions:
+            return draws[:, [positions[name.name]]]
+        if name.name in CONSTANTS:
+            return np.full((len(draws), 1), CONSTANTS[name.name])
+        hint = f"Its rows are b1 to b{len(positions)}." if len(positions) > 1 else "Its only row is b1."
+        raise InputError(
+            "unknown_parameter", f"The result has no row '{name.name}'.", hint=hint, place=name.place
+        )
+
+    value = partial(calculate, value_of=value_of)
+    return tuple(
+        result
+        for claim in map(read_claim, request.hypotheses)
+        for result in _test(claim, value, lambda _: {"reason": _NO_PRIOR_BY_ROW}, (None,), request)
+    )
 
 
 def expression_of(plan: Plan, text: str) -> Callable[[Fit], Floats]:
@@ -171,30 +197,25 @@ def _lookups(
 
 
 def _test(
-    fit: AnyFit,
     claim: Claim,
-    lookups: dict[str, Lookup],
-    group: Group | None,
+    value: Callable[[Node], Floats],
+    against_point: Callable[[Node], dict[str, Any]],
+    levels: Sequence[str | None],
     request: HypothesesRequest,
-    measure: Measure | None,
 ) -> Iterator[Hypothesis]:
-    levels = group.levels if group else (None,)
+    """`value` gives the draws of an expression: (draws, levels)."""
     mass = 1 - request.alpha * (2 if claim.kind == "one_sided" else 1)
     how = Summarizing(center=request.center, interval=request.interval, probability=mass)
     blank = dict.fromkeys([*Estimate.model_fields, "probability"])
     rows: list[dict[str, Any]] = [blank | {"level": level} for level in levels]
     if claim.quantity:
-        found = estimates(_evaluate(fit, claim.quantity, lookups, len(levels)), how)
+        found = estimates(value(claim.quantity), how)
         rows = [{**row, **estimate, "probability": mass} for row, estimate in zip(rows, found, strict=True)]
     if claim.condition:
-        shares = _evaluate(fit, claim.condition, lookups, len(levels)).mean(axis=0).tolist()
-        verdicts = [_by_counting(share, fit.size, request.alpha) for share in shares]
+        holds = value(claim.condition)
+        verdicts = [_by_counting(share, len(holds), request.alpha) for share in holds.mean(axis=0).tolist()]
     elif claim.kind == "point" and claim.quantity:
-        evidence = (
-            {"reason": _NO_PRIOR_BY_LEVEL}
-            if group
-            else _against_point(fit, _estimand(claim.quantity, lookups), measure)
-        )
+        evidence = against_point(claim.quantity)
         verdicts = [evidence | {"star": _leaves_out_zero(row["lower"], row["upper"])} for row in rows]
     else:
         verdicts = [{}] * len(levels)
@@ -217,10 +238,15 @@ def _by_counting(share: float, draws: int, alpha: float) -> dict[str, Any]:
     return verdict | {"evid_ratio": share / (1 - share)}
 
 
-def _against_point(fit: AnyFit, estimand: Callable[[Fit], Floats], measure: Measure | None) -> dict[str, Any]:
+def _against_point(
+    fit: AnyFit, lookups: dict[str, Lookup], group: Group | None, measure: Measure | None, quantity: Node
+) -> dict[str, Any]:
+    if group:
+        return {"reason": _NO_PRIOR_BY_LEVEL}
     if isinstance(fit, ProgramFit):
         return {"reason": _NO_PRIOR_IN_PROGRAM}
-    factor = Nulls(fit, estimand).against_point(0, measure or partial(posterior_mass, fit)).inverse()
+    nulls = Nulls(fit, _estimand(quantity, lookups))
+    factor = nulls.against_point(0, measure or partial(posterior_mass, fit)).inverse()
     return {
         "evid_ratio": factor.value,
         "evid_ratio_error": factor.error,

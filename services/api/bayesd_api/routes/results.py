@@ -9,6 +9,7 @@ from bayesd.platform import questions
 from bayesd.platform.queue import jobs
 from bayesd.posterior.comparison.comparison import Comparison, ComparisonRequest
 from bayesd.posterior.comparison.loo import CriterionRequest, Loo, Waic
+from bayesd.posterior.effects.averages import Averages, AveragesRequest
 from bayesd.posterior.effects.conditional import ConditionalEffects, ConditionalEffectsRequest
 from bayesd.posterior.effects.marginal import MarginalMeans, MarginalMeansRequest
 from bayesd.posterior.effects.smooths import ConditionalSmooths, SmoothsRequest
@@ -93,6 +94,13 @@ async def compute_conditional_smooths(fit: Fitted, request: SmoothsRequest) -> R
 async def compute_marginal_means(fit: Fitted, request: MarginalMeansRequest) -> Response:
     """Means or slopes by condition, averaged over the other factors, and contrasts between them."""
     return await fit.ask(questions.MARGINAL_MEANS, request)
+
+
+@router.post("/fits/{fit_id}/averages", response_model=Averages, responses=MAY_TAKE_LONGER)
+async def compute_averages(fit: Fitted, request: AveragesRequest) -> Response:
+    """Predictions, differences, ratios or slopes, averaged over the fitted rows or others."""
+    asker = await fit.about_dataset(request.dataset, request.version)
+    return await asker.ask(questions.AVERAGES, request)
 
 
 @router.get("/fits/{fit_id}/loo", response_model=Loo, responses=MAY_TAKE_LONGER)

@@ -1,28 +1,53 @@
-"""The averaging of predictions over a reference grid."""
+"""The averaging of predictions over rows, a block at a time."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from bayesd.arrays import Floats
-from bayesd.cost import expect_numbers
-from bayesd.model.frame import Frame
-from bayesd.model.response.response import Observed
+from bayesd.arrays import Floats, Ints
+from bayesd.cost import expect_cells, expect_numbers
+from bayesd.errors import InputError
+from bayesd.model.frame import Frame, GroupRows
+from bayesd.model.response.response import Observed, Response
+from bayesd.posterior.effects.integration import Integrated
 from bayesd.posterior.effects.reference_grid import ReferenceGrid
-from bayesd.posterior.fit import Block
-from bayesd.posterior.predictions.quantities import Predictand
+from bayesd.posterior.fit import Block, Fit
+from bayesd.sampling.compression import distinct_rows
 
 
-def average_predictions(quantity: Predictand, frame: Frame, reference: ReferenceGrid) -> Floats:
-    """Each cell's mean of the predictions for its rows: (draws, cells, outcomes)."""
-    expect_numbers(3 * len(quantity.outcomes) * reference.cells.size * quantity.fit.size)  # and to summarise
-    totals = np.zeros((len(quantity.outcomes), reference.cells.size, quantity.fit.size))
-    for block in quantity.fit.blocks(frame, quantity.new_levels):
-        _add(totals, quantity.of(block).T, block.rows, reference)
+def sum_by_cell(quantity: Integrated, frame: Frame, cell: Ints, weights: Floats, cells: int) -> Floats:
+    """Each cell's weighted sum of the predictions for its rows: (draws, cells, outcomes)."""
+    expect_numbers(3 * len(quantity.outcomes) * cells * quantity.fit.size)  # and to summarise
+    # Rows that are alike are predicted once. They come out sorted by cell.
+    rows, among = distinct_rows([cell, *_columns(frame, frame.size)], frame.size)
+    weights = np.bincount(among, weights)
+    rows, weights = rows[weights != 0], weights[weights != 0]
+    cell, totals = cell[rows], np.zeros((len(quantity.outcomes), cells, quantity.fit.size))
+    expect_cells((quantity.passes - 1) * len(rows) * len(totals) * quantity.fit.size)
+
+    def sums(block: Block) -> tuple[Ints, Floats]:
+        return _sums(quantity.of(block).T, cell[block.rows], weights[block.rows])
+
+    for present, part in quantity.fit.map_blocks(sums, frame.take(rows), quantity.new_levels):
+        with np.errstate(invalid="ignore"):
+            totals[:, present] += part
     return totals.T
 
 
-def predict_from_averages(quantity: Predictand, frame: Frame, reference: ReferenceGrid) -> Floats:
+def model_weights(fit: Fit, responses: Sequence[Response]) -> Floats | None:
+    """What `weights()` gives the rows of the fit."""
+    first, *others = (
+        fit.observed(each).weights if "weights" in each.additions else None for each in responses
+    )
+    if not all(np.array_equal(np.asarray(first), np.asarray(each)) for each in others):
+        detail = "The responses have different weights, and so different frequencies."
+        raise InputError("bad_request", detail, hint="Choose one with `response`.")
+    return first
+
+
+def predict_from_averages(quantity: Integrated, frame: Frame, reference: ReferenceGrid) -> Floats:
     """The prediction from each cell's mean on the link scale: (draws, cells, outcomes)."""
     fit, cells, totals, scalars = quantity.fit, reference.cells.size, {}, {}
     for block in fit.blocks(frame, quantity.new_levels):
@@ -33,10 +58,14 @@ def predict_from_averages(quantity: Predictand, frame: Frame, reference: Referen
             if name not in totals:
                 expect_numbers(3 * cells * fit.size)
                 totals[name] = np.zeros((1, cells, fit.size))
-            _add(totals[name], values.T[None], block.rows, reference)
+            present, part = _sums(values.T[None], reference.cell[block.rows], reference.weights[block.rows])
+            with np.errstate(invalid="ignore"):
+                totals[name][:, present] += part
     observed = tuple(_averaged(each, reference) for each in frame.observed)
     dpars = scalars | {name: total[0].T for name, total in totals.items()}
-    firsts = replace(frame.take(reference.firsts), observed=observed)
+    groups = tuple(_averaged_values(each, reference) for each in frame.groups)
+    firsts = replace(frame.take(reference.firsts), observed=observed, groups=groups)
+    expect_cells(quantity.passes * cells * len(quantity.outcomes) * fit.size)
     return quantity.of(Block(fit.plan, slice(0, cells), firsts, dpars))
 
 
@@ -52,10 +81,27 @@ def _averaged(observed: Observed, reference: ReferenceGrid) -> Observed:
     return firsts
 
 
-def _add(totals: Floats, values: Floats, rows: slice, reference: ReferenceGrid) -> None:
-    """Adds (outcomes, rows, draws) to their cells in (outcomes, cells, draws)."""
-    weights, cells = reference.weights[rows], reference.cell[rows]
-    edges = np.searchsorted(cells, np.arange(cells[0], cells[-1] + 2)).tolist()
-    with np.errstate(invalid="ignore"):
-        for cell, first, last in zip(range(cells[0], cells[-1] + 1), edges, edges[1:], strict=False):
-            totals[:, cell] += weights[first:last] @ values[:, first:last]
+def _averaged_values(rows: GroupRows, reference: ReferenceGrid) -> GroupRows:
+    """Each cell's mean of what the effects of new groups are multiplied by."""
+    values = np.add.reduceat(reference.weights[:, None] * rows.values, reference.firsts)
+    others = tuple(_averaged_values(each, reference) for each in rows.others)
+    return replace(rows.take(reference.firsts), values=values, others=others)
+
+
+@np.errstate(invalid="ignore")
+def _sums(values: Floats, cell: Ints, weights: Floats) -> tuple[Ints, Floats]:
+    """The cells that (outcomes, rows, draws) are sorted by, and their sums: (outcomes, cells, draws)."""
+    present, firsts = np.unique(cell, return_index=True)
+    spans = map(slice, firsts, [*firsts[1:], len(cell)])
+    return present, np.stack([weights[rows] @ values[:, rows] for rows in spans], axis=1)
+
+
+def _columns(part: Any, rows: int) -> Iterator[Floats]:
+    """All that a frame says of each row."""
+    if isinstance(part, np.ndarray) and part.shape[:1] == (rows,):
+        yield from part.reshape(rows, -1).T
+    elif is_dataclass(part):
+        yield from _columns(tuple(getattr(part, each.name) for each in fields(part)), rows)
+    elif isinstance(part, Mapping | tuple):
+        for each in part.values() if isinstance(part, Mapping) else part:
+            yield from _columns(each, rows)

@@ -1,44 +1,52 @@
 """Marginal means and slopes, and contrasts between them, as emmeans makes them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from bayesd.arrays import Floats
-from bayesd.data.labels import label_of
-from bayesd.errors import InputError, LimitError
+from bayesd.errors import InputError
 from bayesd.model.response.response import Response
 from bayesd.posterior.answer import SummarizedAnswer, check_result_size, heading
-from bayesd.posterior.effects.averaging import average_predictions, predict_from_averages
+from bayesd.posterior.effects.averaging import model_weights, predict_from_averages, sum_by_cell
 from bayesd.posterior.effects.back_transform import BackTransform, back_transform
+from bayesd.posterior.effects.cells import (
+    CellsRequest,
+    MarginalEstimate,
+    cell_hypotheses,
+    cell_label,
+    cell_rows,
+    check_cell_count,
+)
+from bayesd.posterior.effects.integration import (
+    Integrated,
+    fitted_groups,
+    integrated_groups,
+    integrated_quantity,
+)
 from bayesd.posterior.effects.level_contrasts import Condition, ContrastMethod, conditions_of
 from bayesd.posterior.effects.reference_grid import Averaging, ReferenceGrid, Weighting
 from bayesd.posterior.effects.slopes import slope_ends
 from bayesd.posterior.fit import CELLS_AT_ONCE, Fit
+from bayesd.posterior.hypotheses import Hypothesis
 from bayesd.posterior.predictions.covariates import Covariates, Grid, Value, Values, covariates_of
 from bayesd.posterior.predictions.quantities import (
     GroupChoice,
     Outcome,
-    Predictand,
-    Predicting,
     PredictionKind,
-    quantity_of,
 )
-from bayesd.records import Record
-from bayesd.stats.estimates import Center, Estimate, Interval, estimates, finite_or_null
+from bayesd.stats.estimates import Interval
 
-MAX_DRAWS_OF_MEANS = 10_000_000
 _MEAN_IS_MU = ("gaussian", "student", "skew_normal", "exgaussian")
 
 Scale = Literal["link", "response", "expected"]
 
 
-class MarginalMeansRequest(Predicting):
+class MarginalMeansRequest(CellsRequest):
     variables: tuple[str, ...] = ()
     """The columns to give means for. With none, there is one grand mean."""
     by: tuple[str, ...] = ()
@@ -62,25 +70,9 @@ class MarginalMeansRequest(Predicting):
     regrid: bool = True
     """Contrast the means as they are given. If false, contrast them on the link scale, and give ratios where
     that is a log or a logit, as emmeans does with `type = "response"`."""
-    dpar: str | None = None
-    """A distributional parameter such as `sigma`, in place of the response."""
     groups: GroupChoice = False
     """The group terms to use, as for predictions. Name the group in `variables`, `by` or `at`."""
-    center: Center = "median"
     interval: Interval = "highest_density"
-
-
-class _Cell(Record):
-    label: str
-    values: dict[str, Value]
-    """For a mean, of `variables` and `by`. For a contrast, of `by`."""
-    response: str
-    category: str | None
-
-
-class MarginalEstimate(Estimate, _Cell):
-    prob_positive: float | None
-    """The probability that it is above 0, or for a ratio above 1."""
 
 
 class MarginalMeans(SummarizedAnswer):
@@ -92,8 +84,12 @@ class MarginalMeans(SummarizedAnswer):
     held: dict[str, Value]
     nesting: dict[str, tuple[str, ...]] = Field({})
     """For each nested factor, those that it is nested in. Only the combinations that exist are used."""
+    integrated: tuple[str, ...] = ()
+    """The groups that were integrated over."""
     means: tuple[MarginalEstimate, ...]
     contrasts: tuple[MarginalEstimate, ...]
+    """Their `values` are those of `by`."""
+    hypotheses: tuple[Hypothesis, ...] = ()
 
 
 def marginal_means(fit: Fit, request: MarginalMeansRequest) -> MarginalMeans:
@@ -105,6 +101,9 @@ def marginal_means(fit: Fit, request: MarginalMeansRequest) -> MarginalMeans:
     named = [*kept, *request.at, *filter(None, [request.slope])]
     covariates = covariates_of(fit, named)
     covariates.check(named)
+    if request.slope and covariates.levels(request.slope):
+        hint = "Put it in `variables`, and ask for contrasts."
+        raise InputError("bad_request", f"'{request.slope}' has levels, so it has no slope.", hint=hint)
     means = compared = _Means(fit, covariates, request, request.scale)
     reference, ratios = means.reference, request.ratios
     if request.contrasts and not request.regrid:
@@ -115,7 +114,7 @@ def marginal_means(fit: Fit, request: MarginalMeansRequest) -> MarginalMeans:
         sign = "/" if ratios else "-"
         conditions = conditions_of(reference.cells, request.by, request.contrasts, sign, request.interaction)
         contrasts = _compared(compared, conditions, ratios)
-    cells = [(_label(values) or "overall", values) for values in reference.cells.rows()]
+    cells = [(cell_label(values) or "overall", values) for values in reference.cells.rows()]
     rows = tuple(_rows(means.draws, cells, means.outcomes(), request, null=0))
     return MarginalMeans(
         **heading(fit, request, [*reference.warnings, *means.quantity.warnings]),
@@ -126,6 +125,8 @@ def marginal_means(fit: Fit, request: MarginalMeansRequest) -> MarginalMeans:
         nesting=dict(reference.nesting),
         means=rows,
         contrasts=tuple(contrasts),
+        integrated=integrated_groups(fit.plan, request),
+        hypotheses=cell_hypotheses(means.draws, request),
     )
 
 
@@ -139,9 +140,9 @@ class _Means:
     scale: Scale
 
     @cached_property
-    def quantity(self) -> Predictand:
+    def quantity(self) -> Integrated:
         kind: PredictionKind = "linear" if self.scale == "link" else "expected"
-        return quantity_of(self.fit, self.request, kind, self.request.dpar)
+        return integrated_quantity(self.fit, self.request, kind, self.request.dpar)
 
     @cached_property
     def reference(self) -> ReferenceGrid:
@@ -149,7 +150,7 @@ class _Means:
         kept, at = [*request.variables, *request.by], covariates.axes(request.at)
         averaging = Averaging(covariates, kept, at, request.weights, self._row_weights(), self._predictors())
         reference = averaging.reference_grid(self._is_additive())
-        _check_size(reference, self.quantity)
+        check_cell_count(reference.cells.size, self.quantity, request)
         return reference
 
     def outcomes(self, *, ratios: bool = False) -> list[Outcome]:
@@ -165,9 +166,11 @@ class _Means:
         """(draws, cells, outcomes)."""
         if not self.request.slope:
             return self._on(self.reference.grid)
-        down, up, distances = slope_ends(self.covariates, self.reference, self.request.slope)
+        reference, name = self.reference, self.request.slope
+        ends = slope_ends(self.covariates, reference.grid.table, name, reference.cell)
+        down, up = (self._on(replace(reference.grid, by_row={name: each})) for each in ends)
         with np.errstate(invalid="ignore"):
-            return (self._on(up) - self._on(down)) / distances[:, None]
+            return np.asarray((up - down) / (ends[1] - ends[0])[reference.firsts, None])
 
     @property
     def are_logarithms(self) -> bool:
@@ -189,8 +192,13 @@ class _Means:
         return np.stack(found, axis=2)
 
     def _on(self, grid: Grid) -> Floats:
-        average = predict_from_averages if self.scale == "response" else average_predictions
-        draws = average(self.quantity, self.covariates.frame(grid, self.request), self.reference)
+        plan, reference = self.covariates.plan, self.reference
+        fitted = self.request.model_copy(update={"groups": fitted_groups(plan, self.request)})
+        frame = self.quantity.prepared(self.covariates.frame(grid, fitted), plan, grid.table)
+        if self.scale == "response":
+            draws = predict_from_averages(self.quantity, frame, reference)
+        else:
+            draws = sum_by_cell(self.quantity, frame, reference.cell, reference.weights, reference.cells.size)
         if not self._undone:
             return draws
         undos = (self._undone.get(each.response, np.asarray) for each in self.quantity.outcomes)
@@ -245,28 +253,28 @@ class _Means:
         return {*self.request.at, *self.covariates.behind_dpars(dpars)}
 
     def _row_weights(self) -> Floats | None:
-        first, *others = (
-            self.fit.observed(each).weights if "weights" in each.additions else None
-            for each in self.quantity.responses
-        )
-        if all(np.array_equal(np.asarray(first), np.asarray(each)) for each in others):
-            return first
-        if self.request.weights != "equal":
-            detail = "The responses have different weights, and so different frequencies."
-            raise InputError("bad_request", detail, hint="Choose one with `response`.")
+        try:
+            return model_weights(self.fit, self.quantity.responses)
+        except InputError:
+            if self.request.weights != "equal":
+                raise
         return None
 
 
 def _compared(means: _Means, conditions: Sequence[Condition], ratios: bool) -> Iterator[MarginalEstimate]:
     count = sum(len(each.contrasts.labels) for each in conditions)
     outcomes = means.outcomes(ratios=ratios)
-    check_result_size(count * len(outcomes), "Ask for fewer contrasts.")
+    check_result_size(
+        count * len(outcomes),
+        "Ask for fewer contrasts.",
+        means.quantity.fit.size * means.request.include_draws,
+    )
     draws = means.logarithms() if ratios else means.draws
     step = max(1, CELLS_AT_ONCE // draws[:, 0].size)
     for values, cells, contrasts in conditions:
         own = draws.T[:, cells]
         known = np.isfinite(own).all(axis=2, keepdims=True)  # an undefined mean spoils only its own contrasts
-        own, within = np.where(known, own, 0), f" | {_label(values)}" if values else ""
+        own, within = np.where(known, own, 0), f" | {cell_label(values)}" if values else ""
         for start in range(0, len(contrasts.labels), step):
             weights = contrasts.weights[start : start + step]
             with np.errstate(all="ignore"):
@@ -280,26 +288,8 @@ def _rows(
     draws: Floats,
     labels: Sequence[tuple[str, dict[str, Value]]],
     outcomes: Sequence[Outcome],
-    how: Predicting,
+    request: MarginalMeansRequest,
     null: float,
 ) -> Iterator[MarginalEstimate]:
-    shares = np.where(np.isnan(draws).any(axis=0), np.nan, (draws > null).mean(axis=0))
-    parts = zip(product(labels, outcomes), estimates(draws, how), finite_or_null(shares.ravel()), strict=True)
-    for ((label, values), outcome), estimate, share in parts:
-        yield MarginalEstimate(
-            label=label, values=values, **outcome._asdict(), **estimate, prob_positive=share
-        )
-
-
-def _label(values: dict[str, Value]) -> str:
-    return ", ".join(f"{name} = {label_of(value)}" for name, value in values.items())
-
-
-def _check_size(reference: ReferenceGrid, quantity: Predictand) -> None:
-    means = reference.cells.size * len(quantity.outcomes)
-    if means * quantity.fit.size > MAX_DRAWS_OF_MEANS:
-        raise LimitError(
-            "result_too_large",
-            f"{means:,} means of {quantity.fit.size:,} draws each are over {MAX_DRAWS_OF_MEANS:,} in all.",
-            hint="Ask for fewer means, or set `draws`.",
-        )
+    fields = [{"label": label, "values": values} for label, values in labels]
+    return map(MarginalEstimate.model_validate, cell_rows(draws, fields, outcomes, request, null))

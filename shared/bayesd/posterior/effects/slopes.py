@@ -1,19 +1,18 @@
 """The steps over which slopes are taken, fitted to how sharply the formulas' expressions bend."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from bayesd.arrays import Floats
+from bayesd.arrays import Floats, Ints
+from bayesd.cost import expect_numbers
 from bayesd.data.labels import label_of
 from bayesd.data.table import Factor, Numeric, Table
 from bayesd.errors import InputError
 from bayesd.expr.parser import parse
 from bayesd.expr.tree import Node, backticked
 from bayesd.model.selection import new_rows
-from bayesd.posterior.effects.reference_grid import ReferenceGrid
-from bayesd.posterior.predictions.covariates import Covariates, Grid
+from bayesd.posterior.predictions.covariates import Covariates
 
 _STEP = 1e-5  # of the column's range
 _SHRINKINGS = 20  # each to a tenth
@@ -22,34 +21,28 @@ _SIDES = ((-1, 1), (0, 1), (-1, 0))  # one alone serves at a jump, as in I(x >= 
 _SAMPLE_ROWS = 1000
 
 
-def slope_ends(covariates: Covariates, reference: ReferenceGrid, name: str) -> tuple[Grid, Grid, Floats]:
-    """The grid moved down and up along a column, and the distance between the two in each cell: (cells,)."""
-    if covariates.levels(name):
-        hint = "Put it in `variables`, and ask for contrasts."
-        raise InputError("bad_request", f"'{name}' has levels, so it has no slope.", hint=hint)
-    grid, extent = reference.grid, float(np.ptp(covariates.numbers(name))) or 1.0
-    table = grid.table
-    column = table.column(name)
+def slope_ends(covariates: Covariates, table: Table, name: str, cell: Ints) -> Floats:
+    """A numeric column moved down and up, (2, rows). A cell's rows are consecutive, and move alike."""
+    extent, column = float(np.ptp(covariates.numbers(name))) or 1.0, table.column(name)
     assert isinstance(column, Numeric)
-    x, steps = column.values, np.full(reference.cells.size, _STEP * extent)
+    firsts = np.unique(cell, return_index=True)[1]
+    x, steps = column.values, np.full(len(firsts), _STEP * extent)
     if covariates.plan.nonlinear:
         # Such a formula bends where its parameters say, often on the scale of x itself.
-        nearest = np.minimum.reduceat(np.abs(x), reference.firsts)
+        nearest = np.minimum.reduceat(np.abs(x), firsts)
         steps = np.clip(10 * _STEP * nearest, 1e-4 * steps, steps)
     bent = [each for each in covariates.variables if name in covariates.behind([each])]
     nodes = [parse(each.text) for each in bent if each.text != backticked(name)]
     moves = np.outer(_SIDES[0], steps)
     if nodes:
-        moves = _smooth_moves(covariates, reference, table, name, nodes, steps)
-    low, high = x + moves[:, reference.cell]
-    down, up = (replace(grid, by_row={name: values}) for values in (low, high))
-    return down, up, (high - low)[reference.firsts]
+        moves = _smooth_moves(covariates, table, cell, name, nodes, steps)
+    return np.asarray(x + moves[:, cell])
 
 
 def _smooth_moves(
     covariates: Covariates,
-    reference: ReferenceGrid,
     table: Table,
+    cell: Ints,
     name: str,
     nodes: Sequence[Node],
     steps: Floats,
@@ -63,11 +56,12 @@ def _smooth_moves(
     values = _values(covariates, data, nodes)
     usual = (np.fmax.reduce(values) - np.fmin.reduce(values)) / (np.ptp(covariates.numbers(name)) or 1.0)
     repeated, found = table.take(np.tile(np.arange(table.rows), 4)), np.full((2, len(steps)), np.nan)
-    rough = np.ones(table.rows, dtype=np.bool_)
+    rough, firsts = np.ones(table.rows, dtype=np.bool_), np.unique(cell, return_index=True)[1]
+    expect_numbers(20 * table.rows * values.shape[1])
     for sides in _SIDES:
         for shrunk in range(_SHRINKINGS):
             moves = np.outer(sides, steps / 10.0**shrunk)
-            x = column.values + np.vstack([moves, moves / 10])[:, reference.cell]
+            x = column.values + np.vstack([moves, moves / 10])[:, cell]
             y = _values(covariates, repeated.with_columns({name: Numeric(x.ravel())}), nodes)
             y, widths = y.reshape(4, table.rows, -1), (x[1::2] - x[::2])[..., None]
             with np.errstate(all="ignore"):
@@ -76,7 +70,7 @@ def _smooth_moves(
                 allowed = _TOLERANCE * (np.abs(narrow) + usual) + rounding
                 smooth = (np.isfinite(narrow) & (np.abs(wide - narrow) <= allowed)).all(axis=1)
             rough &= ~smooth
-            settled = np.isnan(found[0]) & np.logical_and.reduceat(smooth, reference.firsts)
+            settled = np.isnan(found[0]) & np.logical_and.reduceat(smooth, firsts)
             found[:, settled] = moves[:, settled]
             if not np.isnan(found).any():
                 return found

@@ -234,7 +234,7 @@ class Covariates:
         return grid
 
     def frame(self, grid: Grid, request: Predicting) -> Frame:
-        self._refuse_idle([*grid.axes, *grid.held], request.groups)
+        self.refuse_idle([*grid.axes, *grid.held], request.groups)
         frame = frame_for(self.plan, grid.table, groups=request.groups, new_levels=bool(request.new_levels))
         trials = [name for name, addition in self.additions.items() if addition == "trials"]
         if not trials or any(name in grid.axes for name in trials):
@@ -252,7 +252,7 @@ class Covariates:
     def _scope(self) -> Scope:
         return new_rows(self.plan, self.table).scope
 
-    def _refuse_idle(self, names: Iterable[str], groups: GroupChoice) -> None:
+    def refuse_idle(self, names: Iterable[str], groups: GroupChoice) -> None:
         """Predictions would not change along a column that only the group terms left out depend on."""
         terms, chosen = self.plan.group_terms, chosen_effects(self.plan.group_terms, groups)
         used = (term for term in terms if chosen is None or any(group == term.group for group, _ in chosen))

@@ -117,7 +117,7 @@ def rows_asked(
         )
         return own, (fit.rows + 1).tolist()
     check_result_size(table.rows * len(quantity.outcomes), "Ask for fewer rows at once.")
-    table = _with_idle_additions(quantity, table)
+    table = with_idle_additions(quantity, table)
     frame = frame_for(
         fit.plan, table, response=response, groups=request.groups, new_levels=bool(request.new_levels)
     )
@@ -154,7 +154,7 @@ def estimates_with_draws(draws: Floats, how: Summarizing, draws_kept: int) -> li
     return found
 
 
-def _with_idle_additions(quantity: Predictand, table: Table) -> Table:
+def with_idle_additions(quantity: Predictand, table: Table) -> Table:
     """Rows need no trials, bounds or standard errors that their prediction does not depend on."""
     if not any(response.additions for response in quantity.fit.plan.responses):
         return table

@@ -1,0 +1,109 @@
+"""The rows that an average is over: their weights, and the cells that `by` sorts them into."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesd.arrays import Floats, Ints
+from bayesd.cost import expect_numbers
+from bayesd.data.labels import label_of
+from bayesd.data.table import Column, Factor, LazyColumns, Logical, Table, as_factor, table_from
+from bayesd.errors import InputError
+from bayesd.expr.parser import parse
+from bayesd.expr.scope import Scope
+from bayesd.expr.tree import backticked
+from bayesd.expr.values import spread
+from bayesd.model.formulas import read_derived
+from bayesd.model.plan import Plan
+from bayesd.model.selection import new_rows
+from bayesd.posterior.predictions.covariates import Covariates, Value
+from bayesd.sampling.compression import distinct_rows
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    cells: list[dict[str, Value | None]]  # sorted, with the first column varying slowest
+    cell: Ints  # (rows,)
+    weights: Floats  # (rows,): each cell's sum to 1, unless all are 0
+
+    @property
+    def counts(self) -> Ints:
+        """How many rows have weight in each cell."""
+        return np.bincount(self.cell[self.weights > 0], minlength=len(self.cells))
+
+
+def population_of(plan: Plan, table: Table, by: Sequence[str], weights: Floats | None) -> Population:
+    expect_numbers(4 * table.rows * (len(by) + 1))
+    columns = {name: column_of(plan, table, name) for name in by}
+    factors = {name: as_factor(column, name=name) for name, column in columns.items()}
+    for name in factors.keys() & plan.spec.factors.keys():
+        factors[name] = factors[name].with_levels(
+            [*map(label_of, plan.spec.factors[name]), *factors[name].levels]
+        )
+    codes = [np.where(each.missing, len(each.levels), each.codes) for each in factors.values()]
+    firsts, cell = distinct_rows(codes, table.rows)
+    values = {name: _values(columns[name].take(firsts), each.take(firsts)) for name, each in factors.items()}
+    weights = np.ones(table.rows) if weights is None else weights / weights.max()
+    totals = np.bincount(cell, weights)
+    return Population(
+        [{name: each[at] for name, each in values.items()} for at in range(len(firsts))],
+        cell,
+        weights / np.where(totals > 0, totals, 1)[cell],
+    )
+
+
+def weights_of(plan: Plan, table: Table, name: str) -> Floats:
+    column = column_of(plan, table, name)
+    if isinstance(column, Factor):
+        raise InputError("wrong_type", f"'{name}' holds labels, and weights must be numbers.")
+    if (bad := ~(np.isfinite(column.values) & (column.values >= 0))).any():
+        row = int(bad.argmax())
+        found = "missing" if column.missing[row] else f"{column.values[row]:g}"
+        detail = (
+            f"Weights must be numbers from 0, and '{name}' is {found} in row {row + 1:,} of those averaged."
+        )
+        raise InputError("bad_weights", detail)
+    if not column.values.any():
+        raise InputError("bad_weights", f"'{name}' is 0 in every row.")
+    return column.values
+
+
+def column_of(plan: Plan, table: Table, name: str) -> Column:
+    """One of the table's or a derived one, whether or not the model uses it."""
+    derived = read_derived(plan.spec)
+    scope = Scope(
+        table, np.arange(1, table.rows + 1), derived=derived, factors=plan.spec.factors, learned=plan.learned
+    )
+    if name not in derived:
+        table.column(name)  # refuses an unknown one
+    return spread(scope.column(parse(backticked(name))), table.rows)
+
+
+def with_free_columns(covariates: Covariates, plan: Plan, table: Table) -> Table:
+    """New rows, with the derived columns of `plan` that `covariates` takes as made beforehand."""
+    free = plan.spec.derived.keys() - covariates.plan.spec.derived.keys()
+    scope = new_rows(plan, table).scope
+
+    def column(name: str) -> Column:
+        return (
+            spread(scope.column(parse(backticked(name))), table.rows) if name in free else table.columns[name]
+        )
+
+    return Table(LazyColumns([*table.columns, *free], column), table.rows)
+
+
+def with_values(table: Table, values: Mapping[str, Value]) -> Table:
+    """As if every row had them."""
+    one = table_from({name: [value] for name, value in values.items()})
+    return table.with_columns(one.take(np.zeros(table.rows, dtype=np.int64)).columns)
+
+
+def _values(column: Column, labels: Factor) -> list[Value | None]:
+    """Numbers stay numbers, unless they are dates or are spelled in ways of their own."""
+    found: list[Value] = [labels.levels[code] if code >= 0 else "" for code in labels.codes]
+    if isinstance(column, Logical):
+        found = column.values.astype(np.bool_).tolist()
+    elif not isinstance(column, Factor) and not column.has_own_labels and not np.isinf(column.values).any():
+        found = column.values.tolist()
+    return [None if missing else value for value, missing in zip(found, labels.missing, strict=True)]
