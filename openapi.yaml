@@ -10314,7 +10314,10 @@ components:
           type: array
           maxItems: 100
           title: Formulas
-          description: Formulas for other parameters, such as `sigma ~ age`, or fixed values, such as `nu = 1`.
+          description: 'Formulas for other parameters, such as `sigma ~ age`, or fixed values, such as `nu = 1`.
+            Write
+
+            `nlf(sigma ~ a * age)` for a non-linear one, and `lf(disc ~ 0 + g, cmc = FALSE)` to give one options.'
           default: []
         family:
           type: string
@@ -10347,6 +10350,29 @@ components:
           title: Nonlinear
           description: Read `formula` as arithmetic on columns and on the parameters that `formulas` define.
           default: false
+        cmc:
+          type: boolean
+          title: Cmc
+          description: Whether, without an intercept, a factor in `formula` gets a coefficient for every level.
+          default: true
+        center:
+          type: boolean
+          title: Center
+          description: Whether the columns of `formula` are centred. If not, its intercept is of class b.
+          default: true
+        sparse:
+          type: boolean
+          title: Sparse
+          description: As in brms, this implies that `center` is false. It has no other effect.
+          default: false
+        decomp:
+          type: string
+          enum:
+          - none
+          - QR
+          title: Decomp
+          description: It has no effect, since coefficients are always sampled in uncorrelated coordinates.
+          default: none
         responses:
           items:
             $ref: '#/components/schemas/ResponseSpec'
@@ -12199,7 +12225,10 @@ components:
           type: array
           maxItems: 100
           title: Formulas
-          description: Formulas for other parameters, such as `sigma ~ age`, or fixed values, such as `nu = 1`.
+          description: 'Formulas for other parameters, such as `sigma ~ age`, or fixed values, such as `nu = 1`.
+            Write
+
+            `nlf(sigma ~ a * age)` for a non-linear one, and `lf(disc ~ 0 + g, cmc = FALSE)` to give one options.'
           default: []
         family:
           type: string
@@ -12232,6 +12261,29 @@ components:
           title: Nonlinear
           description: Read `formula` as arithmetic on columns and on the parameters that `formulas` define.
           default: false
+        cmc:
+          type: boolean
+          title: Cmc
+          description: Whether, without an intercept, a factor in `formula` gets a coefficient for every level.
+          default: true
+        center:
+          type: boolean
+          title: Center
+          description: Whether the columns of `formula` are centred. If not, its intercept is of class b.
+          default: true
+        sparse:
+          type: boolean
+          title: Sparse
+          description: As in brms, this implies that `center` is false. It has no other effect.
+          default: false
+        decomp:
+          type: string
+          enum:
+          - none
+          - QR
+          title: Decomp
+          description: It has no effect, since coefficients are always sampled in uncorrelated coordinates.
+          default: none
       additionalProperties: false
       type: object
       required:
@@ -13429,7 +13481,10 @@ components:
           type: array
           maxItems: 100
           title: Formulas
-          description: Formulas for other parameters, such as `sigma ~ age`, or fixed values, such as `nu = 1`.
+          description: 'Formulas for other parameters, such as `sigma ~ age`, or fixed values, such as `nu = 1`.
+            Write
+
+            `nlf(sigma ~ a * age)` for a non-linear one, and `lf(disc ~ 0 + g, cmc = FALSE)` to give one options.'
           default: []
         family:
           type: string
@@ -13462,6 +13517,29 @@ components:
           title: Nonlinear
           description: Read `formula` as arithmetic on columns and on the parameters that `formulas` define.
           default: false
+        cmc:
+          type: boolean
+          title: Cmc
+          description: Whether, without an intercept, a factor in `formula` gets a coefficient for every level.
+          default: true
+        center:
+          type: boolean
+          title: Center
+          description: Whether the columns of `formula` are centred. If not, its intercept is of class b.
+          default: true
+        sparse:
+          type: boolean
+          title: Sparse
+          description: As in brms, this implies that `center` is false. It has no other effect.
+          default: false
+        decomp:
+          type: string
+          enum:
+          - none
+          - QR
+          title: Decomp
+          description: It has no effect, since coefficients are always sampled in uncorrelated coordinates.
+          default: none
         responses:
           items:
             $ref: '#/components/schemas/ResponseSpec'

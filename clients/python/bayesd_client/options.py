@@ -51,6 +51,10 @@ class ModelOptions(TypedDict, total=False):
     links: Mapping[str, str]
     threshold: Literal["flexible", "equidistant"]
     nonlinear: bool
+    cmc: bool
+    center: bool
+    sparse: bool
+    decomp: Literal["none", "QR"]
     responses: Sequence[Mapping[str, Any]]
     rescor: bool
     knots: Mapping[str, Sequence[float]]

@@ -17,16 +17,15 @@ UNSUPPORTED = {
     **dict.fromkeys(("sar", "car"), "Spatial terms"),
     **dict.fromkeys(("te", "ti"), "Tensor smooths of this kind"),
     "re": "Group effects as predictors",
-    "nlf": "Non-linear formulas for other parameters",
-    "mmc": "Covariates that differ between memberships",
 }
-_TERM_FUNCTIONS = frozenset({"offset", "cs", "gr", "mm", "s", "t2", "mo"})
+_TERM_FUNCTIONS = frozenset({"offset", "cs", "gr", "mm", "mmc", "s", "t2", "mo"})
 
 
 @dataclass(frozen=True)
 class Linear:
     terms: Terms
     offsets: tuple[Node, ...] = ()
+    cell_means: bool = True  # whether, without an intercept, the first factor gets a column for every level
 
     @property
     def own_intercept(self) -> bool:

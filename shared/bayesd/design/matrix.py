@@ -37,7 +37,7 @@ def learn_design(
         _ONES if linear.own_intercept and is_intercept(node) else learn_variable(node, rows, contrasts)
         for node in linear.terms.variables
     )
-    spanned = linear.terms.intercept or linear.own_intercept
+    spanned = linear.terms.intercept or linear.own_intercept or not linear.cell_means
     design = arrange(linear.terms, variables, spanned=spanned, intercept=linear.terms.intercept and keep_ones)
     return design.model_copy(update={"offsets": tuple(plain_variable(node, rows) for node in linear.offsets)})
 

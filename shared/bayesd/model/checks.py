@@ -86,7 +86,11 @@ def notes_on(
     parameters: Parameters,
     contrasts: ContrastChoice,
 ) -> tuple[Note, ...]:
-    found = (*_remarks(formulas, rows, contrasts), *_centring_remarks(predictors, parameters))
+    found = (
+        *_remarks(formulas, rows, contrasts),
+        *_centring_remarks(predictors, parameters),
+        *_decomposition_remarks(formulas, parameters),
+    )
     return tuple(Note(code=code, message=message) for code, message in found if message)
 
 
@@ -100,6 +104,16 @@ def _centring_remarks(predictors: Sequence[Predictor], parameters: Parameters) -
                 f"{intercept_name(predictor)} is the value where they are zero."
             )
             yield "centered_intercept", message
+
+
+def _decomposition_remarks(formulas: Formulas, parameters: Parameters) -> Iterator[tuple[str, str]]:
+    decomposed = any(right.decomposed for each in formulas.responses for right in each.right_sides)
+    if decomposed and any(row.class_ == "b" and row.prior != "flat" for row in parameters.priors):
+        message = (
+            "The priors of class b are on the coefficients that the summary gives. "
+            'With decomp = "QR", brms would put them on those of the orthogonal columns.'
+        )
+        yield "decomposed_priors", message
 
 
 def _remarks(

@@ -1,44 +1,36 @@
 """Everything in a spec that is written in R, parsed. Only a `.` needs the data: the names of its columns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from bayesd.design.layout import INTERCEPT
 from bayesd.design.linear import refuse_unsupported, unsupported
 from bayesd.errors import InputError, LimitError, Place, suggest
-from bayesd.expr.arithmetic import constant_number
 from bayesd.expr.functions import check_calls
 from bayesd.expr.parser import parse
 from bayesd.expr.scope import Scope
-from bayesd.expr.tree import Binary, Name, Node, deparse, names_in, operands
+from bayesd.expr.tree import Binary, Name, Node, deparse, names_in
 from bayesd.families.family import Family
 from bayesd.model.response.encoding import family_of
 from bayesd.model.response.formula import LeftFormula, read_left_side
 from bayesd.model.spec import MAX_RESPONSES, ModelSpec, ResponseSpec
-from bayesd.terms.nonlinear import separate
+from bayesd.model.statements import NonlinearFormula, read_nonlinear, read_statements
 from bayesd.terms.right_side import RightSide, read_right_side
-
-
-@dataclass(frozen=True)
-class NonlinearFormula:
-    expression: Node
-    parameters: Mapping[str, RightSide]
-    covariates: Mapping[str, Node]
 
 
 @dataclass(frozen=True)
 class ResponseFormulas:
     spec: ResponseSpec
     left: LeftFormula
-    mean: RightSide | NonlinearFormula
+    mean: RightSide | None  # None if it is among `nonlinear`
     others: Mapping[str, RightSide]  # by the family's parameter that they predict
-    places: Mapping[str, Place]  # of those parameters' names
+    nonlinear: Mapping[str, NonlinearFormula]  # by the parameter that they give, in the order of their use
+    nlpars: Mapping[str, RightSide]  # the parameters of those that have linear formulas
+    places: Mapping[str, Place]  # of the names of the family's parameters in `formulas`
     constants: Mapping[str, float]
 
     @property
     def right_sides(self) -> tuple[RightSide, ...]:
-        means = [self.mean] if isinstance(self.mean, RightSide) else self.mean.parameters.values()
-        return *means, *self.others.values()
+        return *([self.mean] if self.mean else []), *self.nlpars.values(), *self.others.values()
 
 
 @dataclass(frozen=True)
@@ -52,8 +44,8 @@ class Formulas:
         """What a row must have a value for."""
         for response in self.responses:
             yield from response.left.required
-            if isinstance(response.mean, NonlinearFormula):
-                yield from response.mean.covariates.values()
+            for formula in response.nonlinear.values():
+                yield from formula.covariates.values()
             for right in response.right_sides:
                 yield from right.expressions
 
@@ -105,67 +97,45 @@ def _split(text: str) -> Binary:
 
 
 def _read_responses(spec: ResponseSpec, dot: Sequence[str]) -> list[ResponseFormulas]:
-    formula = _split(spec.formula)
-    lefts = read_left_side(formula.left)
-    others: dict[str, RightSide] = {}
-    constants: dict[str, float] = {}
-    places: dict[str, Place] = {}
-    for text in spec.formulas:
-        for name, statement in _statements(text):
-            if name.name in others or name.name in constants:
-                raise InputError("repeated_formula", f"'{name.name}' is defined twice.", place=name.place)
-            if statement.operator == "=":
-                constants[name.name] = constant_number(statement.right)
-            else:
-                others[name.name], places[name.name] = read_right_side(statement.right, dot), name.place
-    mean: RightSide | NonlinearFormula
-    if spec.nonlinear:
-        mean = _read_nonlinear(formula.right, others, family_of(spec).family)
-        others = {name: right for name, right in others.items() if name not in mean.parameters}
+    formula, family = _split(spec.formula), family_of(spec).family
+    lefts, stated = read_left_side(formula.left), read_statements(spec.formulas, dot)
+    written, places, mean = dict(stated.nonlinear), dict(stated.places), None
+    if "mu" in written and deparse(formula.right) == "1":
+        del places["mu"]
+    elif spec.nonlinear:
+        if family.outcome == "categorical":
+            hint = "Give each category its own, as in nlf(mub ~ a * x)."
+            raise unsupported("Non-linear formulas for all categories at once", formula.right.place, hint)
+        written["mu"] = formula.right
     else:
-        mean = read_right_side(formula.right, dot)
+        mean = read_right_side(formula.right, dot).with_options(
+            cmc=spec.cmc, center=spec.center, sparse=spec.sparse, decomposed=spec.decomp == "QR"
+        )
         responses = {deparse(left.y) for left in lefts}
         for variable in mean.population.terms.variables:
             if deparse(variable) in responses:
                 raise InputError("bad_term", "The response cannot predict itself.", place=variable.place)
-    places = {name: places[name] for name in others}
-    return [ResponseFormulas(spec, left, mean, others, places, constants) for left in lefts]
+    places = {name: place for name, place in places.items() if name not in stated.constants}
+    used = {name.name for right in written.values() for name in names_in(right)}
+    nlpars = [name for name in places if name in used and name not in family.by_name]
+    places = {name: place for name, place in places.items() if name not in nlpars}
+    if used and family.outcome != "categorical":
+        _refuse_unused(places, family, used)
+    others = {name: right for name, right in stated.linear.items() if name not in nlpars}
+    linear = {name: right for name, right in stated.linear.items() if name in nlpars}
+    nonlinear = read_nonlinear(written, nlpars)
+    return [
+        ResponseFormulas(spec, left, mean, others, nonlinear, linear, places, stated.constants)
+        for left in lefts
+    ]
 
 
-def _read_nonlinear(right: Node, formulas: Mapping[str, RightSide], family: Family) -> NonlinearFormula:
-    if family.outcome == "categorical":
-        raise unsupported("Non-linear formulas for a categorical response", right.place)
-    parameters = {name: formula for name, formula in formulas.items() if name not in family.by_name}
-    used = {name.name for name in names_in(right)}
-    for name, formula in parameters.items():
-        if name not in used or not name.isalnum() or name == INTERCEPT:
+def _refuse_unused(places: Mapping[str, Place], family: Family, used: Collection[str]) -> None:
+    for name, place in places.items():
+        if name not in family.by_name:
             raise InputError(
                 "unknown_parameter",
-                f"'{name}' has a formula, so it must be a parameter of the family, or one of the non-linear "
-                "formula with only letters and digits in its name.",
-                hint=None if name in used else suggest(name, [*used, *family.by_name]),
-                place=formula.place,
+                f"'{name}' has a formula, so it must be a parameter of the family or a non-linear one.",
+                hint=suggest(name, [*used, *family.by_name]),
+                place=place,
             )
-    if not parameters:
-        raise InputError(
-            "bad_formula",
-            "A non-linear formula needs parameters.",
-            hint="Give each its own formula in `formulas`, such as a ~ 1.",
-            place=right.place,
-        )
-    expression, covariates = separate(right, parameters)
-    return NonlinearFormula(expression, parameters, covariates)
-
-
-def _statements(text: str) -> list[tuple[Name, Binary]]:
-    """`a + b ~ x` gives both parameters the same formula."""
-    refuse_unsupported(statement := parse(text))
-    if isinstance(statement, Binary) and statement.operator in ("~", "="):
-        written = operands(statement.left, "+")
-        if len(names := [name for name in written if isinstance(name, Name)]) == len(written):
-            return [(name, statement) for name in names]
-    raise InputError(
-        "bad_formula",
-        "Each of `formulas` gives a parameter its terms, as in sigma ~ x, or a value, as in nu = 1.",
-        place=statement.place,
-    )

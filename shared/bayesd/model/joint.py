@@ -15,8 +15,11 @@ from bayesd.model.response.rescor import conditioning, observed_name
 
 
 def with_nonlinear(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> dict[str, Floats]:
-    """The distributional parameters, with the means that non-linear formulas give."""
-    return {**dpars} | {each.dpar_name: each.mean(dpars, frame.covariates) for each in plan.nonlinear}
+    """The distributional parameters, with those that non-linear formulas give."""
+    known = dict(dpars)
+    for each in plan.nonlinear:
+        known[each.dpar_name] = each.value(known, frame.covariates)
+    return known
 
 
 def conditioned(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> Mapping[str, Floats]:

@@ -1,5 +1,6 @@
 """All that was learned from a model and its data. It is stored with a fit, and is all that new rows need."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import JsonValue
@@ -87,6 +88,14 @@ class Plan(Record):
             *(each for term in self.special_terms for each in term.designs),
             *(each for term in self.groups for each in term.designs),
         ]
+
+    def sources(self, dpars: Iterable[str]) -> set[str]:
+        """These parameters, and all that non-linear formulas make them of."""
+        found = set(dpars)
+        for each in reversed(self.nonlinear):
+            if each.dpar_name in found:
+                found.update(each.parameters.values())
+        return found
 
     @property
     def prior_only(self) -> bool:

@@ -11,7 +11,7 @@ from bayesd.errors import InputError
 from bayesd.expr.scope import derivation_order
 from bayesd.expr.tree import deparse
 from bayesd.model.checks import check_contrast_names, check_knot_names, notes_on, refuse_collinear
-from bayesd.model.formulas import Formulas, NonlinearFormula, ResponseFormulas, read_formulas
+from bayesd.model.formulas import Formulas, ResponseFormulas, read_formulas
 from bayesd.model.frame import Frame
 from bayesd.model.model_matrices import build_frame
 from bayesd.model.parameters.naming import name_parameters
@@ -26,6 +26,7 @@ from bayesd.model.response.response import Observed, Response
 from bayesd.model.selection import describe_inputs, select_rows
 from bayesd.model.separation import refuse_separation
 from bayesd.model.spec import ModelSpec
+from bayesd.model.statements import NonlinearFormula
 from bayesd.priors.assignment import read_priors
 from bayesd.terms.nonlinear import Nonlinear
 from bayesd.terms.right_side import RightSide
@@ -57,9 +58,10 @@ def plan_model(spec: ModelSpec, table: Table, data2: Data2 | None = None) -> tup
     for each, resp in zip(formulas.responses, _response_names(formulas), strict=True):
         left = evaluate_left_side(each.left, rows, with_y=True)
         response = learn_response(each.spec, left, each.places, each.constants, resp)
-        if isinstance(each.mean, NonlinearFormula):
-            nonlinear.append(_learn_nonlinear(each.mean, response, rows))
-        elif each.mean.category_specific:
+        nonlinear += [
+            _learn_nonlinear(name, formula, response, rows) for name, formula in each.nonlinear.items()
+        ]
+        if each.mean and each.mean.category_specific:
             response = response.model_copy(update={"category_specific": True})
         responses.append(response)
         observed.append(observe(response, left))
@@ -110,16 +112,18 @@ def _response_names(formulas: Formulas) -> list[str]:
 def _targets(formulas: ResponseFormulas, response: Response) -> Iterator[tuple[Target, RightSide]]:
     """Each parameter that has a formula, in the order that brms gives their correlations."""
     mean, resp = formulas.mean, response.resp
-    means = dict.fromkeys(response.mean_parameters, mean) if isinstance(mean, RightSide) else {}
+    means = {name: mean for name in response.mean_parameters if mean and name not in formulas.nonlinear}
     for name, right in (means | {**formulas.others}).items():
         yield Target(dpar_name=response.dpar_name(name), dpar="" if name == "mu" else name, resp=resp), right
-    for name, right in mean.parameters.items() if isinstance(mean, NonlinearFormula) else ():
+    for name, right in formulas.nlpars.items():
         yield Target(dpar_name=response.dpar_name(name), resp=resp, nlpar=name), right
 
 
-def _learn_nonlinear(formula: NonlinearFormula, response: Response, rows: ModelRows) -> Nonlinear:
+def _learn_nonlinear(
+    target: str, formula: NonlinearFormula, response: Response, rows: ModelRows
+) -> Nonlinear:
     return Nonlinear(
-        dpar_name=response.dpar_name("mu"),
+        dpar_name=response.dpar_name(target),
         expression=deparse(formula.expression),
         parameters={name: response.dpar_name(name) for name in formula.parameters},
         covariates={name: plain_variable(node, rows) for name, node in formula.covariates.items()},

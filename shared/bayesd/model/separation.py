@@ -81,6 +81,8 @@ def _findings(
         if response.dpar_name("mu") in columns:  # a non-linear mean has no columns
             yield _runaways(_ordinal(likelihood, columns[response.dpar_name("mu")]), sampled)
     elif response.categories:
+        if not columns.keys() >= set(response.mean_dpars):
+            return
         by_category = [columns[dpar] for dpar in response.mean_dpars]
         if len(y) * len(by_category) * sum(len(each.kept) for each in by_category) <= _MOST_IN_ONE_PROGRAM:
             yield _runaways(_categorical(y, by_category), sampled)

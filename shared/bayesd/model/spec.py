@@ -45,7 +45,8 @@ class ResponseSpec(Record):
     formula: str = Field(examples=["rt ~ condition + (condition | subject) + (1 | item)"])
     """A brms formula."""
     formulas: tuple[str, ...] = Field((), max_length=MAX_FORMULAS)
-    """Formulas for other parameters, such as `sigma ~ age`, or fixed values, such as `nu = 1`."""
+    """Formulas for other parameters, such as `sigma ~ age`, or fixed values, such as `nu = 1`. Write
+    `nlf(sigma ~ a * age)` for a non-linear one, and `lf(disc ~ 0 + g, cmc = FALSE)` to give one options."""
     family: str = "gaussian"
     link: str | None = None
     """The link of the mean. The default is the family's."""
@@ -55,6 +56,14 @@ class ResponseSpec(Record):
     """The spacing of an ordinal family's thresholds. The default is flexible."""
     nonlinear: bool = False
     """Read `formula` as arithmetic on columns and on the parameters that `formulas` define."""
+    cmc: bool = True
+    """Whether, without an intercept, a factor in `formula` gets a coefficient for every level."""
+    center: bool = True
+    """Whether the columns of `formula` are centred. If not, its intercept is of class b."""
+    sparse: bool = False
+    """As in brms, this implies that `center` is false. It has no other effect."""
+    decomp: Literal["none", "QR"] = "none"
+    """It has no effect, since coefficients are always sampled in uncorrelated coordinates."""
 
 
 class ModelSpec(ResponseSpec):

@@ -25,7 +25,7 @@ def equations(plan: Plan) -> list[Equation]:
         if not plan.rescor:
             found += _response_equations(plan, response, additions)
         for formula in plan.nonlinear:
-            if formula.dpar_name in response.dpars:
+            if formula.dpar_name in plan.sources(response.dpars):
                 expression = name(formula.expression.replace("`", ""))
                 found.append(Equation(_predicted(response, formula.dpar_name), _EQUALS, (expression,)))
         own = (each for each in plan.predictors if each.resp == response.resp)
@@ -116,7 +116,7 @@ def _ordinal_equations(
 
 
 def _predictor_equation(plan: Plan, response: Response, predictor: Predictor) -> Equation:
-    left = name(predictor.nlpar).sub(_ROW) if predictor.nlpar else _predicted(response, predictor.dpar_name)
+    left = _predicted(response, predictor.dpar_name)
     special = [column for term in predictor.special for each in term.designs for column in each.columns]
     varying = (part for term in plan.group_terms for part in _group_terms(term, predictor.dpar_name))
     terms = [
@@ -130,7 +130,9 @@ def _predictor_equation(plan: Plan, response: Response, predictor: Predictor) ->
 
 
 def _predicted(response: Response, dpar: str) -> Math:
-    """A distributional parameter on the scale of its link."""
+    """A distributional parameter on the scale of its link, or a parameter of a non-linear formula."""
+    if dpar not in response.dpars:
+        return name(dpar.removesuffix(response.dpar_name(""))).sub(_ROW)
     if dpar in response.cs_dpars:
         return name("cs").sub(plain(str(response.cs_dpars.index(dpar) + 1)), _ROW)
     parameters = (*response.mean_parameters, *response.other_parameters)

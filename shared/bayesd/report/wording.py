@@ -94,13 +94,8 @@ def _response_sentences(plan: Plan, response: Response, additions: Additions) ->
             dpar, link = response.dpar_name(parameter.name), response.links.get(parameter.name, "identity")
         subject = f"The parameter {parameter.name} ({parameter.meaning})"
         scale = "" if link == "identity" else f", on the {link} scale,"
-        if formula := next((each for each in plan.nonlinear if each.dpar_name == dpar), None):
-            parts = in_series([*formula.parameters, *(each.text for each in formula.covariates.values())])
-            yield f"{subject}{scale} is a non-linear function of {parts}."
-            for name, own in formula.parameters.items():
-                yield f"In it, {name} {_dependence(plan, predictors[own])}."
-        elif dpar in predictors:
-            yield f"{subject}{scale} {_dependence(plan, predictors[dpar])}."
+        if dpar in predictors or any(each.dpar_name == dpar for each in plan.nonlinear):
+            yield from dict.fromkeys(_formula_sentences(plan, dpar, subject + scale))
         elif dpar not in constants:
             yield f"{subject} is the same in all rows."
         elif constants[dpar] != parameter.fixed and not (constants[dpar] == 0 and "se" in additions):
@@ -108,6 +103,17 @@ def _response_sentences(plan: Plan, response: Response, additions: Additions) ->
     if response.category_specific:
         effects = in_series(_term_words(predictors[response.cs_dpars[0]].terms))
         yield f"The effect of {effects} is estimated apart at each threshold."
+
+
+def _formula_sentences(plan: Plan, dpar: str, subject: str) -> Iterator[str]:
+    if predictor := next((each for each in plan.predictors if each.dpar_name == dpar), None):
+        yield f"{subject} {_dependence(plan, predictor)}."
+        return
+    formula = next(each for each in plan.nonlinear if each.dpar_name == dpar)
+    parts = in_series([*formula.parameters, *(each.text for each in formula.covariates.values())])
+    yield f"{subject} is a non-linear function of {parts}."
+    for name, own in formula.parameters.items():
+        yield from _formula_sentences(plan, own, f"In it, {name}")
 
 
 def _rescor_sentences(plan: Plan) -> Iterator[str]:

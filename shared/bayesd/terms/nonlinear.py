@@ -21,15 +21,15 @@ T = TypeVar("T")
 
 class Nonlinear(Record):
     dpar_name: str = Field(alias="channel")
-    """The mean that the formula gives, on the scale of its link."""
+    """What the formula gives: a parameter of a later one, or of the family on the scale of its link."""
     expression: str
     """The formula, with a name in place of each covariate. Fitting and prediction read this one text."""
     parameters: dict[str, str]
-    """The name of each parameter's linear predictor."""
+    """The name of each parameter's linear predictor, or of the earlier formula that gives it."""
     covariates: dict[str, Variable]
     """The largest parts of the formula that depend on the data alone, by their names in `expression`."""
 
-    def mean(self, dpars: Mapping[str, Floats], covariates: Mapping[str, Floats]) -> Floats:
+    def value(self, dpars: Mapping[str, Floats], covariates: Mapping[str, Floats]) -> Floats:
         return calculate(parse(self.expression), self.lookup(dpars.__getitem__, covariates.__getitem__))
 
     def lookup(self, dpar: Callable[[str], T], covariate: Callable[[str], T]) -> Callable[[Name], T]:

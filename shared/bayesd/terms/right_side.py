@@ -20,6 +20,20 @@ class RightSide:
     special: tuple[SpecialFormula, ...]
     groups: tuple[GroupFormula, ...]
     place: Place
+    center: bool | None = None  # by default all formulas are centred but those of non-linear parameters
+    decomposed: bool = False
+
+    def with_options(self, *, cmc: bool, center: bool | None, sparse: bool, decomposed: bool) -> "RightSide":
+        """Those of brms's `bf()` and `lf()`. brms does not centre a sparse matrix."""
+        return replace(
+            self,
+            population=replace(self.population, cell_means=cmc),
+            groups=tuple(
+                replace(each, effects=replace(each.effects, cell_means=cmc)) for each in self.groups
+            ),
+            center=False if sparse else center,
+            decomposed=decomposed,
+        )
 
     @property
     def linear_parts(self) -> list[Linear]:

@@ -104,6 +104,8 @@ def _coefficient_slots(
     for position, (name, column) in enumerate(zip(own, predictor.columns, strict=False)):
         if position or not has_intercept(predictor):
             yield Slot(name, address_of("b", predictor, column))
+        elif predictor.nlpar:
+            yield Slot(name, address_of("Intercept", predictor))
         elif predictor.dpar_name in response.mean_dpars:
             yield Slot(
                 name,

@@ -60,7 +60,9 @@ class PredictorLearner:
         if right.population.own_intercept:
             _check_ones(self._rows, right.place)
         design = learn_design(right.population, self._rows, self._contrasts, keep_ones=not ordinal)
-        centered = right.population.terms.intercept and not target.nlpar
+        centered = right.population.terms.intercept and (
+            not target.nlpar if right.center is None else right.center
+        )
         columns = [("b", column) for column in design.columns]
         special = collect([self._special(formula) for formula in right.special])
         columns += [(each.class_, name) for each in special.special_by_column for name in each.column_names]

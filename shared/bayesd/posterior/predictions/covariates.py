@@ -151,8 +151,8 @@ class Covariates:
 
     def behind_dpars(self, dpars: Collection[str]) -> tuple[str, ...]:
         """The columns behind the population-level terms of these dpars."""
+        dpars = self.plan.sources(dpars)
         nonlinear = [each for each in self.plan.nonlinear if each.dpar_name in dpars]
-        dpars = {*dpars, *(name for each in nonlinear for name in each.parameters.values())}
         terms = (term for each in self.plan.predictors if each.dpar_name in dpars for term in _terms_of(each))
         return self.behind(chain(*terms, *(each.covariates.values() for each in nonlinear)))
 
@@ -295,9 +295,8 @@ def covariates_of(fit: Fit, named: Collection[str] | None = None) -> Covariates:
 
 def _population_terms(plan: Plan, responses: Sequence[Response]) -> Iterator[list[Variable]]:
     """All that stands in a non-linear formula interacts, so it counts as one term."""
-    owners = {each.resp for each in responses}
-    dpars = {name for each in responses for name in each.dpars}
-    for predictor in (each for each in plan.predictors if each.resp in owners):
+    dpars = plan.sources([name for each in responses for name in each.dpars])
+    for predictor in (each for each in plan.predictors if each.dpar_name in dpars):
         yield from _terms_of(predictor)
     yield from (list(each.covariates.values()) for each in plan.nonlinear if each.dpar_name in dpars)
 

@@ -177,5 +177,10 @@ def by_category(y: Floats, response: Response) -> Floats:
 
 
 def _parameters(fit: Fit, response: Response) -> tuple[str, ...]:
-    nonlinear = (each.nlpar for each in fit.plan.predictors if each.nlpar and each.resp == response.resp)
+    nonlinear = (
+        name
+        for each in fit.plan.nonlinear
+        for name, dpar in each.parameters.items()
+        if dpar == response.dpar_name(name)
+    )
     return (*response.mean_parameters, *response.other_parameters, *nonlinear)

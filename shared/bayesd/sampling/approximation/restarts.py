@@ -30,7 +30,7 @@ _NEGLIGIBLE = 12.0  # in log density
 def screened_starts(scalars: Scalars, frame: Frame) -> Iterator[Start]:
     """The peaks that many scattered starts lead to, under a non-linear formula or Student's t errors."""
     plan, width = scalars.plan, scalars.size - scalars.n_covariance
-    if plan.nonlinear and 0 < width <= _MOST_SCREENED:
+    if any(each.nlpar for each in plan.predictors) and 0 < width <= _MOST_SCREENED:
         scatter, batch = _over_priors, _PRIOR_STARTS
     elif _student_responses(plan) and 0 < width <= _MOST_FOR_SUBSETS:
         scatter, batch = _through_subsets, _SUBSET_STARTS

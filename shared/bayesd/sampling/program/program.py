@@ -83,7 +83,9 @@ class _Writer:
 
     def _add_scalars(self, response: Response) -> Value | None:
         """Its parameters that have no formula. Gives its thresholds."""
-        predicted = {each.dpar_name for each in self._plan.predictors}
+        predicted = {each.dpar_name for each in self._plan.predictors} | {
+            each.dpar_name for each in self._plan.nonlinear
+        }
         for dpar in map(response.dpar_name, response.other_parameters):
             if dpar not in predicted and not self._is_one(response, dpar):
                 self._values[dpar] = self._variables.real(dpar, self._labels[dpar][1])
@@ -156,7 +158,9 @@ def _labels(plan: Plan) -> Iterator[tuple[str, tuple[str, str]]]:
         for dpar, word in words.items():
             label, link = word + _suffix(plan, response), response.link_of(dpar).name
             yield dpar, (label, label if link == "identity" else f"{link}_{label}")
-    for k, dpar in enumerate((each.dpar_name for each in plan.predictors if each.nlpar), 1):
+    of_families = {dpar for response in plan.responses for dpar in response.dpars}
+    named = [each.dpar_name for each in plan.predictors] + [each.dpar_name for each in plan.nonlinear]
+    for k, dpar in enumerate((dpar for dpar in dict.fromkeys(named) if dpar not in of_families), 1):
         yield dpar, (f"nlp{k}", f"nlp{k}")
 
 
