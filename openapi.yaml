@@ -4479,6 +4479,7 @@ paths:
           - netcdf
           - csv
           - parquet
+          - binary
           type: string
           default: netcdf
           title: Format
@@ -4511,6 +4512,10 @@ paths:
               schema:
                 type: string
                 format: binary
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
             text/csv:
               schema:
                 type: string
@@ -4533,6 +4538,156 @@ paths:
           $ref: '#/components/responses/NotFound'
         '409':
           $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+  /v1/fits/{fit_id}/smooth-bases:
+    get:
+      tags:
+      - Fits
+      summary: Get Smooth Bases
+      description: For each coefficient of the smooths, the column that it multiplies on the rows of the fit.
+      operationId: get_smooth_bases
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Fit Id
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - csv
+          - parquet
+          - binary
+          type: string
+          default: csv
+          title: Format
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      responses:
+        '200':
+          description: The file.
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.apache.parquet:
+              schema:
+                type: string
+                format: binary
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+  /v1/fits/{fit_id}/log-likelihood:
+    post:
+      tags:
+      - Fits
+      summary: Compute Log Likelihood
+      description: Each row's log likelihood under each draw, for the fitted rows or new ones.
+      operationId: compute_log_likelihood
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Fit Id
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LogLikelihoodRequest'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LogLikelihood'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedMediaType'
         '422':
           $ref: '#/components/responses/Invalid'
         '429':
@@ -9609,6 +9764,94 @@ components:
       - finished_at
       - fit
       title: ListedJob
+    LogLikelihood:
+      properties:
+        converged:
+          type: boolean
+          title: Converged
+          description: False if the sampler's diagnostics found a problem. The result is then not to be relied on.
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+          description: What to know before using the result.
+        draws:
+          items:
+            type: integer
+          type: array
+          title: Draws
+          description: Counted from 1, chain after chain.
+        rows:
+          items:
+            type: integer
+          type: array
+          title: Rows
+          description: 'Counted from 1: in the data for the rows of the fit, and otherwise among the rows given.'
+        values:
+          items:
+            items:
+              anyOf:
+              - type: number
+              - type: 'null'
+            type: array
+          type: array
+          title: Values
+          description: For each draw, that of each row over all its responses. Null where the response is impossible.
+      additionalProperties: false
+      type: object
+      required:
+      - converged
+      - warnings
+      - draws
+      - rows
+      - values
+      title: LogLikelihood
+    LogLikelihoodRequest:
+      properties:
+        rows:
+          anyOf:
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: string
+                - type: boolean
+                - type: integer
+                  exclusiveMaximum: 9.223372036854776e+18
+                  minimum: -9.223372036854776e+18
+                - type: number
+                - type: 'null'
+              type: object
+            type: array
+            maxItems: 100000
+            minItems: 1
+          - type: 'null'
+          title: Rows
+        dataset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Dataset
+          description: 'The id or name of a data set. All its rows are used: the model''s filter does not apply.'
+        version:
+          anyOf:
+          - type: integer
+            maximum: 2147483647.0
+            minimum: 1.0
+          - type: 'null'
+          title: Version
+          description: Of `dataset`. The default is the latest.
+        draws:
+          anyOf:
+          - type: integer
+            minimum: 1.0
+          - type: 'null'
+          title: Draws
+          description: Use at most this many draws, evenly spaced. The default is all.
+      additionalProperties: false
+      type: object
+      title: LogLikelihoodRequest
+      description: With neither `rows` nor `dataset`, the rows are those of the fit.
     Loo:
       properties:
         converged:

@@ -20,6 +20,7 @@ def announced(data_dir: Path, url: str) -> Iterator[None]:
     from filelock import FileLock
 
     (data_dir / "url").write_text(f"{url}\n")
+    (data_dir / "pid").write_text(f"{os.getpid()}\n")  # for R, which cannot test the lock
     with FileLock(data_dir / "url.lock"):
         yield
 

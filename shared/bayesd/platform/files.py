@@ -1,5 +1,6 @@
 """Answers that are files: tables, draws, plots and the report."""
 
+import json
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
@@ -29,6 +30,7 @@ from bayesd.posterior.comparison.comparison import Comparison, ComparisonRequest
 from bayesd.posterior.comparison.loo import CriterionRequest, loo
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.names import effect_name
+from bayesd.posterior.pointwise import smooth_bases
 from bayesd.posterior.program_fit import AnyFit, ProgramFit, elements
 from bayesd.records import Record
 from bayesd.report.contents import Provenance, ReportRequest, report
@@ -36,12 +38,22 @@ from bayesd.schemas.schedules import History, HistoryRequest
 
 MAX_LOG_LIKELIHOOD_CELLS = 50_000_000
 NETCDF = "application/x-netcdf"
+BINARY = "application/octet-stream"
 REPORT_FILES = {"html": ("text/html", "html"), "markdown": ("text/markdown", "md")}
 
 FitPlot = PlotOfDraws | ParetoPlot | LooPitPlot
-DrawsFormat = Literal["netcdf", "csv", "parquet"]
+NumbersFormat = Literal["csv", "parquet", "binary"]
+DrawsFormat = Literal["netcdf", "csv", "parquet", "binary"]
 
 _CHARACTERS_A_NUMBER = 20
+_STAN_NAMES = {
+    "acceptance_rate": "accept_stat__",
+    "step_size": "stepsize__",
+    "tree_depth": "treedepth__",
+    "n_steps": "n_leapfrog__",
+    "diverging": "divergent__",
+    "energy": "energy__",
+}
 _POINTWISE = CriterionRequest(pointwise=True)
 
 
@@ -51,6 +63,10 @@ class Export(Record):
 
 class SimulationsExport(Export):
     simulations: SimulationRequest
+
+
+class NumbersExport(Record):
+    format: NumbersFormat
 
 
 class DrawsExport(Record):
@@ -95,6 +111,21 @@ def table_file(columns: Mapping[str, Column | NDArray[Any]], name: str, file_for
     return File(export(columns, file_format), head)
 
 
+def numbers_file(columns: Mapping[str, NDArray[Any]], name: str, file_format: NumbersFormat) -> File:
+    """`binary` needs no library to be read at speed: a line of JSON, and then each column's doubles."""
+    if file_format != "binary":
+        return table_file(columns, name, file_format)
+    rows = len(next(iter(columns.values())))
+    expect_numbers(2 * rows * len(columns))
+    head = json.dumps({"rows": rows, "columns": list(columns)}) + "\n"
+    content = b"".join([head.encode(), *(np.asarray(each, "<f8").tobytes() for each in columns.values())])
+    return File(content, FileHead(media_type=BINARY, filename=f"{name}.bin"))
+
+
+def smooth_bases_file(subject: Subject, request: NumbersExport) -> File:
+    return numbers_file(smooth_bases(subject.fit()), "smooth-bases", request.format)
+
+
 def draws_head(fit_id: str) -> FileHead:
     return FileHead(media_type=NETCDF, filename=f"{fit_id}.nc")
 
@@ -102,7 +133,10 @@ def draws_head(fit_id: str) -> FileHead:
 def draws_file(subject: Subject, request: DrawsExport) -> File:
     fit, fit_id = subject.any_fit(), subject.job().id
     if request.format != "netcdf":
-        return table_file(_draws_columns(fit), fit_id, request.format)
+        columns = _draws_columns(fit)
+        if request.format == "binary":
+            columns |= {name: fit.draws.sample_stats[own].reshape(-1) for own, name in _STAN_NAMES.items()}
+        return numbers_file(columns, fit_id, request.format)
     expect(megabytes=2 * subject.services.objects.size(fits.draws_key(subject.job())) / 2**20)
     if isinstance(fit, Fit):
         return File(netcdf.dump_fit(fit, _log_likelihood(fit)), draws_head(fit_id))

@@ -45,6 +45,7 @@ from bayesd.posterior.fit import Fit
 from bayesd.posterior.folds import Folding
 from bayesd.posterior.grouped import GroupEffectsRequest, group_effects
 from bayesd.posterior.hypotheses import Hypotheses, HypothesesRequest, hypotheses
+from bayesd.posterior.pointwise import LogLikelihoodRequest, log_likelihood
 from bayesd.posterior.predictions.predictions import PredictionRequest, predictions
 from bayesd.posterior.predictions.residuals import R2Request, ResidualsRequest, bayes_r2, residuals
 from bayesd.posterior.printing import summary_text
@@ -157,6 +158,8 @@ DATASET_FILE = _question("dataset_file", files.Export, files.dataset_file)
 SUMMARY = _of_any_fit("summary", Summarizing, summary)
 PRINTED_SUMMARY = _question("printed_summary", Summarizing, _printed_summary)
 DRAWS_FILE = _question("draws_file", files.DrawsExport, files.draws_file)
+SMOOTH_BASES = _question("smooth_bases", files.NumbersExport, files.smooth_bases_file)
+LOG_LIKELIHOOD = _of_rows("log_likelihood", LogLikelihoodRequest, log_likelihood)
 PROGRAM = _question("program", programs.ProgramPart, programs.program_file)
 FITTED_MODEL = _of_fit("fitted_model", Record, fitted_model)
 GROUP_EFFECTS = _of_fit("group_effects", GroupEffectsRequest, group_effects)

@@ -1,4 +1,4 @@
-"""A fit's draws as a file."""
+"""A fit's draws as a file, and what it takes to read them in another program."""
 
 from typing import Annotated
 
@@ -7,8 +7,9 @@ from fastapi import Query, Response
 from bayesd.data.options import MEDIA_TYPES
 from bayesd.errors import InputError
 from bayesd.platform import files, fits, questions
+from bayesd.posterior.pointwise import LogLikelihood, LogLikelihoodRequest
 from bayesd_api.fitted import Fitted
-from bayesd_api.responses import stored_response
+from bayesd_api.responses import MAY_TAKE_LONGER, stored_response
 from bayesd_api.routing import api_router, file_of
 
 router = api_router("Fits")
@@ -17,7 +18,7 @@ router = api_router("Fits")
 @router.get(
     "/fits/{fit_id}/draws",
     response_class=Response,
-    responses=file_of(files.NETCDF, *MEDIA_TYPES.values()),
+    responses=file_of(files.NETCDF, files.BINARY, *MEDIA_TYPES.values()),
 )
 async def get_draws(
     fit: Fitted,
@@ -31,3 +32,22 @@ async def get_draws(
         job = fit.subject.job()
         return await stored_response(fit.caller, fits.draws_key(job), files.draws_head(job.id))
     return await fit.ask_for_file(questions.DRAWS_FILE, files.DrawsExport(format=file_format))
+
+
+@router.get(
+    "/fits/{fit_id}/smooth-bases",
+    response_class=Response,
+    responses=file_of(files.BINARY, *MEDIA_TYPES.values()),
+)
+async def get_smooth_bases(
+    fit: Fitted, file_format: Annotated[files.NumbersFormat, Query(alias="format")] = "csv"
+) -> Response:
+    """For each coefficient of the smooths, the column that it multiplies on the rows of the fit."""
+    return await fit.ask_for_file(questions.SMOOTH_BASES, files.NumbersExport(format=file_format))
+
+
+@router.post("/fits/{fit_id}/log-likelihood", response_model=LogLikelihood, responses=MAY_TAKE_LONGER)
+async def compute_log_likelihood(fit: Fitted, request: LogLikelihoodRequest) -> Response:
+    """Each row's log likelihood under each draw, for the fitted rows or new ones."""
+    asker = await fit.about_dataset(request.dataset, request.version)
+    return await asker.ask(questions.LOG_LIKELIHOOD, request)
