@@ -3972,6 +3972,379 @@ paths:
           $ref: '#/components/responses/DiskFull'
       security:
       - key: []
+  /v1/power-analyses:
+    post:
+      tags:
+      - Power
+      summary: Create Power Analysis
+      description: Simulate a study many times, fit each data set, and count how often the hypotheses succeed.
+      operationId: create_power_analysis
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 255
+          - type: 'null'
+          description: Any unique text. For 24 hours, a repeat gives what the first request created.
+          title: Idempotency-Key
+        description: Any unique text. For 24 hours, a repeat gives what the first request created.
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PowerRequest'
+      responses:
+        '200':
+          description: The analysis has ended.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PowerAnalysis'
+        '202':
+          description: Not done yet. It has the results so far, as has `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PowerAnalysis'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedMediaType'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+    get:
+      tags:
+      - Power
+      summary: List Power Analyses
+      description: The project's power analyses, newest first, without their results.
+      operationId: list_power_analyses
+      parameters:
+      - name: name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 200
+            pattern: ^[^\x00-\x1f]+$
+          - type: 'null'
+          description: Only analyses with this name.
+          title: Name
+        description: Only analyses with this name.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 500
+          minimum: 1
+          description: The most items on a page.
+          default: 50
+          title: Limit
+        description: The most items on a page.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            pattern: ^[0-9]{1,12}\.[0-9]{1,12}-[a-z0-9_]+$
+          - type: 'null'
+          description: The last page's `next`.
+          title: Cursor
+        description: The last page's `next`.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PowerPage'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+  /v1/power-analyses/{analysis_id}:
+    get:
+      tags:
+      - Power
+      summary: Get Power Analysis
+      description: 'Its progress and its results so far. With `Prefer: wait`, it answers the moment that it ends.'
+      operationId: get_power_analysis
+      parameters:
+      - name: analysis_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Analysis Id
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      responses:
+        '200':
+          description: The analysis has ended.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PowerAnalysis'
+        '202':
+          description: Not done yet. It has the results so far, as has `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PowerAnalysis'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+    delete:
+      tags:
+      - Power
+      summary: Delete Power Analysis
+      description: Stop it if it is running, and delete it.
+      operationId: delete_power_analysis
+      parameters:
+      - name: analysis_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Analysis Id
+      responses:
+        '204':
+          description: Successful Response
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+  /v1/power-analyses/{analysis_id}/plot:
+    get:
+      tags:
+      - Power
+      summary: Plot Power Analysis
+      description: Draw the power so far against the size of the study.
+      operationId: plot_power_analysis
+      parameters:
+      - name: analysis_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Analysis Id
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - svg
+          - png
+          - json
+          type: string
+          description: '`json` is the Vega-Lite specification.'
+          default: svg
+          title: Format
+        description: '`json` is the Vega-Lite specification.'
+      - name: width
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 4000
+            minimum: 240
+          - type: 'null'
+          description: Lays it out for about so many pixels, and not for a paper.
+          title: Width
+        description: Lays it out for about so many pixels, and not for a paper.
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      responses:
+        '200':
+          description: The file.
+          content:
+            image/svg+xml:
+              schema:
+                type: string
+                format: binary
+            image/png:
+              schema:
+                type: string
+                format: binary
+            application/json:
+              schema:
+                type: object
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+  /v1/power-analyses/{analysis_id}/cancel:
+    post:
+      tags:
+      - Power
+      summary: Cancel Power Analysis
+      description: Stop it, and keep the results so far. One that has ended stays as it is.
+      operationId: cancel_power_analysis
+      parameters:
+      - name: analysis_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Analysis Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PowerAnalysis'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
   /v1/fits/{fit_id}/plots:
     post:
       tags:
@@ -7867,6 +8240,63 @@ components:
       required:
       - dataset
       title: DatasetVersion
+    Decision:
+      properties:
+        hypothesis:
+          type: string
+          title: Hypothesis
+          examples:
+          - x
+        max_width:
+          anyOf:
+          - type: number
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Max Width
+          description: Success is an interval that is narrower than this.
+        inside_rope:
+          anyOf:
+          - prefixItems:
+            - type: number
+            - type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Inside Rope
+          description: Success is an interval wholly inside this region, which shows equivalence.
+        outside_rope:
+          anyOf:
+          - prefixItems:
+            - type: number
+            - type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Outside Rope
+          description: Success is an interval wholly outside this region.
+        bf_against:
+          anyOf:
+          - type: number
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Bf Against
+          description: Success is a Bayes factor above this against the point, or against the quantity's being 0.
+        bf_for:
+          anyOf:
+          - type: number
+            exclusiveMinimum: 0.0
+          - type: 'null'
+          title: Bf For
+          description: The same, in favour of the point.
+      additionalProperties: false
+      type: object
+      required:
+      - hypothesis
+      title: Decision
+      description: Without a rule, a hypothesis succeeds when it has its `star`. A rule is for a quantity, or a
+        point.
     Declaration:
       properties:
         type:
@@ -9705,6 +10135,44 @@ components:
       - name
       - can_write
       title: Key
+    LeastSize:
+      properties:
+        hypothesis:
+          type: string
+          title: Hypothesis
+        decision:
+          type: string
+          title: Decision
+          description: 'What counts as a success: `star`, or the rule in words.'
+        size:
+          anyOf:
+          - additionalProperties:
+              type: integer
+            type: object
+          - type: 'null'
+          title: Size
+          description: Along the first of `sizes`, the least from which on the power is reached. Null if none is.
+        held:
+          additionalProperties:
+            type: integer
+          type: object
+          title: Held
+          description: The other sizes.
+        interpolated:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Interpolated
+          description: Where the power is reached between that size and the one before it.
+      additionalProperties: false
+      type: object
+      required:
+      - hypothesis
+      - decision
+      - size
+      - held
+      - interpolated
+      title: LeastSize
     ListedJob:
       properties:
         id:
@@ -11062,6 +11530,435 @@ components:
       - lower
       - upper
       title: PitPoint
+    Power:
+      properties:
+        hypothesis:
+          type: string
+          title: Hypothesis
+        decision:
+          type: string
+          title: Decision
+          description: 'What counts as a success: `star`, or the rule in words.'
+        size:
+          additionalProperties:
+            type: integer
+          type: object
+          title: Size
+          description: One combination of the request's `sizes`.
+        rows:
+          type: integer
+          title: Rows
+        simulations:
+          type: integer
+          title: Simulations
+          description: Those that are done.
+        power:
+          type: number
+          title: Power
+          description: The share of the simulations that succeeded.
+        power_error:
+          type: number
+          title: Power Error
+          description: Its Monte Carlo standard error.
+        power_lower:
+          type: number
+          title: Power Lower
+          description: Wilson's 95% interval.
+        power_upper:
+          type: number
+          title: Power Upper
+        sign_error:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Sign Error
+          description: The share of the successes whose estimate has the wrong sign (type S).
+        exaggeration:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Exaggeration
+          description: The successes' mean absolute estimate, over their mean absolute true value (type M).
+        true_value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: True Value
+          description: Its mean. Like the estimate, it is of a hypothesis's left side less its right.
+        bias:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Bias
+          description: The mean of the estimate less the true value.
+        probability:
+          type: number
+          title: Probability
+          description: The share of the posterior in each simulation's interval.
+        coverage:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Coverage
+          description: The share of the intervals that hold the true value.
+        mean_width:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean Width
+        not_converged:
+          type: number
+          title: Not Converged
+          description: The share of the simulations whose fit did not converge. They count by what they found.
+        failed:
+          type: number
+          title: Failed
+          description: The share that could not be fitted or decided. They count as no success.
+      additionalProperties: false
+      type: object
+      required:
+      - hypothesis
+      - decision
+      - size
+      - rows
+      - simulations
+      - power
+      - power_error
+      - power_lower
+      - power_upper
+      - sign_error
+      - exaggeration
+      - true_value
+      - bias
+      - probability
+      - coverage
+      - mean_width
+      - not_converged
+      - failed
+      title: Power
+      description: Shares are from 0 to 1. A figure that needs the true value is null if the true model lacks it.
+    PowerAnalysis:
+      properties:
+        id:
+          type: string
+          title: Id
+        kind:
+          type: string
+          title: Kind
+          examples:
+          - fit
+        status:
+          $ref: '#/components/schemas/JobStatus'
+        progress:
+          $ref: '#/components/schemas/Progress'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+          description: Why it failed.
+        attempts:
+          type: integer
+          title: Attempts
+          description: How often a worker has taken it up.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        finished_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Finished At
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+        request:
+          $ref: '#/components/schemas/PowerRequest'
+          description: With its seed, the data set's id and version, and any stored models written out.
+        results:
+          items:
+            $ref: '#/components/schemas/Power'
+          type: array
+          title: Results
+        least_sizes:
+          items:
+            $ref: '#/components/schemas/LeastSize'
+          type: array
+          title: Least Sizes
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+      additionalProperties: false
+      type: object
+      required:
+      - id
+      - kind
+      - status
+      - progress
+      - error
+      - attempts
+      - created_at
+      - started_at
+      - finished_at
+      - name
+      - request
+      - results
+      - least_sizes
+      - warnings
+      title: PowerAnalysis
+      description: The results are of the simulations that are done, also after a cancellation.
+    PowerPage:
+      properties:
+        items:
+          items:
+            $ref: '#/components/schemas/PowerState'
+          type: array
+          title: Items
+          description: Newest first.
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next
+          description: Pass it as `cursor` for the next page. Null on the last page.
+      additionalProperties: false
+      type: object
+      required:
+      - items
+      - next
+      title: PowerPage
+    PowerRequest:
+      properties:
+        dataset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Dataset
+          description: The design, as a data set's id or name. It needs no response. The default is the rows of
+            `fit`.
+        version:
+          anyOf:
+          - type: integer
+            maximum: 2147483647.0
+            minimum: 1.0
+          - type: 'null'
+          title: Version
+          description: Of `dataset`. The default is the latest.
+        design:
+          anyOf:
+          - $ref: '#/components/schemas/StudyDesign'
+          - type: 'null'
+          description: The design as numbers of subjects and items, and factors, in place of a data set.
+        sizes:
+          additionalProperties:
+            items:
+              type: integer
+              maximum: 1000000.0
+              minimum: 1.0
+            type: array
+            minItems: 1
+          type: object
+          title: Sizes
+          description: By group, the numbers of its levels to try; or `repeats` of a design, or `rows` of a data
+            set.
+          default: {}
+        model:
+          anyOf:
+          - anyOf:
+            - $ref: '#/components/schemas/ModelSpec'
+            - type: string
+            title: ModelOrId
+          - type: 'null'
+          title: Model
+          description: What is fitted to each simulated data set. The default is the model of `fit`.
+        truth:
+          additionalProperties:
+            type: number
+          type: object
+          title: Truth
+          description: Values of parameters, under the summary's names.
+          default: {}
+        fit:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Fit
+          description: A fit whose model makes the data, with a draw of its posterior for all that `truth` leaves
+            out.
+        true_model:
+          anyOf:
+          - anyOf:
+            - $ref: '#/components/schemas/ModelSpec'
+            - type: string
+            title: ModelOrId
+          - type: 'null'
+          title: True Model
+          description: Without `fit`, the model that makes the data. The default is `model`.
+        source:
+          type: string
+          enum:
+          - posterior
+          - prior
+          title: Source
+          description: With `prior`, what `truth` leaves out is drawn from the priors.
+          default: posterior
+        hypotheses:
+          items:
+            anyOf:
+            - type: string
+            - $ref: '#/components/schemas/Decision'
+            title: HypothesisOrDecision
+          type: array
+          minItems: 1
+          title: Hypotheses
+        alpha:
+          type: number
+          exclusiveMaximum: 0.5
+          minimum: 0.001
+          title: Alpha
+          description: 'As for a fit''s hypotheses: intervals hold 1 − alpha, and for one-sided tests 1 − 2 alpha.'
+          default: 0.05
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+          default: equal_tailed
+        wanted_power:
+          type: number
+          exclusiveMaximum: 1.0
+          exclusiveMinimum: 0.0
+          title: Wanted Power
+          default: 0.8
+        simulations:
+          type: integer
+          maximum: 100000.0
+          minimum: 1.0
+          title: Simulations
+          description: At each size.
+          default: 1000
+        seed:
+          anyOf:
+          - type: integer
+            maximum: 4294967295.0
+            minimum: 0.0
+          - type: 'null'
+          title: Seed
+        sampler:
+          anyOf:
+          - $ref: '#/components/schemas/Sampler'
+          - type: 'null'
+          description: For every fit. By default each has a brief run, and a usual fit only if that has trouble.
+        name:
+          anyOf:
+          - type: string
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]+$
+          - type: 'null'
+          title: Name
+          description: A label for people.
+      additionalProperties: false
+      type: object
+      required:
+      - hypotheses
+      title: PowerRequest
+      examples:
+      - design:
+          between:
+            person:
+              arm:
+              - control
+              - drug
+          groups:
+            person: 40
+        hypotheses:
+        - armdrug > 0
+        model:
+          formula: y ~ arm
+        simulations: 20
+        sizes:
+          person:
+          - 40
+          - 80
+        truth:
+          b_Intercept: 0
+          b_armdrug: 0.6
+          sigma: 1
+    PowerState:
+      properties:
+        id:
+          type: string
+          title: Id
+        kind:
+          type: string
+          title: Kind
+          examples:
+          - fit
+        status:
+          $ref: '#/components/schemas/JobStatus'
+        progress:
+          $ref: '#/components/schemas/Progress'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+          description: Why it failed.
+        attempts:
+          type: integer
+          title: Attempts
+          description: How often a worker has taken it up.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        finished_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Finished At
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+        request:
+          $ref: '#/components/schemas/PowerRequest'
+          description: With its seed, the data set's id and version, and any stored models written out.
+      additionalProperties: false
+      type: object
+      required:
+      - id
+      - kind
+      - status
+      - progress
+      - error
+      - attempts
+      - created_at
+      - started_at
+      - finished_at
+      - name
+      - request
+      title: PowerState
     Prediction:
       properties:
         row:
@@ -13143,6 +14040,20 @@ components:
 
 
             A row whose weight is a count comes that many times.'
+        values:
+          additionalProperties:
+            anyOf:
+            - type: string
+            - type: boolean
+            - type: integer
+              exclusiveMaximum: 9.223372036854776e+18
+              minimum: -9.223372036854776e+18
+            - type: number
+            - type: 'null'
+          type: object
+          title: Values
+          description: The row's columns that the model reads.
+          default: {}
         response:
           type: string
           title: Response
@@ -13199,6 +14110,11 @@ components:
           - type: 'null'
           title: Version
           description: Of `dataset`. The default is the latest.
+        design:
+          anyOf:
+          - $ref: '#/components/schemas/StudyDesign'
+          - type: 'null'
+          description: Rows from numbers of subjects and items, and factors. All its groups' levels are new.
         source:
           type: string
           enum:
@@ -13206,6 +14122,13 @@ components:
           - prior
           title: Source
           default: posterior
+        truth:
+          additionalProperties:
+            type: number
+          type: object
+          title: Truth
+          description: Values of parameters, under the summary's names, in place of their draws.
+          default: {}
         count:
           type: integer
           maximum: 20000.0
@@ -13230,7 +14153,8 @@ components:
       additionalProperties: false
       type: object
       title: SimulationRequest
-      description: With neither `rows` nor `dataset`, the rows are those of the fit. Levels of a group may be new.
+      description: Without `rows`, `dataset` or `design`, the rows are those of the fit. Levels of a group may be
+        new.
     Simulations:
       properties:
         converged:
@@ -13924,6 +14848,80 @@ components:
       - id
       - created_at
       title: StoredModel
+    StudyDesign:
+      properties:
+        groups:
+          additionalProperties:
+            type: integer
+            maximum: 1000000.0
+            minimum: 1.0
+          type: object
+          title: Groups
+          description: The number of levels of each group. They are numbered from 1.
+          default: {}
+          examples:
+          - item: 32
+            subject: 40
+        within:
+          additionalProperties:
+            items:
+              anyOf:
+              - type: string
+              - type: boolean
+              - type: number
+            type: array
+            maxItems: 10000
+            minItems: 1
+          type: object
+          title: Within
+          description: Factors whose every level is met by every subject with every item.
+          default: {}
+        between:
+          additionalProperties:
+            additionalProperties:
+              items:
+                anyOf:
+                - type: string
+                - type: boolean
+                - type: number
+              type: array
+              maxItems: 10000
+              minItems: 1
+            type: object
+          type: object
+          title: Between
+          description: By group, factors that its levels are dealt out among, in turn.
+          default: {}
+          examples:
+          - subject:
+              training:
+              - 'no'
+              - 'yes'
+        counterbalanced:
+          additionalProperties:
+            items:
+              anyOf:
+              - type: string
+              - type: boolean
+              - type: number
+            type: array
+            maxItems: 10000
+            minItems: 1
+          type: object
+          title: Counterbalanced
+          description: 'Factors in a Latin square: within subjects and within items, with one level for each pair
+            of them.'
+          default: {}
+        repeats:
+          type: integer
+          maximum: 1000000.0
+          minimum: 1.0
+          title: Repeats
+          default: 1
+      additionalProperties: false
+      type: object
+      title: StudyDesign
+      description: There is a row for every combination of the groups' levels, the `within` factors and the repeats.
     Summary:
       properties:
         converged:

@@ -44,7 +44,10 @@ def check_spec(spec: ModelSpec) -> None:
     read_priors(spec.priors)
 
 
-def plan_model(spec: ModelSpec, table: Table, data2: Data2 | None = None) -> tuple[Plan, Frame]:
+def plan_model(
+    spec: ModelSpec, table: Table, data2: Data2 | None = None, *, real_responses: bool = True
+) -> tuple[Plan, Frame]:
+    """Responses that only stand in for simulated ones are not checked for separation."""
     formulas = read_formulas(spec, list(table.columns))
     expect_numbers(table.rows * (_NUMBERS_A_ROW + 2 * len(spec.derived)))
     rows, account = select_rows(spec, formulas, table)
@@ -89,7 +92,7 @@ def plan_model(spec: ModelSpec, table: Table, data2: Data2 | None = None) -> tup
     check_contrast_names(plan, [*table.columns, *spec.derived])
     check_knot_names(plan)
     refuse_collinear(plan, frame)
-    if not spec.prior_only:
+    if real_responses and not spec.prior_only:
         refuse_separation(plan, frame)
     return plan, frame
 

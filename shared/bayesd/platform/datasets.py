@@ -121,11 +121,11 @@ def remove(transaction: Transaction, dataset: DatasetRow, *, with_fits: bool) ->
     session = transaction.session
     schedules = select(ScheduleRow).where(uses(ScheduleRow, dataset))
     reading = select(JobRow).where(uses(JobRow, dataset))
-    for users in () if with_fits else (schedules, reading.filter_by(kind="fit")):
+    for users in () if with_fits else (schedules, reading.where(JobRow.kind.in_(["fit", "power_analysis"]))):
         if user := session.scalar(users.limit(1)):
             raise ConflictError(
                 "dataset_in_use",
-                f"The data set is used by {user.id}, and perhaps by other fits and schedules.",
+                f"The data set is used by {user.id}, and perhaps by other fits, analyses and schedules.",
                 hint="Delete them first, or pass with_fits=true to delete them too.",
             )
     for schedule in session.scalars(schedules).all():

@@ -9,7 +9,7 @@ from bayesd.cost import expect_records
 from bayesd.data.table import Table
 from bayesd.model.preview import preview
 from bayesd.model.spec import ModelSpec
-from bayesd.platform import dataset_views, files, programs, refits
+from bayesd.platform import dataset_views, files, power, programs, refits
 from bayesd.platform.asking import File, FileHead, Question, Request, Subject
 from bayesd.platform.queue import jobs
 from bayesd.platform.schedules import runs
@@ -191,5 +191,6 @@ SIMULATIONS_FILE = _of_rows("simulations_file", files.SimulationsExport, _simula
 PLOT = _question("plot", files.FitDrawing, files.draw_fit)
 COMPARISON_PLOT = _question("comparison_plot", files.ComparisonDrawing, _comparison_plot)
 REPORT = _question("report", ReportRequest, files.report_file)
+POWER_PLOT = _question("power_plot", power.PowerDrawing, power.draw, reusable=False)
 HISTORY = _question("history", HistoryRequest, _history, reusable=False)
 HISTORY_PLOT = _question("history_plot", files.HistoryDrawing, _history_plot, reusable=False)

@@ -16,6 +16,12 @@ OPERATIONS = {
     if path.startswith("/v1")
 }
 MODEL = {"formula": "y ~ x"}
+POWER = {
+    "model": MODEL,
+    "truth": {"Intercept": 0, "x": 1, "sigma": 1},
+    "hypotheses": ["x > 0"],
+    "simulations": 1,
+}
 QUERIES = {"upload_version": {"change": "append"}}
 QUESTIONS = re.compile(
     r"POST /v1/(dry-runs|formulas|comparisons.*|bayes-factors|fits/\{fit_id\}/(?!cancel).*)"
@@ -36,6 +42,7 @@ def ids(owner):
         "batch_id": owner.post("/v1/batches", json={"fits": [fit]}),
         "webhook_id": owner.post("/v1/webhooks", json={"url": str(owner.base_url), "events": ["fit.failed"]}),
         "schedule_id": owner.post("/v1/schedules", json=fit),
+        "analysis_id": owner.post("/v1/power-analyses", json={"dataset": dataset} | POWER),
     }
     found = {name: response.raise_for_status().json()["id"] for name, response in created.items()}
     job = fit_id(owner, dataset, MODEL, seed=1)
@@ -51,6 +58,7 @@ def bodies(ids):
         "create_fit": fit,
         "create_batch": {"fits": [fit]},
         "create_schedule": fit,
+        "create_power_analysis": fit | POWER,
         "compare": pair,
         "plot_comparison": pair,
         "compute_bayes_factors": pair,

@@ -1,16 +1,18 @@
 """Whole data sets simulated from a fit or from its priors, with the parameters that made each."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from bayesd.arrays import Floats, Ints
 from bayesd.data.description import cells_of
+from bayesd.data.study_design import StudyDesign
 from bayesd.data.table import Column, Factor, Numeric, Table, table_from_rows
 from bayesd.expr.tree import Name
 from bayesd.model.formulas import read_left_sides
+from bayesd.model.frame import Frame
 from bayesd.model.model_matrices import frame_for
 from bayesd.model.response.response import Response
 from bayesd.posterior.answer import Answer, caveats, check_result_size
@@ -20,7 +22,8 @@ from bayesd.posterior.frequencies import are_counts, repeated
 from bayesd.posterior.new_levels import NewLevels
 from bayesd.posterior.predictions.covariates import Value, covariates_of
 from bayesd.posterior.predictions.predictions import ChosenRows
-from bayesd.posterior.prior_draws import Source, fresh_effects, prior_fit
+from bayesd.posterior.prior_draws import Source, prior_fit
+from bayesd.posterior.truth import by_full_name, from_posterior, from_priors
 from bayesd.records import Record
 from bayesd.sampling.settings import MAX_SEED
 from bayesd.stats.estimates import finite_or_null
@@ -29,14 +32,24 @@ SIMULATION_COLUMN = ".simulation"
 
 
 class SimulationRequest(ChosenRows):
-    """With neither `rows` nor `dataset`, the rows are those of the fit. Levels of a group may be new."""
+    """Without `rows`, `dataset` or `design`, the rows are those of the fit. Levels of a group may be new."""
 
+    design: StudyDesign | None = None
+    """Rows from numbers of subjects and items, and factors. All its groups' levels are new."""
     source: Source = "posterior"
+    truth: dict[str, float] = Field({})
+    """Values of parameters, under the summary's names, in place of their draws."""
     count: int = Field(1, ge=1, le=MAX_REPLICATES)
     """The number of data sets. Each comes from one draw of the parameters."""
     group_effects: Literal["fitted", "new"] = "fitted"
     """`new` draws every level's effects afresh, as for a new study."""
     seed: int = Field(0, ge=0, le=MAX_SEED)
+
+    @model_validator(mode="after")
+    def _one_design(self) -> Self:
+        if self.design and (self.rows or self.dataset is not None):
+            raise ValueError("give only one of rows, dataset and design")
+        return self
 
 
 class SimulatedValue(Record):
@@ -47,6 +60,8 @@ class SimulatedValue(Record):
 
     A row whose weight is a count comes that many times.
     """
+    values: dict[str, Value | None] = Field({})
+    """The row's columns that the model reads."""
     response: str
     value: Value | None
     """Null if it is too large for a number, as wide priors can make it."""
@@ -80,8 +95,13 @@ def simulations(fit: Fit, request: SimulationRequest, dataset: Table | None) -> 
     check_result_size(len(names) * request.count, "Ask for fewer data sets.")
     cells = {name: cells_of(column) for name, column in made.responses.items()}
     size, numbers = len(made.numbers), made.numbers.tolist()
+    read = {each.name for each in fit.plan.inputs} - covariates_of(fit).outcomes
+    design = {name: cells_of(made.table.columns[name]) for name in made.table.columns if name in read}
+    check_result_size(size * request.count, "Ask for fewer data sets.", len(design))
+    rows = [{name: column[row] for name, column in design.items()} for row in range(size)]
     results = [
-        {"simulation": at // size + 1, "row": numbers[at % size], "response": name, "value": values[at]}
+        {"simulation": at // size + 1, "row": numbers[at % size], "values": rows[at % size]}
+        | {"response": name, "value": values[at]}
         for at in range(request.count * size)
         for name, values in cells.items()
     ]
@@ -111,7 +131,9 @@ def simulated_columns(fit: Fit, request: SimulationRequest, dataset: Table | Non
 
 
 def _simulate(fit: Fit, request: SimulationRequest, dataset: Table | None) -> _Simulated:
-    given = dataset or (table_from_rows(request.rows) if request.rows else None)
+    given = dataset or (
+        table_from_rows(request.rows) if request.rows else request.design and request.design.table()
+    )
     table, numbers = (given, np.arange(1, given.rows + 1)) if given else (fit.table, fit.rows + 1)
     frame = frame_for(fit.plan, given, new_levels=True) if given else fit.frame
     column, counts = _count_column(fit, table)
@@ -126,12 +148,16 @@ def _simulate(fit: Fit, request: SimulationRequest, dataset: Table | None) -> _S
         warnings.append("Each row is simulated once, since its weight is not a column of counts.")
     rng = np.random.default_rng([request.seed, 1])
     truth = _truth(fit, request, rng)
-    blocks = [block.simulate(rng) for block in truth.blocks(frame, NewLevels("gaussian", request.seed))]
-    responses = {
+    return _Simulated(truth, table, numbers, simulated_responses(truth, frame, request.seed, rng), warnings)
+
+
+def simulated_responses(truth: Fit, frame: Frame, seed: int, rng: np.random.Generator) -> dict[str, Column]:
+    """A data set for each draw, one after another. `seed` is for the effects of new levels."""
+    blocks = [block.simulate(rng) for block in truth.blocks(frame, NewLevels("gaussian", seed))]
+    return {
         response.name: _as_column(np.hstack(parts).ravel(), response)
-        for response, parts in zip(fit.plan.responses, zip(*blocks, strict=True), strict=True)
+        for response, parts in zip(truth.plan.responses, zip(*blocks, strict=True), strict=True)
     }
-    return _Simulated(truth, table, numbers, responses, warnings)
 
 
 def _count_column(fit: Fit, table: Table) -> tuple[str | None, Ints]:
@@ -155,16 +181,14 @@ def _count_column(fit: Fit, table: Table) -> tuple[str | None, Ints]:
 
 
 def _truth(fit: Fit, request: SimulationRequest, rng: np.random.Generator) -> Fit:
-    if request.source == "prior" and not fit.plan.prior_only:
-        return prior_fit(fit, request.count, request.seed)
-    truth = fit.taking(rng.choice(fit.size, request.count, replace=request.count > fit.size))
-    if request.group_effects == "fitted":
-        return truth
-    effects = tuple(
-        fitted if term.smooth else fresh_effects(term, truth.values, request.seed)
-        for term, fitted in zip(fit.plan.groups, truth.draws.group_effects, strict=True)
-    )
-    return truth.with_draws(replace(truth.draws, group_effects=effects))
+    plan, seed, given = fit.plan, request.seed, by_full_name(fit.plan, request.truth)
+    if request.source == "prior" and not plan.prior_only:
+        if given:
+            return fit.with_draws(from_priors(plan, given, request.count, seed))
+        return prior_fit(fit, request.count, seed)
+    chain = fit.taking(rng.choice(fit.size, request.count, replace=request.count > fit.size)).draws
+    new_effects = request.group_effects == "new" or request.design is not None
+    return fit.with_draws(from_posterior(plan, chain, given, seed, new_effects=new_effects))
 
 
 def _as_column(y: Floats, response: Response) -> Column:

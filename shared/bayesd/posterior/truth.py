@@ -1,0 +1,160 @@
+"""The parameters that data is simulated from: draws, with given values in place of some or all."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from bayesd.arrays import Floats
+from bayesd.errors import InputError, quoted, suggest
+from bayesd.expr.definitions import define
+from bayesd.model.draws import Draws
+from bayesd.model.parameters.parameters import (
+    correlation_matrices,
+    correlation_names,
+    derive,
+    has_intercept,
+    intercept_name,
+    spacing_names,
+    threshold_names,
+)
+from bayesd.model.plan import Plan
+from bayesd.model.response.rescor import pair_names, root_names
+from bayesd.posterior.prior_draws import fresh_effects, prior_draws
+
+_ROUNDING = 1e-6
+
+
+def by_full_name(plan: Plan, given: Mapping[str, float]) -> dict[str, float]:
+    """Under the summary's names. A coefficient may lack its `b_`, as in a hypothesis."""
+    reported = [row.name for row in plan.parameters.reported]
+    found = {}
+    for name, value in given.items():
+        if (full := name if name in reported else f"b_{name}") not in reported:
+            detail = f"The truth has '{name}', which is not a parameter of the model."
+            raise InputError("unknown_parameter", detail, hint=suggest(name, reported))
+        if full in found:
+            raise InputError("bad_truth", f"The truth has '{full}' twice.")
+        found[full] = value
+    return found
+
+
+def from_values(plan: Plan, given: Mapping[str, float], count: int, seed: int) -> Draws:
+    """One chain. Only the parameters that the model holds constant may be left out."""
+    sampled = {
+        each.name: np.nan if each.constant is None else each.constant for each in plan.parameters.sampled
+    }
+    unknown = dict.fromkeys((row.name for row in plan.parameters.reported), np.nan) | sampled
+    values = _with_given(plan, {name: np.full(count, value) for name, value in unknown.items()}, given)
+    _check(
+        plan, values, given, "Give every parameter of the summary, or draw the rest from a fit or the priors."
+    )
+    return _with_fresh_effects(plan, values, seed)
+
+
+def from_priors(plan: Plan, given: Mapping[str, float], count: int, seed: int) -> Draws:
+    """One chain. An intercept that is not given follows its prior, which is at the predictors' means."""
+    drawn = {name: each[0] for name, each in prior_draws(plan, count, seed).parameters.items()}
+    values = _with_given(plan, drawn, given)
+    _check(plan, values, given, "Nothing can be drawn from a flat prior: give a value, or a proper prior.")
+    return _with_fresh_effects(plan, values, seed)
+
+
+def from_posterior(
+    plan: Plan, chain: Draws, given: Mapping[str, float], seed: int, *, new_effects: bool
+) -> Draws:
+    """The effects of a term whose SDs or correlations are given are new in any case. Smooths' are kept."""
+    drawn = {name: each[0] for name, each in chain.parameters.items()}
+    values = _with_given(plan, drawn, given, held=[name for name, _ in _intercepts(plan)]) if given else drawn
+    _check(plan, values, given)
+    effects = [
+        fresh_effects(term, values, seed)
+        if (new_effects and not term.smooth)
+        or given.keys() & {*(column.sd for column in term.columns), *correlation_names(term), term.df}
+        else fitted
+        for term, fitted in zip(plan.groups, chain.group_effects, strict=True)
+    ]
+    parameters = {name: each[None] for name, each in values.items()}
+    return replace(chain, parameters=parameters, group_effects=tuple(effects))
+
+
+def _with_fresh_effects(plan: Plan, values: Mapping[str, Floats], seed: int) -> Draws:
+    effects = tuple(fresh_effects(term, values, seed) for term in plan.groups)
+    return Draws({name: each[None] for name, each in values.items()}, effects, {})
+
+
+def _intercepts(plan: Plan) -> Iterator[tuple[str, str]]:
+    """Each reported intercept or threshold, and the sampled one that it follows from by uncentring."""
+    for predictor in filter(has_intercept, plan.predictors):
+        yield intercept_name(predictor), predictor.coefficients[0]
+    for response in plan.responses:
+        sampled = spacing_names(response)[:1] if response.equidistant else response.threshold_dpars
+        yield from zip(threshold_names(response), sampled, strict=False)
+
+
+@np.errstate(all="ignore")
+def _with_given(
+    plan: Plan, drawn: Mapping[str, Floats], given: Mapping[str, float], held: Collection[str] = ()
+) -> dict[str, Floats]:
+    """All that follows from the given values is worked out again. The `held` keep their draws."""
+    shape = next(iter(drawn.values())).shape
+    fixed = {name: drawn[name] for name in held} | {
+        name: np.full(shape, value) for name, value in given.items()
+    }
+    values = {**drawn, **fixed}
+    for definition in plan.parameters.definitions:
+        values = define([definition], values) | fixed
+    if plan.rescor and not any(np.isnan(values[name]).any() for name in pair_names(plan.responses).values()):
+        values |= _residual_roots(plan, values)
+    defined = plan.model_copy(update={"parameters": plan.parameters.model_copy(update={"definitions": ()})})
+    moved = {sampled: name for name, sampled in _intercepts(plan) if name in fixed}
+    at_zero = derive(defined, values | dict.fromkeys(moved, np.zeros(shape)))
+    return derive(defined, values | {sampled: fixed[name] - at_zero[name] for sampled, name in moved.items()})
+
+
+def _residual_roots(plan: Plan, values: Mapping[str, Floats]) -> dict[str, Floats]:
+    pairs, size = pair_names(plan.responses), len(plan.responses)
+    matrices = np.tile(np.eye(size), (len(values[pairs[0, 1]]), 1, 1))
+    for (i, j), name in pairs.items():
+        matrices[:, i, j] = matrices[:, j, i] = values[name]
+    if np.linalg.eigvalsh(matrices).min() < _ROUNDING:
+        raise _impossible(pairs.values(), "form a correlation matrix")
+    rows, columns = np.tril_indices(size)
+    roots = np.linalg.cholesky(matrices)[:, rows[1:], columns[1:]]
+    return dict(zip(root_names(plan.responses), np.asarray(roots.T, dtype=np.float64), strict=True))
+
+
+def _check(plan: Plan, values: Mapping[str, Floats], given: Mapping[str, float], hint: str = "") -> None:
+    reported = plan.parameters.reported
+    if missing := [
+        row.name for row in reported if row.name not in given and np.isnan(values[row.name]).any()
+    ]:
+        raise InputError("missing_parameter", f"The truth lacks {quoted(missing, 20)}.", hint=hint or None)
+    if not given:
+        return
+    domains = {row.name: (0.0, np.inf) for row in reported if row.class_.startswith(("sd", "df", "simo"))}
+    for response in plan.responses:
+        domains |= {response.dpar_name(each.name): each.domain for each in response.definition.parameters}
+    for name, value in given.items():
+        lower, upper = domains.get(name, (-np.inf, np.inf))
+        if not lower <= value <= upper:
+            raise _impossible([name], f"be at least {lower:g}" if value < lower else f"be at most {upper:g}")
+        if not np.allclose(values[name], value, rtol=_ROUNDING, atol=_ROUNDING):
+            raise _impossible([name], "agree with the parameters that it follows from")
+    for term in plan.groups:
+        if term.correlated and np.linalg.eigvalsh(correlation_matrices(term, values)).min() < -_ROUNDING:
+            raise _impossible(correlation_names(term), "form a correlation matrix")
+    for response in plan.responses:
+        names = threshold_names(response) if response.definition.ordered_thresholds else []
+        if names and (np.diff([values[name] for name in names], axis=0) < 0).any():
+            raise _impossible(names, "increase")
+    simplexes: dict[str, list[str]] = {}
+    for row in (row for row in reported if row.class_ == "simo"):
+        simplexes.setdefault(row.name.rpartition("[")[0], []).append(row.name)
+    for names in simplexes.values():
+        if not np.allclose(sum(values[name] for name in names), 1, atol=1e-3):
+            raise _impossible(names, "add up to 1")
+
+
+def _impossible(names: Collection[str], demand: str) -> InputError:
+    return InputError("bad_truth", f"In the truth, {quoted(names)} must {demand}.")
