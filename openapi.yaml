@@ -3004,6 +3004,15 @@ paths:
           default: false
           title: Pointwise
         description: Give each row's share too.
+      - name: moment_match
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: Improve the rows whose Pareto k is too high, by moving the draws. Nothing is sampled again.
+          default: false
+          title: Moment Match
+        description: Improve the rows whose Pareto k is too high, by moving the draws. Nothing is sampled again.
       - name: Prefer
         in: header
         required: false
@@ -7628,6 +7637,11 @@ components:
           description: How `kfold` splits the rows.
           default:
             seed: 0
+        moment_match:
+          type: boolean
+          title: Moment Match
+          description: 'For `loo`: improve the rows whose Pareto k is too high, by moment matching.'
+          default: false
       additionalProperties: false
       type: object
       required:
@@ -10383,6 +10397,13 @@ components:
           description: The Monte Carlo error of elpd. Null if any Pareto k is above the threshold.
         pareto_k:
           $ref: '#/components/schemas/ParetoSummary'
+        matched:
+          items:
+            type: integer
+          type: array
+          title: Matched
+          description: The rows whose values come from moment matching, counted from 1 in the data.
+          default: []
         pointwise:
           anyOf:
           - items:
@@ -10540,6 +10561,11 @@ components:
           - type: number
           - type: 'null'
           title: Ess
+        matched:
+          type: boolean
+          title: Matched
+          description: Whether its values come from moment matching.
+          default: false
       additionalProperties: false
       type: object
       required:

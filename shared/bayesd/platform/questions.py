@@ -32,7 +32,7 @@ from bayesd.posterior.comparison.comparison import (
     compare,
     compare_fits,
 )
-from bayesd.posterior.comparison.loo import CriterionRequest, loo, waic
+from bayesd.posterior.comparison.loo import CriterionRequest, LooRequest, loo, waic
 from bayesd.posterior.comparison.validation import RefitRequest, Validation, validated_score
 from bayesd.posterior.description import fitted_model
 from bayesd.posterior.effects.averages import AveragesRequest, averages
@@ -172,7 +172,7 @@ CONDITIONAL_SMOOTHS = _of_fit("conditional_smooths", SmoothsRequest, conditional
 MARGINAL_MEANS = _of_fit("marginal_means", MarginalMeansRequest, marginal_means)
 AVERAGES = _of_rows("averages", AveragesRequest, averages)
 
-LOO = _of_any_fit("loo", CriterionRequest, loo)
+LOO = _of_any_fit("loo", LooRequest, loo)
 WAIC = _of_any_fit("waic", CriterionRequest, waic)
 KFOLD = _question("kfold", Folding, refits.validate)
 RELOO = _question("reloo", RefitRequest, refits.validate)

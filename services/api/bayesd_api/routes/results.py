@@ -8,7 +8,7 @@ from fastapi.responses import PlainTextResponse
 from bayesd.platform import questions
 from bayesd.platform.queue import jobs
 from bayesd.posterior.comparison.comparison import Comparison, ComparisonRequest
-from bayesd.posterior.comparison.loo import CriterionRequest, Loo, Waic
+from bayesd.posterior.comparison.loo import CriterionRequest, Loo, LooRequest, Waic
 from bayesd.posterior.effects.averages import Averages, AveragesRequest
 from bayesd.posterior.effects.conditional import ConditionalEffects, ConditionalEffectsRequest
 from bayesd.posterior.effects.marginal import MarginalMeans, MarginalMeansRequest
@@ -104,7 +104,7 @@ async def compute_averages(fit: Fitted, request: AveragesRequest) -> Response:
 
 
 @router.get("/fits/{fit_id}/loo", response_model=Loo, responses=MAY_TAKE_LONGER)
-async def get_loo(fit: Fitted, request: Annotated[CriterionRequest, Query()]) -> Response:
+async def get_loo(fit: Fitted, request: Annotated[LooRequest, Query()]) -> Response:
     """Leave-one-out cross-validation by Pareto-smoothed importance sampling."""
     return await fit.ask(questions.LOO, request)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, Self
 
 import numpy as np
@@ -11,7 +12,13 @@ from bayesd.arrays import Floats, Ints
 from bayesd.errors import InputError
 from bayesd.posterior.answer import Answer, caveats
 from bayesd.posterior.comparability import Predicted, check_comparable, predicted_by
-from bayesd.posterior.comparison.loo import loo_warnings, pointwise, undefined_reason, waic_warnings
+from bayesd.posterior.comparison.loo import (
+    loo_warnings,
+    pointwise,
+    undefined_reason,
+    waic_warnings,
+    with_moments_matched,
+)
 from bayesd.posterior.folds import Folding
 from bayesd.posterior.frequencies import counts_of
 from bayesd.posterior.program_fit import TITLE, AnyFit, ProgramFit
@@ -45,11 +52,15 @@ class ComparisonRequest(FitsRequest):
     """`kfold` and `reloo` sample again. `reloo` is LOO with a refit for each row whose Pareto k is high."""
     folding: Folding = Folding()
     """How `kfold` splits the rows."""
+    moment_match: bool = False
+    """For `loo`: improve the rows whose Pareto k is too high, by moment matching."""
 
     @model_validator(mode="after")
-    def _folding_is_used(self) -> Self:
+    def _options_are_used(self) -> Self:
         if self.folding != Folding() and self.criterion != "kfold":
             raise ValueError("folding needs the criterion 'kfold'")
+        if self.moment_match and self.criterion != "loo":
+            raise ValueError("moment_match needs the criterion 'loo'")
         return self
 
 
@@ -83,9 +94,11 @@ class Score:
     answer: Answer
 
 
-def score(fit: AnyFit, criterion: Criterion) -> Score:
+def score(fit: AnyFit, criterion: Criterion, *, moment_match: bool = False) -> Score:
     if criterion == "loo":
-        return score_from(fit, fit.rows + 1, counts_of(fit), pointwise(fit).loo, loo_warnings(fit))
+        fit = with_moments_matched(fit) if moment_match else fit
+        warnings = loo_warnings(fit, matched=moment_match)
+        return score_from(fit, fit.rows + 1, counts_of(fit), pointwise(fit).loo, warnings)
     return score_from(fit, fit.rows + 1, counts_of(fit), pointwise(fit).waic, waic_warnings(fit))
 
 
@@ -98,7 +111,8 @@ def score_from(fit: AnyFit, rows: Ints, counts: Ints, elpd: Floats, warnings: li
 
 
 def compare_fits(request: ComparisonRequest, load: Callable[[str], AnyFit]) -> Comparison:
-    return compare({name: score(load(name), request.criterion) for name in request.fits}, request.criterion)
+    scored = partial(score, criterion=request.criterion, moment_match=request.moment_match)
+    return compare({name: scored(load(name)) for name in request.fits}, request.criterion)
 
 
 def compare(scores: Mapping[str, Score], criterion: str) -> Comparison:

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from bayesd.arrays import Floats, Ints
-from bayesd.errors import listed
+from bayesd.errors import InputError, listed
 from bayesd.posterior.answer import Answer, caveats
+from bayesd.posterior.comparison.moment_matching import moment_matched
 from bayesd.posterior.frequencies import counts_of, log_likelihood_of_one, whole_row_warnings
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
 from bayesd.records import Record
@@ -22,6 +23,11 @@ _LARGEST_WAIC_PENALTY = 0.4
 class CriterionRequest(Record):
     pointwise: bool = False
     """Give each row's share too."""
+
+
+class LooRequest(CriterionRequest):
+    moment_match: bool = False
+    """Improve the rows whose Pareto k is too high, by moving the draws. Nothing is sampled again."""
 
 
 class ParetoSummary(Record):
@@ -49,6 +55,8 @@ class LooRow(ScoredRow):
     pareto_k: float | None
     """Null where no tail could be fitted. The row is then among `pareto_k.rows`, unless it needed none."""
     ess: float | None
+    matched: bool = False
+    """Whether its values come from moment matching."""
 
 
 class WaicRow(ScoredRow):
@@ -75,6 +83,8 @@ class Loo(Criterion):
     mcse: float | None
     """The Monte Carlo error of elpd. Null if any Pareto k is above the threshold."""
     pareto_k: ParetoSummary
+    matched: tuple[int, ...] = ()
+    """The rows whose values come from moment matching, counted from 1 in the data."""
     pointwise: tuple[LooRow, ...] | None
 
 
@@ -105,7 +115,22 @@ def unreliable_rows(fit: AnyFit) -> Ints:
     return np.flatnonzero(pointwise(fit).pareto_k > reliable_below(fit.size))
 
 
+def with_moments_matched(fit: AnyFit) -> AnyFit:
+    """The same fit, whose `pointwise` has been through moment matching."""
+    if not len(flagged := unreliable_rows(fit)):
+        return fit
+    if isinstance(fit, ProgramFit):
+        detail = "Moment matching needs a formula, since a Stan program's density is not known apart."
+        raise InputError("needs_formula", detail, hint="Fit the program without those rows.")
+    matched = fit.with_draws(fit.draws)
+    found = fit.remember(moment_matched, lambda: moment_matched(fit, pointwise(fit), flagged))
+    matched.remember(PointwiseElpd, lambda: found)
+    return matched
+
+
 def loo(fit: AnyFit, request: CriterionRequest) -> Loo:
+    plain, matching = pointwise(fit), isinstance(request, LooRequest) and request.moment_match
+    fit = with_moments_matched(fit) if matching else fit
     found, flagged, counts = pointwise(fit), unreliable_rows(fit), counts_of(fit)
     with np.errstate(invalid="ignore"):
         penalty = found.lpd - found.loo
@@ -119,8 +144,11 @@ def loo(fit: AnyFit, request: CriterionRequest) -> Loo:
         "pareto_k": found.pareto_k,
         "ess": found.effective_draws,
     }
+    matched = found.pareto_k < plain.pareto_k
+    by_row = zip(_by_row(fit, columns), matched.tolist(), strict=True)
     return Loo(
-        **caveats(fit, loo_warnings(fit)),
+        **caveats(fit, loo_warnings(fit, matched=matching)),
+        matched=tuple((fit.rows[matched] + 1).tolist()),
         **totals,
         p_loo=p_loo,
         p_loo_se=p_loo_se,
@@ -133,7 +161,7 @@ def loo(fit: AnyFit, request: CriterionRequest) -> Loo:
             very_bad=very_bad,
             rows=tuple((fit.rows[flagged] + 1).tolist()),
         ),
-        pointwise=tuple(LooRow(**row) for row in _by_row(fit, columns)) if request.pointwise else None,
+        pointwise=tuple(LooRow(**row, matched=moved) for row, moved in by_row) if request.pointwise else None,
     )
 
 
@@ -153,7 +181,7 @@ def waic(fit: AnyFit, request: CriterionRequest) -> Waic:
     )
 
 
-def loo_warnings(fit: AnyFit) -> list[str]:
+def loo_warnings(fit: AnyFit, *, matched: bool = False) -> list[str]:
     if not len(flagged := unreliable_rows(fit)):
         return whole_row_warnings(fit)
     if pointwise(fit).pareto_k.max() <= reliable_below(10**9):
@@ -164,6 +192,8 @@ def loo_warnings(fit: AnyFit) -> list[str]:
         advice = "Refit without each of them for exact values."
     else:
         advice = "Use K-fold cross-validation."
+    if not matched and not isinstance(fit, ProgramFit):
+        advice += " Moment matching is quicker, and often enough."
     where = rows_in_words(fit, flagged)
     return [
         f"Pareto k is above {reliable_below(fit.size):.2g} in {where}, so LOO may be optimistic. {advice}",

@@ -1,6 +1,6 @@
 """A posterior's unnormalised density, over coordinates in which it is nearly standard normal."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -44,16 +44,20 @@ class Preconditioned:
 
     def log_density(self, z: Floats, prior: LogPrior | None = None) -> Floats:
         """Likelihood times prior, (points,), at (points, coordinates). `prior` replaces the plan's own."""
+        return self.log_density_with(z, (), prior)[0]
+
+    def log_density_with(self, z: Floats, frames: Sequence[Frame], prior: LogPrior | None = None) -> Floats:
+        """The same, and below it the log likelihood of each of `frames`: (1 + frames, points)."""
         step = min(_POINTS_AT_ONCE, max(1, _NUMBERS_AT_ONCE // max(1, z.shape[1])))
         prior = prior or partial(log_prior, self.plan)
-        return np.concatenate([self._chunk(z[at : at + step], prior) for at in range(0, len(z), step)])
+        return np.hstack([self._chunk(z[at : at + step], frames, prior) for at in range(0, len(z), step)])
 
     def drawn(self, draws: Draws) -> Drawn:
         z = self.transport.backward(draws)
         return Drawn(self.log_density, z, self.log_density(z))
 
     @np.errstate(all="ignore")
-    def _chunk(self, z: Floats, prior: LogPrior) -> Floats:
+    def _chunk(self, z: Floats, frames: Sequence[Frame], prior: LogPrior) -> Floats:
         moved = self.transport.forward(z)
         values = derive(self.plan, moved.parameters)
         draws = Draws(
@@ -63,8 +67,11 @@ class Preconditioned:
         )
         there = Fit(self.plan, self.fit.data, replace(self.fit.sample, draws=draws), self.fit.cores)
         identification = self.transport.scalars.identification
-        rows = identification.with_intercept(self.rows) if identification else self.rows
-        return np.fmax(total_log_likelihood(there, rows) + prior(values) + moved.log_jacobian, -np.inf)
+        whole, *others = (
+            total_log_likelihood(there, identification.with_intercept(rows) if identification else rows)
+            for rows in (self.rows, *frames)
+        )
+        return np.fmax([whole + prior(values) + moved.log_jacobian, *others], -np.inf)
 
 
 def total_log_likelihood(fit: Fit, rows: Frame) -> Floats:
