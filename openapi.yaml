@@ -15114,6 +15114,12 @@ components:
           type: boolean
           title: Adapt Metric
           description: Whether warm-up learns each parameter's scale, or only a step size.
+        treedepth:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Treedepth
+          description: Set where the posterior is so close to normal that the trajectories' length is chosen beforehand.
       additionalProperties: false
       type: object
       required:

@@ -13,7 +13,7 @@ from bayesd.model.parameters.parameters import center_shift, derive, has_interce
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.names import effect_name
 from bayesd.sampling.sample import Attempt, Sample
-from bayesd.sampling.settings import Sampler, tunings
+from bayesd.sampling.settings import Sampler, first_tuning
 from bayesd.sampling.verdict import Diagnostics, mixing_of
 from tests.fitting import planned
 
@@ -50,7 +50,7 @@ def fit_with(plan, table, values, effects, problems=()):
     draws = Draws(values, tuple(effects), {})
     unknown = dict.fromkeys(["max_rhat", "min_ess_bulk", "min_ess_tail", "min_ebfmi"])
     verdict = Diagnostics(ok=not problems, problems=problems, divergences=0, saturated_trees=0, **unknown)
-    attempt = Attempt(tuning=next(tunings(Sampler(), 1)), diagnostics=verdict, seconds=0)
+    attempt = Attempt(tuning=first_tuning(Sampler()), diagnostics=verdict, seconds=0)
     return Fit(plan, table, Sample(draws, mixing_of(draws), (attempt,)))
 
 

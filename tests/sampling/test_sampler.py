@@ -5,25 +5,61 @@ import pytest
 
 from bayesd.errors import SamplingError
 from bayesd.model.draws import Draws
+from bayesd.sampling import trajectories, verdict
 from bayesd.sampling.approximation import preconditioning
-from bayesd.sampling.settings import Sampler, tunings
+from bayesd.sampling.sampler import sample
+from bayesd.sampling.settings import Sampler, first_tuning
 from bayesd.sampling.verdict import judge, mixing_of
-from tests.fitting import planned, sample_of
+from tests.fitting import planned, resources, sample_of
 from tests.sampling.models import experiment, prior
 
 
-def test_a_bad_verdict_brings_safer_settings_unless_the_caller_chose_them(monkeypatch):
+@pytest.fixture
+def unapproximated(monkeypatch):
+    """A posterior that is far from standard normal in z."""
+
     def fail(*_):
         raise np.linalg.LinAlgError
 
     monkeypatch.setattr(preconditioning, "approximate", fail)
-    model = planned(experiment(), "y ~ age + I(age^2)")
-    first, *_, last = sample_of(*model).attempts
-    assert not first.diagnostics.ok
-    assert last.diagnostics.ok
-    assert last.tuning.adapt_delta > first.tuning.adapt_delta
-    (only,) = sample_of(*model, max_treedepth=2, draws=300).attempts
+    return planned(experiment(), "y ~ age + I(age^2)")
+
+
+def test_a_posterior_near_normal_gets_trajectories_of_a_set_length():
+    (only,) = (found := sample_of(*planned(experiment(), "y ~ x + (1 | subject)"))).attempts
+    assert only.diagnostics.ok
+    assert found.draws.sample_stats["tree_depth"].max() == only.tuning.treedepth
+
+
+def test_any_other_is_explored_and_its_map_fitted_to_the_draws(unapproximated):
+    found = sample_of(*unapproximated)
+    assert found.diagnostics.ok
+    assert found.attempts[0].tuning.treedepth is None
+    unlearned = sample_of(*unapproximated, warmup=100, draws=100)
+    assert found.draws.sample_stats["n_steps"].mean() < unlearned.draws.sample_stats["n_steps"].mean() / 3
+
+
+def test_a_caller_who_tunes_the_sampler_gets_one_run(unapproximated):
+    (only,) = sample_of(*unapproximated, max_treedepth=2, draws=300).attempts
     assert "tree_depth" in {problem.code for problem in only.diagnostics.problems}
+
+
+def test_chains_that_are_only_too_short_go_on_and_keep_their_draws(monkeypatch, tmp_path):
+    monkeypatch.setattr(verdict, "MIN_ESS", 1900)
+    monkeypatch.setattr(trajectories, "_LONGEST_STEP", 0.4)
+    monkeypatch.setattr(trajectories, "_SHORT_TURN", 0)
+    monkeypatch.setattr(trajectories, "_LEAST_TURN", 0)
+    monkeypatch.setattr(trajectories, "_LEAST_TURN_OF_EFFECTS", 0)
+    earlier = []
+    found = sample(
+        *planned(experiment(), "y ~ x"), Sampler(seed=1), resources(tmp_path, on_unconverged=earlier.append)
+    )
+    first, second = (each.draws.parameters["b_x"] for each in [*earlier, found][:2])
+    thin = found.attempts[1].tuning.thin
+    assert [problem.code for problem in earlier[0].diagnostics.problems][-1] == "ess"
+    assert first.shape == second.shape == (4, 1000)
+    np.testing.assert_array_equal(second[:, : 1000 // thin], first[:, thin - 1 :: thin])
+    assert found.attempts[1].diagnostics.least_ess > 1.4 * found.attempts[0].diagnostics.least_ess
 
 
 def test_a_model_of_constants_is_refused():
@@ -79,9 +115,9 @@ def test_the_verdict_names_each_problem(spoil, code):
     arrays |= {"effects": rng.normal(size=(4, 1000, 9, 1)), "diverging": np.zeros((4, 1000), dtype=bool)}
     arrays["tree_depth"] = np.full((4, 1000), 3)
     draws = Draws({"x": arrays["x"]}, (arrays["effects"],), arrays)
-    tuning = next(tunings(Sampler(max_treedepth=10), 1))
+    tuning = first_tuning(Sampler(max_treedepth=10))
     assert judge(draws, mixing_of(draws), tuning).ok
     spoil(arrays)
-    verdict = judge(draws, mixing_of(draws), tuning)
-    assert not verdict.ok
-    assert code in {problem.code for problem in verdict.problems}
+    found = judge(draws, mixing_of(draws), tuning)
+    assert not found.ok
+    assert code in {problem.code for problem in found.problems}

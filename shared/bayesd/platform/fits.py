@@ -26,7 +26,7 @@ from bayesd.platform.storage.tables import JobRow, ModelRow, VersionRow
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
 from bayesd.sampling.memory import bytes_needed
-from bayesd.sampling.settings import MAX_SEED, Sampler, tunings
+from bayesd.sampling.settings import MAX_SEED, Sampler, first_tuning
 from bayesd.sampling.version import sampler_version
 from bayesd.schemas.fits import DryRunRequest, FitOrder, FitRequest, FitState, ProgramOrder
 from bayesd.schemas.jobs import JobStatus
@@ -101,7 +101,7 @@ def seeded(sampler: Sampler) -> Sampler:
 
 def cost_of(plan: Plan, frame: Frame, sampler: Sampler) -> Cost:
     """Of one run of the sampler, at about ten gradients an iteration."""
-    tuning = next(tunings(sampler, dimensions=1))
+    tuning = first_tuning(sampler)
     gradients = 10 * sampler.chains * (tuning.warmup + sampler.draws * tuning.thin)
     effects = sum(len(term.levels) * len(term.columns) for term in plan.groups)
     nanoseconds = 2000 + frame.size * (8 + _width(plan)) + 100 * effects

@@ -106,8 +106,7 @@ def _mixed(by_mode: list[Draws], shares: Floats, shape: tuple[int, int], rng: np
 
 def _judged(draws: Draws, samples: list[Sample], at_home: list[Sample]) -> Sample:
     first, mixing = samples[0], mixing_of(draws)
-    varying = {name: each for name, each in mixing.items() if np.ptp(draws.parameters[name])}
-    verdict = judge(draws, varying, first.attempts[-1].tuning)
+    verdict = judge(draws, mixing, first.attempts[-1].tuning)
     verdicts = (*(each.diagnostics for each in at_home), verdict)
     problems = {problem.code: problem for each in verdicts for problem in each.problems}
     verdict = verdict.model_copy(update={"ok": not problems, "problems": tuple(problems.values())})

@@ -1,7 +1,5 @@
 """What a caller may ask of the sampler, and what the service chooses when they do not."""
 
-import math
-from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import Field
@@ -41,34 +39,28 @@ class Tuning(Record):
     max_treedepth: int
     adapt_metric: bool
     """Whether warm-up learns each parameter's scale, or only a step size."""
+    treedepth: int | None = None
+    """Set where the posterior is so close to normal that the trajectories' length is chosen beforehand."""
 
 
-_SAFER = (
-    Tuning(warmup=400, thin=1, adapt_delta=0.95, max_treedepth=10, adapt_metric=True),
-    Tuning(warmup=1000, thin=3, adapt_delta=0.995, max_treedepth=12, adapt_metric=True),
-    Tuning(warmup=1000, thin=3, adapt_delta=0.9999, max_treedepth=13, adapt_metric=True),
+SAFER = (
+    Tuning(warmup=100, thin=1, adapt_delta=0.88, max_treedepth=8, adapt_metric=False),
+    Tuning(warmup=400, thin=1, adapt_delta=0.97, max_treedepth=10, adapt_metric=True),
+    Tuning(warmup=1000, thin=1, adapt_delta=0.995, max_treedepth=12, adapt_metric=True),
+    Tuning(warmup=1000, thin=1, adapt_delta=0.9999, max_treedepth=13, adapt_metric=True),
 )
+"""What follows a first run that falls short. The last is only for a few divergences."""
+_FASTEST = Tuning(warmup=60, thin=1, adapt_delta=0.65, max_treedepth=10, adapt_metric=False)
 _AS_ASKED = Tuning(warmup=400, thin=1, adapt_delta=0.8, max_treedepth=10, adapt_metric=True)
-_LEAST_WARMUP_FOR_METRIC = 150
-_MANY_DIMENSIONS = 100
+_LEAST_WARMUP_FOR_METRIC = 150  # with less, Stan keeps the metric that it is given
 _MANY_ROWS, _PROCESSES, _SHORTEST_SUB_CHAIN = 50_000, 8, 250
 
 
-def tunings(sampler: Sampler, dimensions: int, *, funnels: bool = True) -> Iterator[Tuning]:
-    """The settings to try in turn. A caller who tunes the sampler gets one run, as asked.
-
-    `funnels` is whether some parameters are the SDs of others.
-    """
-    if asked := sampler.own_tuning():
-        long_enough = (sampler.warmup or _AS_ASKED.warmup) >= _LEAST_WARMUP_FOR_METRIC
-        yield _AS_ASKED.model_copy(update={"thin": sampler.thin, "adapt_metric": long_enough, **asked})
-        return
-    fastest = _fastest(dimensions, funnels)
-    shorter_steps = fastest.model_copy(
-        update={"adapt_delta": 0.9, "max_treedepth": fastest.max_treedepth + 1}
-    )
-    for tuning in (fastest, shorter_steps, *_SAFER):
-        yield tuning.model_copy(update={"thin": max(tuning.thin, sampler.thin)})
+def first_tuning(sampler: Sampler) -> Tuning:
+    if not (asked := sampler.own_tuning()):
+        return _FASTEST.model_copy(update={"thin": sampler.thin})
+    long_enough = (sampler.warmup or _AS_ASKED.warmup) >= _LEAST_WARMUP_FOR_METRIC
+    return _AS_ASKED.model_copy(update={"thin": sampler.thin, "adapt_metric": long_enough, **asked})
 
 
 def sub_chains_of(sampler: Sampler, rows: int) -> int:
@@ -80,18 +72,3 @@ def sub_chains_of(sampler: Sampler, rows: int) -> int:
         min(_PROCESSES // sampler.chains, sampler.draws // _SHORTEST_SUB_CHAIN) if rows >= _MANY_ROWS else 1
     )
     return max((count for count in range(1, most + 1) if sampler.draws % count == 0), default=1)
-
-
-def _fastest(dimensions: int, funnels: bool) -> Tuning:
-    """For a standard normal, whose trajectories grow as the fourth root of its dimensions.
-
-    One that is eight times longer shows that the posterior is not, and is cut short to fail fast.
-    """
-    return Tuning(
-        warmup=75,
-        thin=1,
-        # Few dimensions allow steps so long that they would diverge in what is left of a funnel.
-        adapt_delta=0.72 if funnels and dimensions < _MANY_DIMENSIONS else 0.62,
-        max_treedepth=4 + math.ceil(math.log2(max(dimensions, 2)) / 4),
-        adapt_metric=False,
-    )

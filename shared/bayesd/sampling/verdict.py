@@ -1,6 +1,6 @@
 """Whether a fit's draws can be trusted and, if not, what to do about it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
@@ -63,6 +63,14 @@ class Diagnostics(Record):
         """Whether a few divergences are all that is wrong, so that shorter steps alone may do."""
         return len(self.problems) == 1 and 0 < self.divergences <= _FEW_DIVERGENCES
 
+    def only_too_short(self) -> bool:
+        """Whether longer chains alone may do."""
+        return {problem.code for problem in self.problems} <= {"rhat", "ess"}
+
+    @property
+    def least_ess(self) -> float:
+        return min(self.min_ess_bulk or 1, self.min_ess_tail or 1)
+
     def mendable(self, sampler: Sampler) -> bool:
         """Whether there is a problem that safer settings might remove. They cannot add draws."""
         return not self.ok and sampler.chains * sampler.draws >= 2 * MIN_ESS
@@ -78,8 +86,14 @@ def mixing_of(draws: Draws) -> dict[str, Mixing]:
     }
 
 
-def judge(draws: Draws, mixing: Mapping[str, Mixing], tuning: Tuning) -> Diagnostics:
-    """`mixing` holds the parameters that should vary."""
+def judge(
+    draws: Draws, mixing: Mapping[str, Mixing], tuning: Tuning, sampled: Container[str] = ()
+) -> Diagnostics:
+    """Parameters that never moved are taken for constants, unless they are `sampled` or all there are."""
+    varying = {
+        name: each for name, each in mixing.items() if name in sampled or np.ptp(draws.parameters[name])
+    }
+    mixing = varying or mixing
     divergences = int(draws.sample_stats["diverging"].sum())
     saturated = int((draws.sample_stats["tree_depth"] >= tuning.max_treedepth).sum())
     ebfmi = _least_ebfmi(draws.sample_stats["energy"])

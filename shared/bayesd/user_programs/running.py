@@ -10,6 +10,7 @@ from typing import Any
 
 from bayesd.errors import LimitError, Place, SamplingError
 from bayesd.sampling.engines.engine import NO_START, STATISTICS, Launcher, Resources
+from bayesd.sampling.settings import EngineName
 from bayesd.toolchain.confinement import Confinement
 from bayesd.toolchain.processes import Child, start_child
 from bayesd.user_programs.source import POSITION, located
@@ -57,10 +58,15 @@ class ConfinedLauncher(Launcher):
         """The first lines that were printed, but for Stan's own."""
 
     def start(
-        self, command: Sequence[str | Path], readable: Sequence[Path], chains: int, **options: Any
+        self,
+        engine: EngineName,
+        command: Sequence[str | Path],
+        readable: Sequence[Path],
+        chains: int,
+        **options: Any,
     ) -> Child:
         limits, environment = self.limits, options.pop("environment", {})
-        if interpreted := "pass_fds" in options:  # one process, for all chains of all runs
+        if interpreted := engine == "interpreter":  # one process, for all chains of all runs
             file_bytes = _BYTES_OF_COMMENTS + 8 * (limits.values + len(STATISTICS) * chains * self._draws)
         else:
             width, draws = (limits.values_per_draw, 0) if self.width is None else (self.width, self._draws)

@@ -15,9 +15,9 @@ from bayesd.errors import SamplingError, quoted
 from bayesd.model.draws import Draws
 from bayesd.model.plan import Note
 from bayesd.posterior.program_fit import ProgramFit, reported_elements
-from bayesd.sampling.attempts import sample_until_good
+from bayesd.sampling.attempts import Attempts
 from bayesd.sampling.engines.choice import chosen_engine, refusal
-from bayesd.sampling.engines.engine import ChainRun, Program, Resources, sample_stats
+from bayesd.sampling.engines.engine import ChainRun, ChainStart, Program, Resources, sample_stats
 from bayesd.sampling.engines.interpreter import Interpreted
 from bayesd.sampling.progress import Progress
 from bayesd.sampling.settings import Sampler, Tuning
@@ -79,9 +79,12 @@ def sample_program(
             variables.update(variables_of(columns, table))
             return Draws(reported_elements(variables), (), sample_stats(statistics))
 
-        verdict = partial(_verdict, interface)
-        sample = sample_until_good(
-            chosen, sampler, _tunings(sampler), finish=_rounded, join=join, verdict=verdict
+        attempts = Attempts(sampler, resources, partial(_verdict, interface))
+        sample = attempts.until_good(
+            attempts.judged(
+                chosen, join(attempts.sample(chosen.engine, tuning, _rounded, ChainStart())), tuning
+            )
+            for tuning in _tunings(sampler)
         )
     warnings = translate(CmdStan.find(lambda _: None), source)[1] if sample.engine == "cmdstan" else []
     return ProgramFit(
@@ -115,8 +118,7 @@ def _tunings(sampler: Sampler) -> list[Tuning]:
 def _verdict(interface: Interface, draws: Draws, mixing: Mapping[str, Mixing], tuning: Tuning) -> Diagnostics:
     """On the parameters block. A type can fix some elements, as on a correlation matrix's diagonal."""
     sampled = {name: each for name, each in mixing.items() if interface.is_parameter(name)}
-    varying = {name: each for name, each in sampled.items() if np.ptp(draws.parameters[name])}
-    found = judge(draws, varying or sampled, tuning)
+    found = judge(draws, sampled, tuning)
     advised = (
         problem.model_copy(update={"advice": _ADVICE.get(problem.code, problem.advice)})
         for problem in found.problems

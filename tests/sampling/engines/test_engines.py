@@ -57,9 +57,9 @@ def test_chains_take_turns_on_the_cores_and_end_when_stopped(engine, tmp_path):
 
     def watch(progress):
         reports.append(progress)
-        busy.append(sum(0 < chain.iteration < chain.iterations for chain in progress.chains))
+        busy.append(sum(chain.warmup < chain.iteration < chain.iterations for chain in progress.chains))
         seen.update(each for each in stan_processes() if each.status() == psutil.STATUS_RUNNING or busy[-1])
-        if sum(chain.iteration > 0 for chain in progress.chains) > 4:
+        if sum(chain.iteration > chain.warmup for chain in progress.chains) > 4:
             stop.set()
 
     before = set(stan_processes()) if engine == "cmdstan" else set()
@@ -87,7 +87,7 @@ def test_on_large_data_a_chain_is_several_runs_that_spare_cores_can_take(engine,
     one, two = (run(engine, tmp_path, {"seed": 3, "chains": 1}, cores=cores) for cores in (1, 2))
     np.testing.assert_array_equal(one.parameters["b_x"], two.parameters["b_x"])
     assert one.shape == (1, 1000)
-    assert len(set(one.sample_stats["step_size"][0])) == 4
+    assert len(set(map(tuple, one.parameters["b_x"].reshape(4, -1)))) == 4
 
 
 def test_thinning_keeps_the_draws_asked_for(engine, tmp_path):

@@ -29,9 +29,8 @@ logger = logging.getLogger(__name__)
 _WEAKEST_COUPLING = 0.15  # between unit normals; anything weaker is left to the sampler
 _LEAST_STRETCH = 1.4
 _MOST_STRETCHES = 24
-# Curvature at the mode underrates the spread of SDs and correlations. And where many effects set the step
-# size, scalars that are scaled a little too wide move faster at no cost.
-_WIDER_COVARIANCES, _WIDER_SCALARS, _MANY_EFFECTS = 0.3, 0.1, 100
+# Curvature at the mode underrates the spread of SDs and correlations.
+_WIDER_COVARIANCES, _MANY_EFFECTS = 0.2, 100
 _MOST_SHARE = 0.999  # below 1, so that the information stays finite as an SD goes to zero
 
 
@@ -142,7 +141,6 @@ class _Preconditioner:
         scalars = self.scalars
         n_own = scalars.n_hyper - scalars.n_covariance  # the family's own parameters
         crowd = min(1, (self.edges[-1] - self.n_located) / _MANY_EFFECTS)
-        wider = 1 + crowd * _WIDER_SCALARS
         shapes = [
             each.shape(self.found.coordinates, 1 + crowd * _WIDER_COVARIANCES)
             for each in self.found.evidence
@@ -165,14 +163,14 @@ class _Preconditioner:
                 zip(scalars.coordinates[scalars.n_hyper :], prior_shares, strict=True), n_own
             )
         ]
-        hyper_roots = [*(root for _, root in shapes), wider * own_root / own_scales[:, None]]
+        hyper_roots = [*(root for _, root in shapes), own_root / own_scales[:, None]]
         transport = Transport(
             scalars=scalars,
             center=self.found.coordinates,
             hyper_root=linalg.block_diag(*hyper_roots),
             warps=np.column_stack([*(warps for warps, _ in shapes), linear_warp(own_scales)]),
             drift=drift,
-            coefficient_root=wider * self.root[coefficients, coefficients],
+            coefficient_root=self.root[coefficients, coefficients],
             coefficient_shares=np.reshape(coefficient_shares, drift.shape),
             prior_shares=prior_shares,
             terms=tuple(self._term(t) for t in range(len(self.roots))),

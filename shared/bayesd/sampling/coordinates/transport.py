@@ -133,17 +133,22 @@ class Transport:
     def size(self) -> int:
         return self.scalars.size + sum(term.size for term in self.terms)
 
+    def scalars_of(self, z: Floats) -> tuple[Floats, Floats, Floats]:
+        """Their distances from the centre, with the variances' growth and the coefficients' spread there."""
+        z_hyper, z_coefficients = np.split(z, [self.scalars.n_hyper], axis=1)
+        hyper = warp(self.warps, z_hyper @ self.hyper_root.T)
+        growth, spread = self._growth_and_spread(hyper)
+        coefficients = hyper @ self.drift.T + (spread * z_coefficients) @ self.coefficient_root.T
+        return np.hstack([hyper, coefficients]), growth, spread
+
     def forward(self, z: Floats) -> Transported:
         """From (draws, size)."""
         n_hyper, at = self.scalars.n_hyper, self.scalars.size
         state = np.empty_like(z)
-        w = z[:, :n_hyper] @ self.hyper_root.T
-        state[:, :n_hyper] = hyper = warp(self.warps, w)
-        growth, spread = self._growth_and_spread(hyper)
-        state[:, n_hyper:at] = hyper @ self.drift.T + (spread * z[:, n_hyper:at]) @ self.coefficient_root.T
+        state[:, :at], growth, spread = self.scalars_of(z[:, :at])
         coordinates = self.center + state[:, :at]
         log_jacobian = (
-            np.log(warp_slope(self.warps, w)).sum(axis=1)
+            np.log(warp_slope(self.warps, z[:, :n_hyper] @ self.hyper_root.T)).sum(axis=1)
             + np.log(spread).sum(axis=1)
             + sum(np.linalg.slogdet(root).logabsdet for root in (self.hyper_root, self.coefficient_root))
             + self.scalars.log_jacobian(coordinates)

@@ -58,7 +58,14 @@ def matching_warp(grid: Floats, log_density: Floats) -> Floats:
     )
     density = np.exp(heights - heights.max())
     mass = np.r_[0, np.cumsum((density[1:] + density[:-1]) * np.diff(points))]
-    quantiles = np.interp(special.ndtr(_MATCHED), mass / mass[-1], points)
+    return _warp_through(np.interp(special.ndtr(_MATCHED), mass / mass[-1], points))
+
+
+def warp_of_draws(draws: Floats) -> Floats:
+    return _warp_through(np.quantile(draws, special.ndtr(_MATCHED)))
+
+
+def _warp_through(quantiles: Floats) -> Floats:
     least_slope = _LEAST_LINEAR_SHARE * (quantiles[7] - quantiles[3]) / (_MATCHED[7] - _MATCHED[3])
     # An error counts by how far it moves w.
     weights = 1 / np.gradient(quantiles)

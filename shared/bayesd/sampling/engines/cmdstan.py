@@ -7,7 +7,8 @@ import json
 import os
 import re
 import signal
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -91,24 +92,39 @@ class Compiled(Engine):
         return finish(table[:, : len(STATISTICS)], table[:, len(header) - len(self.columns) :])
 
     def _command(self, run: ChainRun, chain: int, radius: float, output: Path) -> list[str | Path]:
-        tuning, trusted = run.tuning, self._launcher.trusted
-        sampling = f"num_warmup={tuning.warmup} num_samples={run.draws * tuning.thin} thin={tuning.thin}"
-        if tuning.warmup:
-            metric = "diag_e" if tuning.adapt_metric else "unit_e"
-            sampling += f" algorithm=hmc engine=nuts max_depth={tuning.max_treedepth} metric={metric}"
-            sampling += f"{' stepsize=0.5' * trusted} adapt delta={tuning.adapt_delta}"
-            if trusted:  # the posterior is close to standard normal, so the first window can be short
-                window = tuning.warmup // 5
-                sampling += f" init_buffer={tuning.warmup // 8} window={window} term_buffer={window}"
+        tuning, start = run.tuning, run.start
+        sampling = (
+            f"num_warmup={tuning.warmup} num_samples={run.draws * tuning.thin} thin={tuning.thin}".split()
+        )
+        if run.iterations:
+            metric = "diag_e" if tuning.adapt_metric or start.variances is not None else "unit_e"
+            sampling += f"adapt engaged={int(tuning.warmup > 0)} delta={tuning.adapt_delta}".split()
+            sampling += f"algorithm=hmc engine=nuts max_depth={run.treedepth} metric={metric}".split()
+            sampling += [f"stepsize={start.step_size}"]
+            if start.variances is not None:
+                sampling += [f"metric_file={_written(output, 'metric', {'inv_metric': start.variances})}"]
         else:
-            sampling += " algorithm=fixed_param adapt engaged=0"
+            sampling += ["algorithm=fixed_param", "adapt", "engaged=0"]
+        init = (
+            radius if start.points is None else _written(output, "init", self._by_name(start.points[chain]))
+        )
         return [
             self._executable,
-            *f"id={run.first_stream + chain} random seed={run.seed} init={radius}".split(),
-            *("data", f"file={self._data}", "output", f"file={output}"),
-            *(f"refresh={run.refresh}", f"sig_figs={_FIGURES if trusted else _USERS_FIGURES}"),
-            *f"method=sample {sampling}".split(),
+            *(f"id={run.first_stream + chain}", "random", f"seed={run.seed}", f"init={init}"),
+            *("data", f"file={self._data}", "output", f"file={output}", f"refresh={run.refresh}"),
+            f"sig_figs={_FIGURES if self._launcher.trusted else _USERS_FIGURES}",
+            *("method=sample", *sampling),
         ]
+
+    def _by_name(self, point: Floats) -> dict[str, Floats]:
+        sizes = Counter(column.partition(".")[0] for column in self.columns)
+        return dict(zip(sizes, np.split(point, np.cumsum(list(sizes.values()))[:-1]), strict=True))
+
+
+def _written(output: Path, kind: str, vectors: Mapping[str, Floats]) -> Path:
+    path = output.with_suffix(f".{kind}.json")
+    path.write_text(json.dumps({name: each.tolist() for name, each in vectors.items()}))
+    return path
 
 
 def _read(path: Path, count: int) -> tuple[list[str], Floats]:

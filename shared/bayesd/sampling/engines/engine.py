@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from bayesd.arrays import Floats
 from bayesd.errors import SamplingError, SetupError
 from bayesd.sampling.progress import Progress, Stopped
+from bayesd.sampling.sample import Sample
 from bayesd.sampling.settings import EngineName, Tuning
 from bayesd.toolchain.processes import Child, start_child
 
@@ -55,6 +56,19 @@ class Resources:
     stop: threading.Event
     engine: EngineName = "interpreter"
     """For a fit that names none."""
+    on_unconverged: Callable[[Sample], None] = lambda _: None
+    """Is given a whole run that fell short, in case the fit is stopped before it has a better one."""
+
+
+@dataclass(frozen=True)
+class ChainStart:
+    """What the chains are told, where Stan would guess. With no warm-up, they keep to it."""
+
+    step_size: float = 1
+    variances: Floats | None = None
+    """The diagonal of the inverse metric."""
+    points: Floats | None = None
+    """(chains, parameters), for a program that has run before and has only unbounded vectors."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +80,11 @@ class ChainRun:
     draws: int
     """Of each chain, after thinning."""
     tuning: Tuning
+    start: ChainStart = ChainStart()
+
+    @property
+    def treedepth(self) -> int:
+        return self.tuning.treedepth or self.tuning.max_treedepth
 
     @property
     def iterations(self) -> int:
@@ -83,7 +102,12 @@ class Launcher:
     trusted: ClassVar[bool] = True
 
     def start(
-        self, command: Sequence[str | Path], readable: Sequence[Path], chains: int, **options: Any
+        self,
+        engine: EngineName,
+        command: Sequence[str | Path],
+        readable: Sequence[Path],
+        chains: int,
+        **options: Any,
     ) -> Child:
         """A process that reads no more than `readable` and its scratch directory, and runs so many chains.
 
@@ -185,7 +209,9 @@ class Engine(ABC):
             if self._abandoned:
                 raise Stopped
             output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "errors": "replace"}
-            self._children.append(self._launcher.start(command, readable, chains, **output, **options))
+            self._children.append(
+                self._launcher.start(self.name, command, readable, chains, **output, **options)
+            )
             return self._children[-1]
 
     def _follow(self, lines: Iterable[str], chain: int = 0) -> str:

@@ -84,7 +84,7 @@ class Process:
 
 
 _idle: list[Process] = []
-"""Starting takes longer than a small fit, so one process serves bayesd's own programs in turn."""
+"""Starting takes longer than a small fit, so a process serves bayesd's own programs in turn."""
 
 
 class Interpreted(Engine):
@@ -115,7 +115,7 @@ class Interpreted(Engine):
 
     def close(self) -> None:
         process = self._process
-        if self._launcher.trusted and not self._abandoned and not _idle and process.child.poll() is None:
+        if self._launcher.trusted and not self._abandoned and process.child.poll() is None:
             process.ask("unload")
             failed, _ = process.reply(iter(process.child.stdout or ()), "".join)
             if not failed and psutil.Process(process.child.pid).memory_info().rss < _MOST_IDLE_BYTES:
@@ -124,7 +124,7 @@ class Interpreted(Engine):
         process.stop()
 
     def _sample(self, run: ChainRun, finish: Finish[Result], report: Callable[[], None]) -> list[Result]:
-        tuning, directory = run.tuning, self._data.parent
+        tuning, start, directory = run.tuning, run.start, self._data.parent
         # stanli numbers its streams from 1 in every run, so a later run takes another seed.
         later = np.random.SeedSequence([run.seed, run.first_stream]).generate_state(1)[0]
         options = {
@@ -135,12 +135,14 @@ class Interpreted(Engine):
             "samples": run.draws * tuning.thin,
             "thin": tuning.thin,
             "delta": tuning.adapt_delta,
-            "max_depth": tuning.max_treedepth,
-            "metric": "diag_e" if tuning.adapt_metric else "unit_e",
-            "step_size": 0.5 if self._launcher.trusted else 1,
+            "max_depth": run.treedepth,
+            "metric": "diag_e" if tuning.adapt_metric or start.variances is not None else "unit_e",
+            "step_size": start.step_size,
             "adapt_engaged": tuning.warmup > 0,
             "refresh": run.refresh,
         }
+        given = {"inv_metric": start.variances, "inits": start.points}
+        np.savez(directory / "start.npz", **{name: each for name, each in given.items() if each is not None})
         for radius in STARTING_RADII:
             status, printed = self._ask("sample", report, directory=directory, init_radius=radius, **options)
             if not NO_START.search(printed):

@@ -37,7 +37,8 @@ def serve(descriptor: int) -> None:
         np.save(points, list(map(at, np.load(points))))
 
     def sample(directory: str, **options: Any) -> None:
-        fit = loaded[0].sample(**options)
+        with np.load(Path(directory, "start.npz")) as start:
+            fit = loaded[0].sample(**options, **start)
         dotted = (re.sub(r"[\[,]", ".", name).replace("]", "") for name in fit.names)
         Path(directory, "columns.txt").write_text(" ".join(dotted))
         np.save(Path(directory, "statistics.npy"), fit.sampler_stats)

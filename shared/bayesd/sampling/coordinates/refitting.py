@@ -1,0 +1,43 @@
+"""Fitting the change of variables again, to draws. Even a poor run knows more than a normal approximation."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayesd.arrays import Floats
+from bayesd.sampling.coordinates.transport import Transport
+from bayesd.sampling.coordinates.warps import unwarp, warp_of_draws
+
+
+@np.errstate(all="ignore")
+def refitted(transport: Transport, z: Floats) -> Transport:
+    """With the scalars' map matched to their z, (draws, scalars). As it was, if they hardly moved."""
+    n_hyper = transport.scalars.n_hyper
+    try:
+        hyper, coefficients = np.split(transport.scalars_of(z)[0], [n_hyper], axis=1)
+        warps = np.reshape([warp_of_draws(each) for each in hyper.T], (-1, 5)).T
+        found = replace(transport, warps=warps, hyper_root=_root(unwarp(warps, hyper)))
+        # Weighted by the spread, so that the draws with the largest SDs do not decide the regression.
+        spread = transport.scalars_of(z)[2]
+        weights = 1 / np.sqrt(np.mean(spread**2, axis=1, keepdims=True)) if spread.size else 1
+        design = np.column_stack([np.ones(len(z)), hyper])
+        solution = np.linalg.lstsq(weights * design, weights * coefficients)[0]
+        noise = np.linalg.solve(transport.coefficient_root, (coefficients - design @ solution).T).T / spread
+        found = replace(
+            found, drift=solution[1:].T, coefficient_root=transport.coefficient_root @ _root(noise)
+        )
+        usable = np.isfinite(found.forward(np.zeros((1, found.size))).log_jacobian).all()
+    except np.linalg.LinAlgError:
+        usable = False
+    return found if usable else transport
+
+
+def _root(draws: Floats) -> Floats:
+    """Of their covariance, with the correlations shrunk by the share that would be noise."""
+    centred = draws - draws.mean(axis=0)
+    covariance = centred.T @ centred / len(draws)
+    shrinkage = min(1, (draws.shape[1] / len(draws)) ** 2 * 100)
+    return np.asarray(
+        np.linalg.cholesky((1 - shrinkage) * covariance + shrinkage * np.diag(np.diag(covariance))),
+        np.float64,
+    )
