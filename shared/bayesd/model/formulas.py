@@ -14,6 +14,7 @@ from bayesd.model.response.encoding import family_of
 from bayesd.model.response.formula import LeftFormula, read_left_side
 from bayesd.model.spec import MAX_RESPONSES, ModelSpec, ResponseSpec
 from bayesd.model.statements import NonlinearFormula, read_nonlinear, read_statements
+from bayesd.terms.autocorrelation import AutocorrelationFormula, only_one
 from bayesd.terms.right_side import RightSide, read_right_side
 
 
@@ -27,6 +28,7 @@ class ResponseFormulas:
     nlpars: Mapping[str, RightSide]  # the parameters of those that have linear formulas
     places: Mapping[str, Place]  # of the names of the family's parameters in `formulas`
     constants: Mapping[str, float]
+    autocorrelation: AutocorrelationFormula | None
 
     @property
     def right_sides(self) -> tuple[RightSide, ...]:
@@ -44,6 +46,7 @@ class Formulas:
         """What a row must have a value for."""
         for response in self.responses:
             yield from response.left.required
+            yield from response.autocorrelation.expressions if response.autocorrelation else ()
             for formula in response.nonlinear.values():
                 yield from formula.covariates.values()
             for right in response.right_sides:
@@ -124,8 +127,14 @@ def _read_responses(spec: ResponseSpec, dot: Sequence[str]) -> list[ResponseForm
     others = {name: right for name, right in stated.linear.items() if name not in nlpars}
     linear = {name: right for name, right in stated.linear.items() if name in nlpars}
     nonlinear = read_nonlinear(written, nlpars)
+    autocorrelation = only_one(
+        [*(mean.autocorrelations if mean else ()), *stated.autocorrelations],
+        [each for right in stated.linear.values() for each in right.autocorrelations],
+    )
     return [
-        ResponseFormulas(spec, left, mean, others, nonlinear, linear, places, stated.constants)
+        ResponseFormulas(
+            spec, left, mean, others, nonlinear, linear, places, stated.constants, autocorrelation
+        )
         for left in lefts
     ]
 

@@ -41,6 +41,19 @@ class Frame:
     groups: tuple[GroupRows, ...]  # one for each group term of the plan
     observed: tuple[Observed, ...]  # one for each response
     covariates: Mapping[str, Floats] = field(default_factory=dict)  # of non-linear formulas: (rows,)
+    earlier: "Frame | None" = None  # rows of the fit whose series these continue
+
+    @property
+    def has_series(self) -> bool:
+        """Whether rows depend on one another."""
+        return any(each.series is not None for each in self.observed)
+
+    def independent(self) -> "Frame":
+        """The same rows, each by itself."""
+        if not self.has_series:
+            return self
+        observed = tuple(replace(each, series=None, step=None) for each in self.observed)
+        return replace(self, observed=observed, earlier=None)
 
     def take(self, rows: Rows) -> "Frame":
         chosen = np.arange(*rows.indices(self.size)) if isinstance(rows, slice) else rows

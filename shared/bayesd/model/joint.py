@@ -1,6 +1,11 @@
-"""What lies between a model's linear predictors and its responses' densities."""
+"""What lies between a model's linear predictors and its responses' densities.
+
+A joint density is a product of densities, each of one response in one row given what comes before it: the
+earlier rows of its series, and the earlier responses of its row. All else may take rows to be independent.
+"""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -8,10 +13,11 @@ import numpy as np
 from bayesd.arrays import Floats
 from bayesd.expr.arithmetic import calculate
 from bayesd.expr.parser import parse
+from bayesd.model.autocorrelation.residuals import in_parts
 from bayesd.model.frame import Frame
 from bayesd.model.plan import Plan
 from bayesd.model.response.likelihood import Likelihood
-from bayesd.model.response.rescor import conditioning, observed_name
+from bayesd.model.response.rescor import conditioning, observed_name, root_names
 
 
 def with_nonlinear(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> dict[str, Floats]:
@@ -22,8 +28,24 @@ def with_nonlinear(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> dic
     return known
 
 
+def correlation_parameters(plan: Plan) -> list[str]:
+    """The scalars that `conditioned` reads beside the families' own."""
+    roots = root_names(plan.responses) if plan.rescor else []
+    return [*roots, *(name for term in plan.autocorrelations for name in term.parameter_names)]
+
+
+def given_past(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> dict[str, Floats]:
+    """The parameters that the earlier rows of a series change."""
+    found: dict[str, Floats] = {}
+    for response, observed in zip(plan.responses, frame.observed, strict=True):
+        if observed.layout:
+            found |= in_parts(lambda residuals, _: residuals.given_past(), response, observed, dpars)
+    return found
+
+
 def conditioned(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> Mapping[str, Floats]:
-    """With correlated residuals, the parameters of each response given the values of those before it."""
+    """With correlated residuals, the parameters of each response in each row, given what comes before."""
+    dpars = {**dpars, **given_past(plan, frame, dpars)} if frame.has_series else dpars
     if not plan.rescor:
         return dpars
     known = dict(dpars)
@@ -43,3 +65,15 @@ def log_likelihood(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> Flo
     """Of all responses together, (draws, rows). `dpars` have been through `with_nonlinear`."""
     given = conditioned(plan, frame, dpars)
     return reduce(np.add, (each.log_density(given) for each in likelihoods_of(plan, frame)))
+
+
+def simulate(plan: Plan, frame: Frame, dpars: Mapping[str, Floats], rng: np.random.Generator) -> list[Floats]:
+    """New values of each response in independent rows, (draws, rows), each given the responses before it."""
+    observed = [replace(each, y=np.zeros(each.size)) for each in frame.observed]
+    simulated = []
+    for position, likelihood in enumerate(likelihoods_of(plan, frame)):
+        simulated.append(
+            likelihood.simulate(conditioned(plan, replace(frame, observed=tuple(observed)), dpars), rng)
+        )
+        observed[position] = replace(observed[position], y=simulated[-1])
+    return simulated

@@ -10,6 +10,7 @@ from bayesd.data.table import Numeric, Table
 from bayesd.design.matrix import check_size, model_matrix, offset_of
 from bayesd.design.rows import ModelRows
 from bayesd.expr.parser import parse
+from bayesd.model.autocorrelation.learning import with_series
 from bayesd.model.formulas import read_formulas, read_left_sides
 from bayesd.model.frame import Frame, GroupRows
 from bayesd.model.plan import Plan
@@ -41,6 +42,7 @@ def frame_for(
 
     `groups` chooses the group terms: all, none, those of a formula such as `(1 | g)`, or those of the groups
     that it names. With `new_levels`, a group's label may be unknown or missing, and its column absent.
+    Rows form series only with their `response`.
     """
     if new_levels:
         inputs = {name for term in plan.groups for factor in term.factors for name in factor.inputs}
@@ -51,6 +53,8 @@ def frame_for(
         observe(learned, evaluate_left_side(left, rows, with_y=response))
         for learned, left in zip(plan.responses, read_left_sides(plan.spec), strict=True)
     )
+    if response:
+        observed = tuple(with_series(*pair, rows) for pair in zip(plan.responses, observed, strict=True))
     frame = build_frame(
         plan.predictors, plan.groups, plan.nonlinear, observed, rows, chosen_effects(plan.group_terms, groups)
     )

@@ -12,6 +12,7 @@ from bayesd.model.predictors.predictors import GroupTerm, Predictor
 from bayesd.model.response.response import Response
 from bayesd.model.spec import ModelSpec
 from bayesd.records import Record
+from bayesd.terms.autocorrelation import Autocorrelation
 from bayesd.terms.nonlinear import Nonlinear
 from bayesd.terms.special import SpecialTerm
 
@@ -71,6 +72,10 @@ class Plan(Record):
     def group_terms(self) -> tuple[GroupTerm, ...]:
         """Those that the formulas call so. They come first among `groups`, before the blocks of smooths."""
         return tuple(term for term in self.groups if not term.smooth)
+
+    @property
+    def autocorrelations(self) -> list[Autocorrelation]:
+        return [each.autocorrelation for each in self.responses if each.autocorrelation]
 
     @property
     def special_terms(self) -> list[SpecialTerm]:

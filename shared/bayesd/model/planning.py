@@ -10,6 +10,12 @@ from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError
 from bayesd.expr.scope import derivation_order
 from bayesd.expr.tree import deparse
+from bayesd.model.autocorrelation.learning import (
+    check_together,
+    learn_autocorrelation,
+    timing_notes,
+    with_series,
+)
 from bayesd.model.checks import check_contrast_names, check_knot_names, notes_on, refuse_collinear
 from bayesd.model.formulas import Formulas, ResponseFormulas, read_formulas
 from bayesd.model.frame import Frame
@@ -66,8 +72,11 @@ def plan_model(
         ]
         if each.mean and each.mean.category_specific:
             response = response.model_copy(update={"category_specific": True})
+        if each.autocorrelation:
+            term = learn_autocorrelation(each.autocorrelation, response, rows)
+            response = response.model_copy(update={"autocorrelation": term})
         responses.append(response)
-        observed.append(observe(response, left))
+        observed.append(with_series(response, observe(response, left), rows))
         for target, right in _targets(each, response):
             predictors += learner.predictors(target, right, response)
             written += [(target, group) for group in right.groups]
@@ -75,6 +84,7 @@ def plan_model(
     groups = learn_groups(written, predictors, rows, spec.contrasts)
     frame = build_frame(predictors, groups, nonlinear, tuple(observed), rows)
     rescor = has_rescor(spec.rescor, responses)
+    check_together(responses, rescor)
     parameters = name_parameters(spec, responses, observed, predictors, groups, frame.offsets, rescor)
     plan = Plan(
         spec=spec,
@@ -87,7 +97,10 @@ def plan_model(
         inputs=describe_inputs(formulas, rows),
         learned=rows.scope.learned,
         rows=account,
-        notes=notes_on(formulas, rows, predictors, parameters, spec.contrasts),
+        notes=(
+            *notes_on(formulas, rows, predictors, parameters, spec.contrasts),
+            *timing_notes(responses, rows),
+        ),
     )
     check_contrast_names(plan, [*table.columns, *spec.derived])
     check_knot_names(plan)

@@ -11,6 +11,7 @@ from bayesd.expr.arguments import bind, flag, word
 from bayesd.expr.arithmetic import constant_number
 from bayesd.expr.parser import parse
 from bayesd.expr.tree import Binary, Call, Name, Node, names_in, operands
+from bayesd.terms.autocorrelation import AutocorrelationFormula, read_acformula
 from bayesd.terms.nonlinear import separate
 from bayesd.terms.right_side import RightSide, read_right_side
 
@@ -32,11 +33,16 @@ class Statements:
     nonlinear: dict[str, Node]
     constants: dict[str, float]
     places: dict[str, Place]  # of the names
+    autocorrelations: list[AutocorrelationFormula]  # those of acformula(), which are of the mean
 
 
 def read_statements(texts: Sequence[str], dot: Sequence[str]) -> Statements:
-    found = Statements({}, {}, {}, {})
+    found = Statements({}, {}, {}, {}, [])
     for text in texts:
+        if isinstance(call := parse(text), Call) and call.function == "acformula":
+            refuse_unsupported(call)
+            found.autocorrelations.extend(read_acformula(call))
+            continue
         for name, statement, kind, options in _statements(text):
             if name.name in found.places:
                 raise InputError("repeated_formula", f"'{name.name}' is defined twice.", place=name.place)

@@ -15,20 +15,21 @@ from bayesd.data.table import Table
 from bayesd.errors import InputError, suggest
 from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame, GroupRows
-from bayesd.model.joint import conditioned, log_likelihood, with_nonlinear
+from bayesd.model.joint import correlation_parameters, log_likelihood, simulate, with_nonlinear
 from bayesd.model.model_matrices import frame_for, used_rows
 from bayesd.model.plan import Plan
 from bayesd.model.predictors.predictors import GroupTerm
 from bayesd.model.response.likelihood import Likelihood
-from bayesd.model.response.rescor import root_names
 from bayesd.model.response.response import Observed, Response
 from bayesd.posterior.new_levels import NewLevels
 from bayesd.posterior.sampled import SampledFit
+from bayesd.posterior.series import FrameSeries, Neighbourhood
 from bayesd.sampling.sample import Sample
 
 CELLS_AT_ONCE = 2**18
 """Draws times rows in a block. Larger blocks fall out of the processor's cache, and are slower."""
 
+_CELLS_IN_SERIES = 2**20  # a block is larger where it must work out other rows too
 _MOST_THREADS = 8  # more would only wait for Python's global lock
 
 Value = TypeVar("Value")
@@ -36,12 +37,13 @@ Value = TypeVar("Value")
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Some consecutive rows of a frame, under every draw."""
+    """Some consecutive rows of a frame, under every draw. Rows of a series are given its other rows."""
 
     plan: Plan
     rows: slice
     frame: Frame
     dpars: Mapping[str, Floats]  # (draws, rows) with a predictor, or else (draws, 1)
+    neighbourhood: Neighbourhood | None = None
 
     def generator(self, seed: int) -> np.random.Generator:
         """A block has random numbers of its own, so that the order of the work does not matter."""
@@ -50,19 +52,18 @@ class Block:
     def likelihood(self, response: Response) -> Likelihood:
         return Likelihood(response, self.frame.observed[self.plan.responses.index(response)])
 
-    def log_likelihood(self) -> Floats:
-        """Of each row, over all responses: (draws, rows)."""
-        return log_likelihood(self.plan, self.frame, self.dpars)
+    def conditioned(self, *, joint: bool = False) -> Mapping[str, Floats]:
+        """The dpars of `log_likelihood`."""
+        return self.neighbourhood.conditioned(on_past=joint) if self.neighbourhood else self.dpars
+
+    def log_likelihood(self, *, joint: bool = False) -> Floats:
+        """Of each row, over all responses: (draws, rows). In series, it sums to the `joint` if asked."""
+        return log_likelihood(self.plan, self.frame, self.conditioned(joint=joint))
 
     def simulate(self, rng: np.random.Generator) -> list[Floats]:
         """New values of each response, (draws, rows). With correlated residuals, each given those before."""
-        observed = [replace(each, y=np.zeros(each.size)) for each in self.frame.observed]
-        simulated = []
-        for position, response in enumerate(self.plan.responses):
-            given = conditioned(self.plan, replace(self.frame, observed=tuple(observed)), self.dpars)
-            simulated.append(self.likelihood(response).simulate(given, rng))
-            observed[position] = replace(observed[position], y=simulated[-1])
-        return simulated
+        plain = simulate(self.plan, self.frame, self.dpars, rng)
+        return self.neighbourhood.simulate(plain, rng) if self.neighbourhood else plain
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,23 +128,30 @@ class Fit(SampledFit):
     def blocks(self, frame: Frame | None = None, new_levels: NewLevels | None = None) -> Iterator[Block]:
         """The rows of `frame`, or of the fit, a few at a time, so that memory never holds draws × rows."""
         frame = frame or self.frame
-        return (self._block(frame, rows, new_levels) for rows in self._stretches(frame))
+        return map(self._block_of(frame, new_levels), self._stretches(frame))
 
     def map_blocks(
-        self, work: Callable[[Block], Value], frame: Frame | None = None, new_levels: NewLevels | None = None
+        self,
+        work: Callable[[Block], Value],
+        frame: Frame | None = None,
+        new_levels: NewLevels | None = None,
+        *,
+        whole_series: bool = False,
     ) -> Iterator[Value]:
         """What `work` makes of each block, in order. Results may pile up, so they should be small.
 
-        The blocks are shared among threads, which run at once while NumPy works.
+        The blocks are shared among threads, which run at once while NumPy works. A series is simulated as one
+        only within a block, so `whole_series` keeps a frame of series in one.
         """
         whole = frame or self.frame
-        stretches = self._stretches(whole)
+        stretches, block_of = self._stretches(whole), self._block_of(whole, new_levels)
+        stretches = [slice(0, whole.size)] if whole_series and whole.has_series else stretches
         if (threads := min(self.cores, _MOST_THREADS, len(stretches) // 2)) < 2:
-            yield from (work(self._block(whole, rows, new_levels)) for rows in stretches)
+            yield from (work(block_of(rows)) for rows in stretches)
             return
         pool = ThreadPoolExecutor(threads)
         try:
-            for found in pool.map(lambda rows: work(self._block(whole, rows, new_levels)), stretches):
+            for found in pool.map(lambda rows: work(block_of(rows)), stretches):
                 expect()  # the pool's threads know of no budget
                 yield found
         finally:
@@ -162,20 +170,27 @@ class Fit(SampledFit):
                 for name, part in _group_parts(term, member, effects):
                     sums[name] += part
         scalars = (name for each in self.plan.responses for name in each.dpars if name in self.values)
-        roots = root_names(self.plan.responses) if self.plan.rescor else []
-        dpars = {name: self.values[name][:, None] for name in (*scalars, *roots)}
+        dpars = {name: self.values[name][:, None] for name in (*scalars, *correlation_parameters(self.plan))}
         return with_nonlinear(self.plan, frame, dpars | {name: total.T for name, total in sums.items()})
 
     def _stretches(self, frame: Frame) -> list[slice]:
         width = max(1, *(len(each.categories) for each in self.plan.responses))
         expect_cells(self.size * frame.size * width)
-        step = max(1, CELLS_AT_ONCE // (self.size * width))
+        step = max(1, (_CELLS_IN_SERIES if frame.has_series else CELLS_AT_ONCE) // (self.size * width))
         return [slice(start, min(start + step, frame.size)) for start in range(0, frame.size, step)]
 
-    def _block(self, frame: Frame, rows: slice, new_levels: NewLevels | None) -> Block:
-        expect()
-        part = frame.take(rows)
-        return Block(self.plan, rows, part, self.dpars(part, new_levels))
+    def _block_of(self, frame: Frame, new_levels: NewLevels | None) -> Callable[[slice], Block]:
+        series = FrameSeries(self.plan, frame, self.values) if frame.has_series else None
+
+        def block(rows: slice) -> Block:
+            expect()
+            part = frame.take(rows).independent()
+            if not series:
+                return Block(self.plan, rows, part, self.dpars(part, new_levels))
+            around = series.around(rows, lambda needed: self.dpars(needed, new_levels))
+            return Block(self.plan, rows, part, around.expected, around)
+
+        return block
 
     @cached_property
     def _coefficients(self) -> dict[str, Floats]:

@@ -88,3 +88,17 @@ def _r2d2(
 
 def _positive(name: str, kind: str, *arguments: float) -> Sampled:
     return Sampled(name=name, prior=Prior(kind=kind, arguments=arguments), lower=0)
+
+
+def share_names(stem: str, size: int) -> tuple[str, ...]:
+    """The partial correlations of a correlation matrix, moved to lie from 0 to 1."""
+    return tuple(f"{stem}_share[{row + 1},{column + 1}]" for row in range(size) for column in range(row))
+
+
+def partial_shares(stem: str, size: int, eta: float) -> list[Sampled]:
+    """Under LKJ(eta) they are independent and beta (Lewandowski, Kurowicka and Joe, 2009)."""
+    shapes = [eta + (size - 2 - column) / 2 for row in range(size) for column in range(row)]
+    return [
+        Sampled(name=name, prior=Prior(kind="beta", arguments=(shape, shape)), lower=0, upper=1)
+        for name, shape in zip(share_names(stem, size), shapes, strict=True)
+    ]

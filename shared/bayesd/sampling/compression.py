@@ -16,6 +16,7 @@ from bayesd.sampling.coordinates.transport import Transport
 _WORTHWHILE = 0.6  # the share of rows kept, above which weighting them costs more than it saves
 _RANK_TOLERANCE = 1e-11
 _ROW_COST = 10  # of one term in one row, in entries of a dense product
+_MOST_IN_WINDOWS = 2**25
 _NUMBERS_AT_ONCE = 2**19  # of a design, so that it is rotated within the cache
 
 
@@ -37,6 +38,8 @@ def distinct_rows(columns: Sequence[Floats | Ints], size: int) -> tuple[Ints, In
 def compress(plan: Plan, frame: Frame) -> Frame:
     if plan.prior_only:
         return frame.take(slice(1))
+    if frame.has_series:
+        return _sufficient_windows(plan, frame) or frame
     if is_least_squares(plan, frame):
         return _sufficient_rows(frame, frame.matrices["mu"]) or frame
     return _merged_rows(frame) if len(plan.responses) == 1 else frame
@@ -89,6 +92,7 @@ def is_least_squares(plan: Plan, frame: Frame) -> bool:
         {predictor.dpar_name for predictor in plan.predictors} == {"mu"}
         and (response.family, response.link) == ("gaussian", "identity")
         and set(response.additions) <= {"weights"}
+        and not frame.has_series
         and not any(group.others for group in frame.groups)
     )
 
@@ -151,6 +155,59 @@ def _sufficient_rows(frame: Frame, design: Matrix) -> Frame | None:
             for group, start, stop in zip(frame.groups, edges, edges[1:], strict=False)
         ),
         observed=(Observed(size, y=rows[:, -1], weights=np.r_[np.ones(size - 1), spare]),),
+    )
+
+
+def _sufficient_windows(plan: Plan, frame: Frame) -> Frame | None:
+    """A gaussian autoregression, as a few series in which only the last row counts.
+
+    A row's innovation is linear in its window: itself and the rows just before it. So windows can be rotated
+    as the rows of least squares are.
+    """
+    term, (observed, *_) = plan.responses[0].autocorrelation, frame.observed
+    if not term or term.cov or term.q or not is_least_squares(plan, frame.independent()):
+        return None
+    series, size = observed.layout, term.p + 1
+    assert series
+    assert observed.y is not None
+    matrix, y = frame.matrices["mu"], observed.y - frame.offsets.get("mu", 0.0)
+    if (
+        size**2 * (matrix.shape[1] + 1) > _WORTHWHILE * frame.size
+        or frame.size * size * (matrix.shape[1] + 1) > _MOST_IN_WINDOWS
+    ):
+        return None
+    design, groups = [], []
+    for lag in reversed(range(size)):
+        within = (series.positions >= lag)[:, None]
+        rows = series.order[np.arange(frame.size) - lag * within[:, 0]]
+        design += [matrix[rows] * within, y[rows, None] * within]
+        groups += [GroupRows(each.index[rows], each.values[rows] * within) for each in frame.groups]
+    last = observed.take(series.order)
+    wide = Frame(
+        frame.size, {}, {}, tuple(groups), (Observed(frame.size, design[-1][:, 0], weights=last.weights),)
+    )
+    few = _sufficient_rows(wide, np.hstack(design[:-1]))
+    if few is None or (count := size * few.size) > _WORTHWHILE * frame.size:
+        return None
+    (kept,) = few.observed
+    assert kept.y is not None
+    columns = np.column_stack([few.matrices["mu"], kept.y]).reshape(count, -1)
+    weights = np.zeros((few.size, size))
+    weights[:, -1] = kept.weights
+    members, steps = np.divmod(np.arange(count), size)
+    by_lag = [few.groups[at :: len(frame.groups)] for at in range(len(frame.groups))]
+    return Frame(
+        size=count,
+        matrices={"mu": columns[:, :-1]},
+        offsets={},
+        groups=tuple(
+            GroupRows(
+                np.stack([each.index for each in lags], axis=1).ravel(),
+                np.stack([each.values for each in lags], axis=1).reshape(count, -1),
+            )
+            for lags in by_lag
+        ),
+        observed=(Observed(count, columns[:, -1], weights=weights.ravel(), series=members, step=steps),),
     )
 
 

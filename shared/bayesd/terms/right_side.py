@@ -8,6 +8,7 @@ from bayesd.design.linear import Linear, is_bar, linear_of, refuse_unsupported
 from bayesd.errors import InputError, Place
 from bayesd.expr.arguments import bind
 from bayesd.expr.tree import Binary, Call, Node, Number
+from bayesd.terms.autocorrelation import AutocorrelationFormula, is_autocorrelation, read_autocorrelation
 from bayesd.terms.groups import GroupFormula, read_group_term
 from bayesd.terms.registry import KINDS
 from bayesd.terms.special import Product, SpecialFormula, SpecialTerm
@@ -20,6 +21,7 @@ class RightSide:
     special: tuple[SpecialFormula, ...]
     groups: tuple[GroupFormula, ...]
     place: Place
+    autocorrelations: tuple[AutocorrelationFormula, ...] = ()
     center: bool | None = None  # by default all formulas are centred but those of non-linear parameters
     decomposed: bool = False
 
@@ -59,12 +61,15 @@ def read_right_side(right: Node, dot: Sequence[str] | None = None) -> RightSide:
     special: dict[type[SpecialTerm], list[Product]] = {kind: [] for kind in KINDS.values()}
     offsets: list[Node] = []
     groups: list[GroupFormula] = []
+    autocorrelations: list[AutocorrelationFormula] = []
     for term in written.terms:
         match nodes := written.nodes(term):
             case [Binary() as bar] if is_bar(bar):
                 groups += read_group_term(bar)
             case [Call(function="offset") as call]:
                 offsets.append(bind(call, ("object",))["object"])
+            case [Call() as call] if is_autocorrelation(call):
+                autocorrelations.append(read_autocorrelation(call))
             case [Call(function="cs") as call]:
                 inner = expand(bind(call, ("expr",))["expr"])
                 specific += map(inner.nodes, inner.terms)
@@ -76,4 +81,5 @@ def read_right_side(right: Node, dot: Sequence[str] | None = None) -> RightSide:
         special=tuple(formula for kind, own in special.items() if own for formula in kind.read(own)),
         groups=tuple(groups),
         place=right.place,
+        autocorrelations=tuple(autocorrelations),
     )

@@ -68,6 +68,8 @@ def intercept_name(predictor: Predictor) -> str:
 def derive(plan: "Plan", values: Mapping[str, Floats]) -> dict[str, Floats]:
     """The sampled values, with all that follow from them, such as the intercepts of the uncentred columns."""
     values = derived = define(plan.parameters.definitions, values)
+    for term in plan.autocorrelations:
+        derived |= term.derived(values)
     by_dpar = {predictor.dpar_name: predictor for predictor in plan.predictors}
     for predictor in filter(has_intercept, plan.predictors):
         derived[intercept_name(predictor)] = values[predictor.coefficients[0]] - center_shift(

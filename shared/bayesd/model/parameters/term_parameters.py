@@ -27,6 +27,8 @@ def term_parameters(
     for predictor in predictors:
         for term in predictor.special:
             yield from term.parameters(predictor)
+    for response in responses:
+        yield from response.autocorrelation.slots() if response.autocorrelation else ()
     for name, group in {term.df: term.group for term in groups if term.df}.items():
         yield _degrees_slot(name, Address("df", group=group)), [Reported(name=name, class_="df", group=group)]
     if rescor and responses[0].family == "student":
@@ -46,6 +48,7 @@ def expand_joint(
     priors = {each.name: each.prior for each, _ in assigned}
     parts = [part for predictor in predictors for part in _shrunk(assigned, predictor, responses, rows)]
     parts += [part for own in predictors for term in own.special for part in term.definitions(own, priors)]
+    parts += [(each.autocorrelation.sampled(priors), []) for each in responses if each.autocorrelation]
     if "rescor" in priors:
         parts.append(rescor_parameters(responses, priors["rescor"].arguments[0]))
     if "rescor" in priors and "nu" in priors:

@@ -1,8 +1,7 @@
 """Correlated residuals of several gaussian or student responses.
 
 The joint density is the product of each response's density given those before it, which is of the same
-family. The LKJ prior is that of independent beta priors on the partial correlations of a C-vine (Lewandowski,
-Kurowicka and Joe, 2009).
+family.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,7 +10,7 @@ from bayesd.errors import InputError, LimitError
 from bayesd.expr.definitions import Definition
 from bayesd.expr.tree import backticked
 from bayesd.model.response.response import Response
-from bayesd.priors.prior import Prior
+from bayesd.priors.joint import partial_shares
 from bayesd.priors.sampled import Sampled
 
 MAX_CORRELATED_RESPONSES = 10
@@ -56,14 +55,10 @@ def pair_names(responses: Sequence[Response]) -> dict[tuple[int, int], str]:
 
 def rescor_parameters(responses: Sequence[Response], eta: float) -> tuple[list[Sampled], list[Definition]]:
     """The partial correlations, moved to lie from 0 to 1; and from them the root and the correlations."""
-    sampled, definitions = [], []
+    sampled, definitions = partial_shares("rescor", len(responses), eta), []
+    names = (each.name for each in sampled)
     for row in range(1, len(responses)):
-        shares = {f"s{column}": (f"rescor_share[{row + 1},{column + 1}]",) for column in range(row)}
-        for column, (name,) in enumerate(shares.values()):
-            shape = eta + (len(responses) - 2 - column) / 2
-            sampled.append(
-                Sampled(name=name, prior=Prior(kind="beta", arguments=(shape, shape)), lower=0, upper=1)
-            )
+        shares = {f"s{column}": (next(names),) for column in range(row)}
         for column in range(row + 1):
             factors = [f"2 * sqrt(s{before} * (1 - s{before}))" for before in range(column)]
             expression = " * ".join(factors + [f"(2 * s{column} - 1)"] * (column < row))

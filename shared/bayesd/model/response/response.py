@@ -1,6 +1,7 @@
 """A response: what was learned about it from the data, and its values on a set of rows."""
 
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,6 +12,8 @@ from bayesd.families.family import Family
 from bayesd.families.links import IDENTITY, LINKS, Link
 from bayesd.families.registry import FAMILIES
 from bayesd.records import Record
+from bayesd.stats.series import Series
+from bayesd.terms.autocorrelation import Autocorrelation
 
 LEFT, EXACT, RIGHT, INTERVAL = -1, 0, 1, 2  # brms's codes for censoring
 
@@ -37,6 +40,7 @@ class Response(Record):
     category_specific: bool = False
     additions: tuple[str, ...] = ()
     weight_scale: float = 1.0
+    autocorrelation: Autocorrelation | None = None
 
     @property
     def definition(self) -> Family:
@@ -100,6 +104,12 @@ class Observed:
         None  # the bounds of truncation, both or neither; they are inside, and may be infinite
     )
     upper: Floats | None = None
+    series: Ints | None = None  # where residuals are correlated, each row's series
+    step: Ints | None = None  # and its place in that
+
+    @cached_property
+    def layout(self) -> Series | None:
+        return None if self.series is None or self.step is None else Series.of(self.series, self.step)
 
     def take(self, rows: Ints | Bools | slice) -> Self:
         arrays = {each.name: getattr(self, each.name) for each in fields(self)[1:]}

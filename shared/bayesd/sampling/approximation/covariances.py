@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesd.arrays import Floats, Ints
-from bayesd.sampling.coordinates.correlations import below_diagonal
 from bayesd.sampling.coordinates.matrices import inverse_roots
 from bayesd.sampling.coordinates.scalars import Scalars, TermScalars
 from bayesd.sampling.coordinates.warps import linear_warp, matching_warp, warp_slope
+from bayesd.stats.correlations import below_diagonal
 
 MAX_CLASSES = 8
 _CLASS_TOLERANCE = 0.3  # in the logarithm of a level's precision

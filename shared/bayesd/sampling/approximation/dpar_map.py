@@ -1,5 +1,7 @@
 """The likelihood as a function of one vector: the scalars' values, then the group effects level by level."""
 
+from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, combinations, combinations_with_replacement, product
@@ -9,9 +11,9 @@ from scipy import sparse
 
 from bayesd.arrays import Floats
 from bayesd.model.frame import Frame
-from bayesd.model.joint import conditioned, likelihoods_of, with_nonlinear
+from bayesd.model.joint import conditioned, correlation_parameters, given_past, likelihoods_of, with_nonlinear
 from bayesd.model.plan import Plan
-from bayesd.model.response.rescor import root_names
+from bayesd.sampling.approximation.carrying import with_carried
 from bayesd.sampling.coordinates.scalars import Scalars
 
 _LOCATION_AND_SCALE = {"gaussian", "student", "lognormal", "shifted_lognormal", "hurdle_lognormal"}
@@ -40,7 +42,7 @@ class DparMap:
         self.predicted = list(dict.fromkeys(predictor.dpar_name for predictor in plan.predictors))
         by_row = {*self.predicted, *(each.dpar_name for each in plan.nonlinear)}
         others = [name for each in self.likelihoods for name in each.dpars if name not in by_row]
-        others += root_names(plan.responses) if plan.rescor else []
+        others += correlation_parameters(plan)
         moving = np.count_nonzero(scalars.jacobian(np.zeros(scalars.size)), axis=1)
         self.names = [*self.predicted, *(name for name in others if moving[scalars.value_of[name]])]
         self.scalar_names = others
@@ -87,10 +89,21 @@ class DparMap:
             moved = dict(dpars)
             for name, move in zip(self.names, moves[start : start + chunk].T, strict=True):
                 moved[name] = dpars[name] + move[:, None]
-            given = conditioned(self.plan, self.frame, with_nonlinear(self.plan, self.frame, moved))
+            given = self._conditioned(moved, dpars)
             for likelihood in self.likelihoods:
                 total[start : start + chunk] += likelihood.log_density(given)
         return total
+
+    def around(self, points: list[dict[str, Floats]]) -> "DparMap":
+        """The map that the slopes at these points pass through. In a series, it reaches later rows too."""
+        if not self.frame.has_series:
+            return self
+        center = {name: np.mean([each[name] for each in points], axis=0) for name in points[0]}
+        maps = with_carried(self.plan, self.frame, center, {name: self._map(name) for name in self.names})
+        other = copy(self)
+        other.stacked = sparse.csr_array(sparse.vstack(list(maps.values())))
+        other.transposed = other.stacked.T.tocsr()
+        return other
 
     def spreads(self, variances: list[Floats]) -> list[Floats]:
         """Each linear predictor's SD by row, from each term's covariances, (levels, columns, columns)."""
@@ -176,6 +189,17 @@ class DparMap:
     @cached_property
     def transposed(self) -> sparse.csr_array:
         return self.stacked.T.tocsr()
+
+    def _conditioned(self, moved: dict[str, Floats], dpars: dict[str, Floats]) -> Mapping[str, Floats]:
+        """A move of a linear predictor counts only in its own row, so that the slopes are by row."""
+        plan, frame = self.plan, self.frame
+        given = with_nonlinear(plan, frame, moved)
+        if frame.has_series:
+            past = with_nonlinear(plan, frame, moved | {name: dpars[name] for name in self.predicted})
+            given |= {
+                name: given[name] - past[name] + each for name, each in given_past(plan, frame, past).items()
+            }
+        return conditioned(plan, frame.independent(), given)
 
     def _map(self, dpar: str) -> sparse.csr_array:
         """(rows, vector)."""

@@ -50,7 +50,7 @@ class Screen:
         self.width = scalars.size - scalars.n_covariance
         count = min(frame.size, max(_FEWEST_ROWS, _ROWS_PER_COORDINATE * self.width))
         # At random, since evenly spaced rows would alias the frequency of a periodic mean.
-        self.rows = frame.take(rng.choice(frame.size, count, replace=False))
+        self.rows = frame.independent().take(rng.choice(frame.size, count, replace=False))
         self.dpar_map = DparMap(scalars.plan, self.rows, scalars)
         self.maps = self.dpar_map.stacked[:, : len(scalars.names)].toarray()
         self.units = np.r_[units, np.zeros(len(self.dpar_map.names) - len(units))]

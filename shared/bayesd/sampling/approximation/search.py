@@ -163,13 +163,15 @@ class _Search:
             raise np.linalg.LinAlgError("the data is impossible here")
         jacobian = self.scalars.jacobian(self.coordinates)[:, self.located]
         own_scales = np.abs(jacobian).max(axis=1, initial=0)[self.dpar_map.scalar_positions]
-        slopes = self.dpar_map.slopes(
-            self._points(self.coordinates, self.effects),
+        points = self._points(self.coordinates, self.effects)
+        dpar_map = self.dpar_map.around(points)
+        slopes = dpar_map.slopes(
+            points,
             np.concatenate([self.units, own_scales]),
             second=len(self.dpar_map.names) <= _MOST_DPARS_FOR_CURVATURE,
         )
         n_values = len(jacobian)
-        score = self.dpar_map.transposed @ slopes.scores.ravel()
+        score = dpar_map.transposed @ slopes.scores.ravel()
         slope, prior_precisions, bend = self._prior_slopes(score[:n_values])
         shrinkage = [
             (u @ prior).ravel() for u, prior in zip(self._by_term(self.effects), priors, strict=True)
@@ -186,7 +188,7 @@ class _Search:
             bend[scales] = _SCALES_BEND * np.maximum(bend[scales], _SCALES_BEND)
         held = np.flatnonzero(self.held[self.located])
         gradient[held], jacobian[:, held], bend[held] = 0, 0, 1
-        for information in self._informations(slopes):
+        for information in self._informations(dpar_map, slopes):
             try:
                 return (
                     gradient,
@@ -216,12 +218,12 @@ class _Search:
         curvature = np.maximum(-(ahead + behind) / steps**2, least)
         return slope, curvature, np.maximum(curvature + bounds_bend, 0)
 
-    def _informations(self, slopes: Slopes) -> Iterator[sparse.csr_array]:
+    def _informations(self, dpar_map: DparMap, slopes: Slopes) -> Iterator[sparse.csr_array]:
         """The observed information; then, in case it is not positive, mixtures with the scores' products."""
-        observed = self.dpar_map.observed_information(slopes) if slopes.curvatures else None
+        observed = dpar_map.observed_information(slopes) if slopes.curvatures else None
         if observed is not None:
             yield observed
-        squares = self.dpar_map.score_squares(slopes)
+        squares = dpar_map.score_squares(slopes)
         if observed is not None:
             yield (observed + squares) / 2
         yield squares

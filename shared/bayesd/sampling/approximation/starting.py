@@ -10,6 +10,7 @@ from bayesd.model.frame import Frame
 from bayesd.model.joint import likelihoods_of
 from bayesd.model.parameters.parameters import spacing_names
 from bayesd.model.plan import Plan
+from bayesd.sampling.approximation.carrying import first_lags
 from bayesd.sampling.approximation.dpar_map import DparMap
 from bayesd.sampling.coordinates.scalars import Scalars
 
@@ -38,9 +39,9 @@ def starting_point(
     constants: dict[str, float] = {}
     for likelihood in likelihoods_of(plan, frame):
         constants |= likelihood.starting_values()
-    few = frame.take(np.unique(np.linspace(0, frame.size - 1, _SAMPLED_ROWS).astype(np.int64)))
+    few = frame.independent().take(np.unique(np.linspace(0, frame.size - 1, _SAMPLED_ROWS).astype(np.int64)))
     sampled = {each.name: each for each in plan.parameters.sampled}
-    named = dict.fromkeys(scalars.coordinates, 0.0) | _from_priors(plan) | constants
+    named = dict.fromkeys(scalars.coordinates, 0.0) | _from_priors(plan) | constants | first_lags(plan, frame)
     for response in plan.responses:
         if response.equidistant:
             first, *_, last = (constants[name] for name in response.threshold_dpars * 2)

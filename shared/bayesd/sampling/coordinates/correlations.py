@@ -4,28 +4,16 @@ They are in the order of `np.tril_indices`, which is also brms's order of pairs:
 """
 
 import math
-from functools import cache
 
 import numpy as np
 
-from bayesd.arrays import Floats, Ints
-
-
-@cache
-def below_diagonal(size: int) -> tuple[Ints, Ints]:
-    return np.tril_indices(size, -1)
+from bayesd.arrays import Floats
+from bayesd.stats.correlations import below_diagonal, root_of_partials
 
 
 def correlation_root(partials: Floats, size: int) -> Floats:
     """Cholesky factors (..., size, size) from partials (..., pairs). With none, the identity."""
-    if not partials.shape[-1]:
-        return np.eye(size)
-    partial = np.zeros((*partials.shape[:-1], size, size))
-    partial[..., *below_diagonal(size)] = np.tanh(partials)
-    rest = np.cumprod(np.sqrt(1 - partial**2), axis=-1)
-    root = partial + np.eye(size)
-    root[..., 1:] *= rest[..., :-1]
-    return root
+    return root_of_partials(np.tanh(partials), size) if partials.shape[-1] else np.eye(size)
 
 
 def partials_of(correlations: Floats, size: int) -> Floats:

@@ -20,13 +20,13 @@ from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
 from bayesd.sampling.coordinates.centring import centring_of
 from bayesd.sampling.coordinates.correlations import (
-    below_diagonal,
     correlation_root,
     log_rest,
     partial_powers,
     partials_of,
 )
 from bayesd.sampling.coordinates.scale_identification import ScaleIdentification
+from bayesd.stats.correlations import below_diagonal
 
 ZERO, ONE = "0", "1"
 """The names of two constant values that every model has."""
@@ -299,7 +299,8 @@ def _with_gaps(plan: Plan) -> tuple[dict[str, Sampled], dict[str, dict[str, floa
 
 
 def _family_parameters(plan: Plan) -> list[str]:
-    return [response.dpar_name(name) for response in plan.responses for name in response.other_parameters]
+    own = [response.dpar_name(name) for response in plan.responses for name in response.other_parameters]
+    return [*own, *(name for term in plan.autocorrelations for name in term.parameter_names)]
 
 
 def _gap(threshold: str) -> str:

@@ -21,6 +21,7 @@ from bayesd.model.response.response import Response
 from bayesd.sampling.coordinates.orthogonalization import orthogonalized
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.engines.engine import Program
+from bayesd.sampling.program.autocorrelation import add_series, declared
 from bayesd.sampling.program.categories import OrdinalLikelihood, add_categorical
 from bayesd.sampling.program.effects import add_covariances, add_effects, add_transport
 from bayesd.sampling.program.factors import WeightedRows
@@ -62,6 +63,11 @@ class _Writer:
         covariances = add_covariances(parts, variables, self._transport)
         for name in root_names(plan.responses) if plan.rescor else ():
             self._values[name] = variables.real(name, "L_rescor")
+        lags = {
+            each.name: declared(variables, each.autocorrelation, _suffix(plan, each))
+            for each in plan.responses
+            if each.autocorrelation
+        }
         variables.add_priors()
         add_effects(parts, self._transport, covariances)
         if plan.prior_only:
@@ -75,9 +81,18 @@ class _Writer:
             label, name = self._labels[predictor.dpar_name]
             self._values[predictor.dpar_name] = predictors.add(predictor, name, label, b)
         self._add_nonlinear(predictors.frame)
-        self._add_conditioning(predictors.frame)
         parts.add("families/links.stan")
+        by_row = []
         for likelihood in likelihoods_of(plan, predictors.frame):
+            response = likelihood.response
+            if term := response.autocorrelation:
+                mean = add_series(
+                    parts, likelihood, self._values, lags[response.name], _suffix(plan, response)
+                )
+                self._values[response.dpar_name("mu")] = mean
+            by_row += [] if term and term.cov else [likelihood]
+        self._add_conditioning(predictors.frame)
+        for likelihood in by_row:
             self._add_likelihood(likelihood, thresholds[likelihood.response.name])
         return parts
 
@@ -171,4 +186,8 @@ def _suffix(plan: Plan, response: Response) -> str:
 def _with_weight(frame: Frame) -> Frame:
     """A row of no weight may have no finite density, and must not make the sum undefined."""
     weights = frame.observed[0].weights
-    return frame if weights is None or frame.observed[1:] or weights.all() else frame.take(weights != 0)
+    return (
+        frame
+        if weights is None or frame.observed[1:] or frame.has_series or weights.all()
+        else frame.take(weights != 0)
+    )

@@ -1,0 +1,1 @@
+"""Dependence between rows. `model/joint.py` applies it, and all else takes rows to be independent."""
