@@ -13,12 +13,13 @@ UNSUPPORTED = {
     "gp": "Gaussian processes",
     "me": "Predictors measured with error",
     "mi": "Imputed missing values",
-    **dict.fromkeys(("ar", "ma", "arma", "cosy", "unstr", "fcor"), "Autocorrelation terms"),
     **dict.fromkeys(("sar", "car"), "Spatial terms"),
     **dict.fromkeys(("te", "ti"), "Tensor smooths of this kind"),
     "re": "Group effects as predictors",
 }
-_TERM_FUNCTIONS = frozenset({"offset", "cs", "gr", "mm", "mmc", "s", "t2", "mo"})
+_TERM_FUNCTIONS = frozenset(
+    {"offset", "cs", "gr", "mm", "mmc", "s", "t2", "mo", "ar", "ma", "arma", "cosy", "unstr", "fcor"}
+)
 
 
 @dataclass(frozen=True)

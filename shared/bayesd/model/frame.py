@@ -41,7 +41,7 @@ class Frame:
     groups: tuple[GroupRows, ...]  # one for each group term of the plan
     observed: tuple[Observed, ...]  # one for each response
     covariates: Mapping[str, Floats] = field(default_factory=dict)  # of non-linear formulas: (rows,)
-    earlier: "Frame | None" = None  # rows of the fit whose series these continue
+    beside: "Frame | None" = None  # other rows of the same series, which are given and not asked about
 
     @property
     def has_series(self) -> bool:
@@ -53,7 +53,17 @@ class Frame:
         if not self.has_series:
             return self
         observed = tuple(replace(each, series=None, step=None) for each in self.observed)
-        return replace(self, observed=observed, earlier=None)
+        return replace(self, observed=observed, beside=None)
+
+    def without_responses(self) -> "Frame":
+        """For simulating whole series, which would otherwise follow the responses that are known."""
+        observed = tuple(replace(each, y=None) if each.layout else each for each in self.observed)
+        return replace(self, observed=observed)
+
+    def among_others(self, rows: Ints) -> "Frame":
+        """These rows, still given the other rows of their series. `take` would leave those out."""
+        others = np.delete(np.arange(self.size), rows)
+        return replace(self.take(rows), beside=self.take(others) if self.has_series else None)
 
     def take(self, rows: Rows) -> "Frame":
         chosen = np.arange(*rows.indices(self.size)) if isinstance(rows, slice) else rows

@@ -37,12 +37,13 @@ def frame_for(
     response: bool = False,
     groups: bool | str | Sequence[str] = True,
     new_levels: bool = False,
+    series: bool = False,
 ) -> Frame:
     """The frame of every row of `table`, which has the data's own columns. No filter applies.
 
     `groups` chooses the group terms: all, none, those of a formula such as `(1 | g)`, or those of the groups
     that it names. With `new_levels`, a group's label may be unknown or missing, and its column absent.
-    Rows form series only with their `response`.
+    Autocorrelation counts only with `response` or `series`: the rows of a grid are each by itself.
     """
     if new_levels:
         inputs = {name for term in plan.groups for factor in term.factors for name in factor.inputs}
@@ -53,7 +54,7 @@ def frame_for(
         observe(learned, evaluate_left_side(left, rows, with_y=response))
         for learned, left in zip(plan.responses, read_left_sides(plan.spec), strict=True)
     )
-    if response:
+    if response or series:
         observed = tuple(with_series(*pair, rows) for pair in zip(plan.responses, observed, strict=True))
     frame = build_frame(
         plan.predictors, plan.groups, plan.nonlinear, observed, rows, chosen_effects(plan.group_terms, groups)

@@ -123,7 +123,7 @@ def _bounds(fit: AnyFit, name: str) -> tuple[float, float]:
         draws = draws_of(fit, names_of(fit).find(name))
         return (0, 1 if draws.max() <= 1 else math.inf) if draws.min() >= 0 else (-math.inf, math.inf)
     parameters = fit.plan.parameters
-    if any(row.name == name and row.class_ in ("cor", "rescor") for row in parameters.reported):
+    if any(row.name == name and row.class_ in ("cor", "rescor", "cortime") for row in parameters.reported):
         return -1, 1
     # A bare `Intercept` is b_Intercept here, and not the sampled one that has bounds.
     own = f"b_{name}" if f"b_{name}" in fit.values else name

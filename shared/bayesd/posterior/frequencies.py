@@ -23,7 +23,7 @@ def are_counts(weights: Floats | None) -> TypeGuard[Floats]:
 
 def frequencies(fit: AnyFit) -> Ints | None:
     """Each row's weight, if those are whole numbers and the same for all responses."""
-    if isinstance(fit, ProgramFit):
+    if isinstance(fit, ProgramFit) or fit.plan.autocorrelations:  # a series has one row at each time
         return None
     first, *others = (each.weights for each in fit.frame.observed)
     if are_counts(first) and all(each is not None and np.array_equal(each, first) for each in others):

@@ -26,7 +26,7 @@ class Neighbourhood:
     """What it gives is of the block's own rows."""
 
     plan: Plan
-    frame: Frame  # its last rows. Any before them are rows of the fit that the frame continues
+    frame: Frame  # its last rows. Any before them are from beside the frame
     observed: Mapping[int, Observed]  # by the position of each response that has series
     dpars: Dpars
     own: Ints
@@ -90,15 +90,15 @@ class Neighbourhood:
 
 @dataclass(frozen=True, eq=False)
 class FrameSeries:
-    """The series of a whole frame, after the rows of the fit that they continue."""
+    """The series of a whole frame, with the rows beside it."""
 
     plan: Plan
     frame: Frame
     values: Mapping[str, Floats]  # the parameters, each (draws,)
 
     def around(self, rows: slice, dpars_of: Callable[[Frame], Dpars]) -> Neighbourhood:
-        earlier, series = self.frame.earlier, self._series
-        start = earlier.size if earlier else 0
+        beside, series = self.frame.beside, self._series
+        start = beside.size if beside else 0
         own = start + np.arange(self.frame.size)[rows]
         needed = self._needed(own)
         # A stretch that is cut off from the rest of its series is a series of its own.
@@ -110,8 +110,8 @@ class FrameSeries:
         expect_numbers(cells * (len(kept) > 2 * len(own)) * (rows.start == 0))
         frame = self.frame.take(kept[kept >= start] - start)
         dpars = dpars_of(frame)
-        if earlier and kept[0] < start:
-            before = dpars_of(earlier.take(kept[kept < start]))
+        if beside and kept[0] < start:
+            before = dpars_of(beside.take(kept[kept < start]))
             dpars = {
                 name: values if name in self.values else np.hstack([before[name], values])
                 for name, values in dpars.items()
@@ -145,9 +145,9 @@ class FrameSeries:
 
     @cached_property
     def _observed(self) -> dict[int, Observed]:
-        earlier = self.frame.earlier
+        beside = self.frame.beside
         return {
-            at: _joined(earlier.observed[at], each) if earlier else each
+            at: _joined(beside.observed[at], each) if beside else each
             for at, each in enumerate(self.frame.observed)
             if each.series is not None
         }

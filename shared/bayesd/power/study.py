@@ -210,7 +210,7 @@ class Simulator:
 
     @cached_property
     def _frame(self) -> Frame:
-        return frame_for(self.plan, self.table, new_levels=True)
+        return frame_for(self.plan, self.table, new_levels=True, series=True)
 
 
 def _givens(formulas: Formulas) -> list[Node]:

@@ -1,6 +1,7 @@
 """A model in equations, under the names that its table has."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from bayesd.design.layout import INTERCEPT
@@ -10,6 +11,7 @@ from bayesd.model.plan import Plan
 from bayesd.model.predictors.predictors import GroupTerm, Predictor
 from bayesd.model.response.response import Response
 from bayesd.report.notation import Equation, Math, join, name, plain, spaced, symbol
+from bayesd.terms.autocorrelation import Autocorrelation
 
 Additions = Mapping[str, Mapping[str, Node]]
 
@@ -22,8 +24,10 @@ _DISTRIBUTIONS = {"gaussian": "Normal", "student": "StudentT", "exgaussian": "Ex
 def equations(plan: Plan) -> list[Equation]:
     found = list(_joint_equations(plan)) if plan.rescor else []
     for response, additions in zip(plan.responses, additions_of(plan), strict=True):
-        if not plan.rescor:
+        term = response.autocorrelation
+        if not plan.rescor and not (term and term.cov):
             found += _response_equations(plan, response, additions)
+        found += _series_equations(plan, response, term, additions) if term else ()
         for formula in plan.nonlinear:
             if formula.dpar_name in plan.sources(response.dpars):
                 expression = name(formula.expression.replace("`", ""))
@@ -83,6 +87,8 @@ def _distribution(
         for each in response.definition.rate_scales:
             parameters[each] += _TIMES + _observed(additions["rate"]["denom"])
     trials = [_observed(additions["trials"]["x"])] if "trials" in additions else []
+    if response.autocorrelation:
+        parameters["mu"] += plain(" + ") + symbol("a").sub(_ROW)
     title = _DISTRIBUTIONS.get(response.family) or response.family.title().replace("_", "")
     distribution = name(title).of(*trials, *parameters.values())
     if "trunc" not in additions:
@@ -200,10 +206,36 @@ def _joint_equations(plan: Plan) -> Iterator[Equation]:
         _vector([_parameter(each, parameter, constants) for each in plan.responses])
         for parameter in ("mu", "sigma")
     )
+    means += plain(" + ") + symbol("a").sub(_ROW) if plan.autocorrelations else plain("")
     degrees = [symbol("nu")] * (first.family == "student")
     distribution = name(f"Multi{_DISTRIBUTIONS[first.family]}").of(means, symbol("Sigma"), *degrees)
     yield Equation(values, _FOLLOWS, (distribution,))
     yield _covariance(symbol("Sigma"), spreads, name("rescor"))
+
+
+def _series_equations(
+    plan: Plan, response: Response, term: Autocorrelation, additions: Additions
+) -> Iterator[Equation]:
+    """A series' joint distribution; or what a row's mean gains, a, from the residuals e before it."""
+    y, mean = name(response.name), _parameter(response, "mu", {})
+    if not term.cov:
+        earlier = _TIMES + symbol("e").sub(_ROW + plain(" - ") + _STEP)
+        sums = {each: symbol("sum").sub(_STEP) + name(each).sub(_STEP) + earlier for each in ("ar", "ma")}
+        carried = [sums["ar"]] * bool(term.p) + [sums["ma"]] * bool(term.q)
+        yield Equation(symbol("a").sub(_ROW), _EQUALS, tuple(carried))
+        left = join(plain(" - "), [y.sub(_ROW), mean, *[sums["ma"]] * bool(term.q)])
+        yield Equation(symbol("e").sub(_ROW), _EQUALS, (left,))
+        return
+    series = [name(":".join(term.group))] if term.group else []
+    y, mu, covariance = (each.sub(*series) if series else each for each in (y, symbol("mu"), symbol("Sigma")))
+    degrees = [_parameter(response, "nu", constants_of(plan))] if response.family == "student" else []
+    yield Equation(
+        y, _FOLLOWS, (name(f"Multi{_DISTRIBUTIONS[response.family]}").of(mu, covariance, *degrees),)
+    )
+    whole = _covariance(covariance, symbol("sigma"), name(term.text))
+    se = name(deparse(additions["se"]["x"])) if "se" in additions else plain("")
+    errors = [name("diag").of(se + _TIMES + se)] if "se" in additions else []
+    yield replace(whole, terms=(*whole.terms, *errors))
 
 
 def _covariance(covariance: Math, spreads: Math, correlations: Math) -> Equation:

@@ -21,6 +21,9 @@ _CLASS_WORDS = {
     "sd": "group-level standard deviations",
     "cor": "group-level correlations",
     "sds": "standard deviations of the smooths",
+    "ar": "autoregressive coefficients",
+    "ma": "moving-average coefficients",
+    "cortime": "correlations between times",
     "rescor": "residual correlations",
 }
 

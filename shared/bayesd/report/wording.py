@@ -100,6 +100,8 @@ def _response_sentences(plan: Plan, response: Response, additions: Additions) ->
             yield f"{subject} is the same in all rows."
         elif constants[dpar] != parameter.fixed and not (constants[dpar] == 0 and "se" in additions):
             yield f"{subject} is held at {constants[dpar]:g}."
+    if response.autocorrelation:
+        yield f"The residuals {response.autocorrelation.describe()}."
     if response.category_specific:
         effects = in_series(_term_words(predictors[response.cs_dpars[0]].terms))
         yield f"The effect of {effects} is estimated apart at each threshold."

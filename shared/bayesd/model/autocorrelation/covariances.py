@@ -155,11 +155,12 @@ def filtered_of(term: Autocorrelation, series: Series, dpars: Mapping[str, Float
 
 def known_whitener(matrix: KnownMatrix, series: Series) -> Floats:
     """The inverse of the Cholesky factor of the matrix of `fcor()`, whose rows are the series' steps."""
-    return _whitener(matrix, tuple(series.steps.tolist()))
+    return _whitener(matrix.labels, matrix.packed, tuple(series.steps.tolist()))
 
 
 @lru_cache(maxsize=1)
-def _whitener(matrix: KnownMatrix, steps: tuple[int, ...]) -> Floats:
+def _whitener(labels: tuple[str, ...], packed: str, steps: tuple[int, ...]) -> Floats:
+    matrix = KnownMatrix(name="", labels=labels, packed=packed)
     expect(seconds=_SECONDS_A_CUBED_ROW * len(steps) ** 3 / 10)
     return np.asarray(linalg.lapack.dtrtri(np.linalg.cholesky(matrix.among(np.array(steps))), lower=True)[0])
 

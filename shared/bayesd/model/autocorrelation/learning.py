@@ -82,7 +82,12 @@ def check_together(responses: Sequence[Response], rescor: bool) -> None:
 
 
 def check_factors(
-    term: Autocorrelation, series: Series, *, has_errors: bool, place: Place | None = None
+    term: Autocorrelation,
+    series: Series,
+    *,
+    has_errors: bool,
+    place: Place | None = None,
+    hint: str | None = None,
 ) -> None:
     """Refuses series whose Cholesky factors would cost each gradient too much."""
     if term.matrix or not is_factored(term, series, has_errors=has_errors):
@@ -93,6 +98,7 @@ def check_factors(
             "series_too_long",
             f"{term.text} needs {len(lengths):,} covariance matrices of up to {lengths.max():,} rows. "
             f"The limit is {MAX_FACTORS:,} matrices, with cubed sizes that sum to {MAX_CUBED_LENGTHS:,}.",
+            hint=hint,
             place=place,
         )
 
@@ -216,5 +222,5 @@ def _matrix_of(formula: AutocorrelationFormula, rows: ModelRows) -> KnownMatrix 
             place=formula.matrix.place,
         )
     matrix = KnownMatrix.of(whole.name, labels, whole.among(whole.positions(labels, "row")))
-    matrix.check_positive_definite(formula.matrix.place)
+    matrix.model_copy().check_positive_definite(formula.matrix.place)
     return matrix

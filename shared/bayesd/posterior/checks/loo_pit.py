@@ -88,11 +88,12 @@ def _block_pit(block: Block, response: Response, counts: Ints, chains: int, seed
     ends = np.nextafter(likelihood.y, -np.inf), likelihood.y
     if within := likelihood.censored_within:
         ends = np.where(likelihood.observed.censoring == EXACT, ends[0], within[0]), within[1]
-    if likelihood.observed.weights is None:
+    if likelihood.observed.weights is None and not block.neighbourhood:
         simulated = block.simulate(block.generator(seed))[block.plan.responses.index(response)]
         chances = [(simulated <= end).astype(np.float64) for end in ends]
-    else:  # the noise of simulating would be shared by all of a row's observations
-        chances = [np.nan_to_num(np.exp(likelihood.log_cdf(block.dpars, end))) for end in ends]
+    else:  # the noise of simulating would be shared by all of a row's observations, or of a series
+        dpars = block.conditioned()
+        chances = [np.nan_to_num(np.exp(likelihood.log_cdf(dpars, end))) for end in ends]
     if block.plan.prior_only:
         weights, shapes = np.full(chances[0].shape, 1 / len(chances[0])), np.zeros(block.frame.size)
     else:

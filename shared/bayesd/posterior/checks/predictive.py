@@ -252,7 +252,9 @@ def _bounds(made: Replicates) -> tuple[float, float]:
 
 def _extent(made: Replicates) -> Floats:
     """Nearly all of the data, and the bulk of the replicates, which under wide priors can go anywhere."""
-    few = made.frame.take(np.unique(np.linspace(0, made.frame.size - 1, _PILOT_ROWS).astype(np.int64)))
+    few = made.frame.independent().take(
+        np.unique(np.linspace(0, made.frame.size - 1, _PILOT_ROWS).astype(np.int64))
+    )
     pilot = next(made.batches(few))
     pilot = pilot[np.abs(pilot) < 1e150]
     ends = [

@@ -109,6 +109,8 @@ class Replicates:
     def batches(self, frame: Frame | None = None) -> Iterator[Floats]:
         """Each is (some replicates, rows)."""
         frame, rng = frame or self.frame, np.random.default_rng(self.request.seed)
+        if self.request.source == "prior" or self.fit.plan.prior_only:
+            frame = frame.without_responses()
         step, position = max(1, _CELLS_AT_ONCE // frame.size), self.fit.plan.responses.index(self.response)
         for start in range(0, self.source.size, step):
             part = self.source.taking(np.arange(start, min(start + step, self.source.size)))
@@ -131,7 +133,8 @@ class Replicates:
 
     @cached_property
     def _copies(self) -> Copies:
-        copies = copies_of(self.fit.observed(self.response).weights, self.fit.frame.size)
+        weights, size = self.fit.observed(self.response).weights, self.fit.frame.size
+        copies = Copies(np.arange(size), weights) if self.fit.frame.has_series else copies_of(weights, size)
         order = np.argsort(self.grouping[1][copies.rows], kind="stable")
         return Copies(copies.rows[order], None if copies.weights is None else copies.weights[order])
 

@@ -135,7 +135,7 @@ def _simulate(fit: Fit, request: SimulationRequest, dataset: Table | None) -> _S
         table_from_rows(request.rows) if request.rows else request.design and request.design.table()
     )
     table, numbers = (given, np.arange(1, given.rows + 1)) if given else (fit.table, fit.rows + 1)
-    frame = frame_for(fit.plan, given, new_levels=True) if given else fit.frame
+    frame = frame_for(fit.plan, given, new_levels=True, series=True) if given else fit.frame
     column, counts = _count_column(fit, table)
     check_result_size(int(counts.sum()) * request.count * len(fit.plan.responses), "Ask for fewer data sets.")
     additions = {name for each in fit.plan.responses for name in each.additions}
@@ -153,7 +153,9 @@ def _simulate(fit: Fit, request: SimulationRequest, dataset: Table | None) -> _S
 
 def simulated_responses(truth: Fit, frame: Frame, seed: int, rng: np.random.Generator) -> dict[str, Column]:
     """A data set for each draw, one after another. `seed` is for the effects of new levels."""
-    blocks = [block.simulate(rng) for block in truth.blocks(frame, NewLevels("gaussian", seed))]
+    blocks = [
+        block.simulate(rng) for block in truth.blocks(frame.without_responses(), NewLevels("gaussian", seed))
+    ]
     return {
         response.name: _as_column(np.hstack(parts).ravel(), response)
         for response, parts in zip(truth.plan.responses, zip(*blocks, strict=True), strict=True)
@@ -163,6 +165,8 @@ def simulated_responses(truth: Fit, frame: Frame, seed: int, rng: np.random.Gene
 def _count_column(fit: Fit, table: Table) -> tuple[str | None, Ints]:
     """The column, if any, that does nothing but count each row's observations; and the counts."""
     plan, covariates = fit.plan, covariates_of(fit)
+    if plan.autocorrelations:
+        return None, np.ones(table.rows, dtype=np.int64)
     nodes = [
         left.additions["weights"][1]["x"] if "weights" in left.additions else None
         for left in read_left_sides(plan.spec)

@@ -76,7 +76,7 @@ def moment_matched(fit: Fit, found: PointwiseElpd, rows: Ints) -> PointwiseElpd:
 class _Row:
     def __init__(self, fit: Fit, row: int) -> None:
         self.model, self.posterior = preconditioned(fit), posterior_of(fit, _MOST_DRAWS)
-        self.frame, self.count = fit.frame.take(np.array([row])), max(1, int(counts_of(fit)[row]))
+        self.frame, self.count = fit.frame.among_others(np.array([row])), max(1, int(counts_of(fit)[row]))
         z = self.posterior.draws
         self.log_likelihood = total_log_likelihood(fit.thinned(_MOST_DRAWS), self.frame) / self.count
         likelihood = np.exp(self.log_likelihood - self.log_likelihood.max())

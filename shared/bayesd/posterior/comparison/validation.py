@@ -10,6 +10,7 @@ from scipy import special
 
 from bayesd.arrays import Floats, Ints
 from bayesd.errors import InputError, LimitError, listed
+from bayesd.model.autocorrelation.holding_out import without_rows
 from bayesd.model.checks import refuse_collinear
 from bayesd.model.frame import Frame
 from bayesd.model.separation import refuse_separation
@@ -84,8 +85,8 @@ def refit(fit: Fit, fold: Fold, sample: Sampling) -> HeldOut:
     A level that loses all its rows is still sampled, from its group's distribution, as a new one is.
     """
     rows, counts = fold.rows, counts_of(fit)
-    training = _without(fit.frame, counts, fold)
     try:
+        training = without_rows(fit.plan, fit.frame, rows) or _without(fit.frame, counts, fold)
         if not training.size:
             raise InputError("no_rows", "No rows are left.")
         refuse_collinear(fit.plan, training)
@@ -94,7 +95,7 @@ def refit(fit: Fit, fold: Fold, sample: Sampling) -> HeldOut:
         detail = f"The model cannot be fitted without {rows_in_words(fit, rows)}. {error.detail}"
         raise InputError(error.code, detail, hint=error.hint) from None
     again = replace(fit, sample=sample(fit.plan, training))
-    held_out = again.blocks(fit.frame.take(rows))
+    held_out = again.blocks(fit.frame.among_others(rows))
     sums = [special.logsumexp(log_likelihood_of_one(block, counts[rows]), axis=0) for block in held_out]
     return HeldOut(
         rows=tuple(rows.tolist()),

@@ -75,9 +75,10 @@ class Preconditioned:
 
 
 def total_log_likelihood(fit: Fit, rows: Frame) -> Floats:
-    """(draws,)."""
+    """(draws,). Rows that have others beside them count as they do in LOO."""
     return sum(
-        fit.map_blocks(lambda block: block.log_likelihood().sum(axis=1), rows), start=np.zeros(fit.size)
+        fit.map_blocks(lambda block: block.log_likelihood(joint=not rows.beside).sum(axis=1), rows),
+        start=np.zeros(fit.size),
     )
 
 

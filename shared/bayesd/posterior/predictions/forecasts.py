@@ -75,4 +75,4 @@ def _continuing(fit: Fit, frame: Frame, rows: ModelRows, groups: GroupChoice) ->
         if (own := response.autocorrelation) and (steps := after[at].step) is not None:
             before[at] = replace(before[at], series=members[kept])
             after[at] = replace(after[at], step=steps + counts * (own.kind != "unstr"))
-    return replace(frame, observed=tuple(after), earlier=replace(earlier, observed=tuple(before)))
+    return replace(frame, observed=tuple(after), beside=replace(earlier, observed=tuple(before)))

@@ -15,6 +15,7 @@ from bayesd.model.model_matrices import frame_for
 from bayesd.posterior.answer import SummarizedAnswer, check_result_size, heading
 from bayesd.posterior.fit import Block, Fit
 from bayesd.posterior.predictions.covariates import MAX_GRID_ROWS, Value, Values, covariates_of
+from bayesd.posterior.predictions.forecasts import as_series
 from bayesd.posterior.predictions.nesting import possible_grid
 from bayesd.posterior.predictions.quantities import Predictand, Predicting, PredictionKind, quantity_of
 from bayesd.records import Record
@@ -121,6 +122,7 @@ def rows_asked(
     frame = frame_for(
         fit.plan, table, response=response, groups=request.groups, new_levels=bool(request.new_levels)
     )
+    frame = frame if response else as_series(quantity, frame, table, request.groups)
     return frame, list(range(1, table.rows + 1))
 
 
@@ -136,7 +138,10 @@ def tidy_rows(
     outcomes, draws = [each._asdict() for each in quantity.outcomes], draws_of or quantity.of
     check_result_size(len(labels) * len(outcomes), "Ask for fewer rows or fewer draws.", draws_kept)
     blocks = quantity.fit.map_blocks(
-        lambda block: estimates_with_draws(draws(block), how, draws_kept), frame, quantity.new_levels
+        lambda block: estimates_with_draws(draws(block), how, draws_kept),
+        frame,
+        quantity.new_levels,
+        whole_series=bool(draws_kept),
     )
     for (label, outcome), estimate in zip(
         product(labels, outcomes), chain.from_iterable(blocks), strict=True

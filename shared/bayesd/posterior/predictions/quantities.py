@@ -78,6 +78,7 @@ class Predictand:
             if self.kind != "linear" and not self.dpar:
                 self._note_crossings(block)
             if self.kind == "predictive":
+                self._note_independence(block)
                 simulated = zip(
                     self.fit.plan.responses, block.simulate(block.generator(self.seed)), strict=True
                 )
@@ -129,6 +130,14 @@ class Predictand:
                         "Such draws count as the nearest end."
                     )
         return found
+
+    def _note_independence(self, block: Block) -> None:
+        for term in () if block.neighbourhood else self.fit.plan.autocorrelations:
+            if term.kind in ("arma", "fcor"):
+                self._beyond.add(
+                    f"As in brms, a grid leaves out {term.text}, so its responses vary by sigma alone. "
+                    "To simulate series, give rows."
+                )
 
     def _note_crossings(self, block: Block) -> None:
         for response in self.responses:
