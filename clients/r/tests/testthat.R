@@ -1,0 +1,4 @@
+library(testthat)
+library(bayesd)
+
+test_check("bayesd")
