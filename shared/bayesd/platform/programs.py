@@ -18,6 +18,7 @@ from bayesd.platform.storage.database import Database, not_found
 from bayesd.platform.storage.tables import JobRow, KeyRow, ProgramRow
 from bayesd.posterior.evidence.preconditioned import preconditioned
 from bayesd.records import Record
+from bayesd.sampling.approximation.integration import integrated
 from bayesd.sampling.program.program import program_of
 from bayesd.schemas.fits import ProgramDigests, ProgramOrder, ProgramRequest
 from bayesd.toolchain.confinement import landlock_version
@@ -97,7 +98,7 @@ def program_file(subject: Subject, request: ProgramPart) -> File:
         found = preconditioned(subject.fit())
         expect_numbers(_COPIES_AS_TEXT * sum(each.size for each in found.rows.matrices.values()))
         expect_numbers(_COPIES_AS_TEXT * found.rows.size * (2 + len(found.rows.groups)))
-        program = program_of(found.transport, found.rows)
+        program = program_of(integrated(found.transport, found.rows), found.rows)
         content = program.source.encode() if request.part == "text" else program.data
     return File(content, FileHead(media_type="text/plain" if request.part == "text" else JSON))
 

@@ -60,7 +60,7 @@ class _Chains:
         self._attempts, self._transport, self._chosen = attempts, transport, chosen
         self._sample = partial(attempts.sample, chosen.engine, finish=partial(SubChain.of, transport))
         self._sub_chains: list[SubChain] = []
-        self._variances: Floats = np.ones(transport.size)
+        self._variances: Floats = np.ones(transport.sampled_size)
 
     def run(self, tuning: Tuning, start: ChainStart) -> Sample:
         self._sub_chains = self._sample(tuning, start=start)
@@ -69,7 +69,7 @@ class _Chains:
 
     def run_if_near_normal(self) -> Sample | None:
         """If warm-up's step size shows that it is not, the chains only explore, for `learned`."""
-        scalars, size = self._transport.scalars.size, self._transport.size
+        scalars, size = self._transport.scalars.size, self._transport.sampled_size
         planned, tuning = shortest_trajectory(scalars, size - scalars), first_tuning(self._attempts.sampler)
         variances = planned.variances(scalars, size)
         warming = tuning.model_copy(

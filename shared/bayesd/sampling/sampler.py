@@ -10,6 +10,7 @@ from bayesd.errors import SamplingError
 from bayesd.model.frame import Frame
 from bayesd.model.plan import Plan
 from bayesd.sampling.approximation.density import log_density
+from bayesd.sampling.approximation.integration import integrated
 from bayesd.sampling.attempts import Attempts
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.engines.choice import ChosenEngine, chosen_engine, refusal
@@ -47,7 +48,7 @@ def sample(plan: Plan, frame: Frame, sampler: Sampler, resources: Resources) -> 
     def at_mode(transport: Transport, rows: Frame, sampler: Sampler) -> Sample:
         verdict = partial(judge, sampled=transport.scalars.coordinate_of)
         attempts = Attempts(sampler, resources, verdict, sub_chains_of(sampler, rows.size))
-        return attempts.until_good(runs(attempts, transport, partial(engine_for, rows)))
+        return attempts.until_good(runs(attempts, integrated(transport, rows), partial(engine_for, rows)))
 
     return sample_modes(plan, frame, sampler, at_mode)
 
@@ -85,7 +86,8 @@ def _objection(gap_of: Callable[[Engine], float], interpreted: Interpreted) -> s
 def _density_gap(transport: Transport, rows: Frame, engine: Engine) -> float:
     """How far an engine's log density is from NumPy's at a few points, beyond a constant and rounding."""
     z = np.random.default_rng(0).normal(0, _CHECKED_SPREAD, (_CHECKED_POINTS, transport.size))
-    expected, found = log_density(transport, rows, z), engine.log_density(z)
+    z[:, transport.sampled_size :] = 0
+    expected, found = log_density(transport, rows, z), engine.log_density(z[:, : transport.sampled_size])
     # Far out in a tail, Stan's faster formulas overflow where NumPy's do not.
     both = np.isfinite(expected) & np.isfinite(found)
     if not both.any():

@@ -13,6 +13,8 @@ from bayesd.model.plan import Plan
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.engines.engine import STATISTICS, ChainStart, sample_stats
 
+_NUMBERS_AT_ONCE = 2**18  # so that the map works within the cache
+
 
 @dataclass(frozen=True)
 class SubChain:
@@ -24,10 +26,20 @@ class SubChain:
     last: Floats  # the z at which it ended
 
     @classmethod
-    def of(cls, transport: Transport, statistics: Floats, z: Floats) -> "SubChain":
-        with np.errstate(all="ignore"):
-            moved = transport.forward(z)
-        if not all(np.isfinite(each).all() for each in (*moved.parameters.values(), *moved.group_effects)):
+    def of(cls, transport: Transport, statistics: Floats, z: Floats, rng: np.random.Generator) -> "SubChain":
+        """From the z that Stan sampled. The rest is standard normal."""
+        plan, step = transport.scalars.plan, max(1, _NUMBERS_AT_ONCE // transport.size)
+        effects = tuple(np.empty((len(z), len(term.levels), len(term.columns))) for term in plan.groups)
+        parts = []
+        for at in range(0, len(z), step):
+            rest = rng.standard_normal((len(z[at : at + step]), transport.size - z.shape[1]))
+            with np.errstate(all="ignore"):
+                moved = transport.forward(np.hstack([z[at : at + step], rest]))
+            parts.append(moved.parameters)
+            for whole, part in zip(effects, moved.group_effects, strict=True):
+                whole[at : at + step] = part
+        parameters = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        if not all(np.isfinite(each).all() for each in (*parameters.values(), *effects)):
             raise SamplingError(
                 "infinite_draws",
                 "Some draws are too large to hold, so the posterior is probably improper.",
@@ -37,8 +49,8 @@ class SubChain:
         scalars = z[:, : transport.scalars.size].copy()
         return cls(
             statistics.copy(),
-            moved.parameters,
-            moved.group_effects,
+            parameters,
+            effects,
             scalars,
             spaced.var(axis=0),
             z[-1].copy(),

@@ -101,7 +101,7 @@ def _objection(launcher: ConfinedLauncher, seed: int, interpreted: Interpreted) 
     return refusal(status, printed) if status else None
 
 
-def _rounded(statistics: Floats, values: Floats) -> tuple[Floats, Floats]:
+def _rounded(statistics: Floats, values: Floats, _: np.random.Generator) -> tuple[Floats, Floats]:
     mantissa, exponent = np.frexp(values)
     return statistics, np.ldexp(np.round(np.ldexp(mantissa, _BITS_KEPT)), exponent - _BITS_KEPT)
 

@@ -17,6 +17,7 @@ from bayesd.sampling.approximation.modes import Mode, search_modes
 from bayesd.sampling.approximation.search import Approximation, approximate
 from bayesd.sampling.approximation.starting import Start, starting_point
 from bayesd.sampling.compression import compress, without_fixed_misfit
+from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL
 from bayesd.sampling.coordinates.matrices import SPARSE_COST, Matrix, block_diagonal, inverse_roots
 from bayesd.sampling.coordinates.orthogonalization import orthogonalized, projections_of
 from bayesd.sampling.coordinates.scalars import Scalars
@@ -84,7 +85,7 @@ def non_centered(dpar_map: DparMap, start: Floats, units: Floats) -> Transport:
         TermTransport(
             levels=np.arange(J),
             class_edges=np.array([0, J]),
-            information=np.zeros((J if M == 1 else 1, M, M)),
+            information=np.zeros((J if M <= WIDEST_BY_LEVEL else 1, M, M)),
             score=np.zeros(J * M),
             left=np.zeros((J * M, 0)),
             right=np.zeros((0, before)),
@@ -181,8 +182,8 @@ class _Preconditioner:
 
     def _classes(self, t: int) -> _Classes:
         precisions, prior = self.found.precisions[t], self.priors[t]
-        if len(prior) == 1:
-            information = np.maximum(precisions - prior, 0)
+        if len(prior) <= WIDEST_BY_LEVEL:
+            information = at_least_zero(precisions - prior, self.roots[t])
             return _Classes(
                 np.arange(len(precisions)), np.array([0, len(precisions)]), information, information + prior
             )

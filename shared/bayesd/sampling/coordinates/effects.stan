@@ -14,9 +14,43 @@ vector {{ "student_" if df }}effects_lp(vector z, vector g, real rho, data vecto
   return sd * v;
 }
 // For several effects of a level, with likelihood about exp(rho (g'r - r'H r / 2)): r = Lambda v, where v has the
+// precision C C' = I + rho Lambda' H Lambda. Each entry of C is a vector over the levels.
+matrix {{ "student_" if df }}joint_effects_lp(vector z, vector g, real rho, data matrix H_root, vector sd, matrix L{{ ", real df" if df }}) {
+  int M = rows(sd), J = rows(z) %/% M;
+  matrix[M, M] Lambda = diag_pre_multiply(sd, L[:, reverse(linspaced_int_array(M, 1, M))]);
+  matrix[J * M, M] seen = H_root * (sqrt(rho) * Lambda);
+  matrix[J, M] v;
+  for (m in 1:M) v[:, m] = g[(m - 1) * J + 1:m * J];
+  v = v * (rho * Lambda);
+  array[M, M] vector[J] C;
+  for (i in 1:M) {
+    for (k in 1:i) {
+      vector[J * M] products = seen[:, i] .* seen[:, k];
+      vector[J] rest = products[1:J];
+      for (m in 2:M) rest += products[(m - 1) * J + 1:m * J];
+      for (m in 1:k - 1) rest -= C[i, m] .* C[k, m];
+      if (k < i) C[i, k] = rest ./ C[k, k]; else C[i, i] = sqrt(rest + 1);
+    }
+    for (m in 1:i - 1) v[:, i] -= C[i, m] .* v[:, m];
+    v[:, i] ./= C[i, i];
+    target += -sum(log(C[i, i]));
+  }
+  for (i in reverse(linspaced_int_array(M, 1, M))) {
+    vector[J] rest = v[:, i] + z[(i - 1) * J + 1:i * J];
+    for (m in i + 1:M) rest -= C[m, i] .* v[:, m];
+    v[:, i] = rest ./ C[i, i];
+  }
+  target += -0.5 * dot_self(to_vector(v)){{ " + heavier_tails(rows_dot_self(v), df, M)" if df }};
+  return v * Lambda';
+}
+// Effects with a gaussian likelihood need no z: at their mean, the density is that with them integrated out.
+vector or_zeros(vector z, data int size) {
+  if (rows(z)) return z; else return rep_vector(0, size);
+}
+// For many effects of a level, with likelihood about exp(rho (g'r - r'H r / 2)): r = Lambda v, where v has the
 // precision C C' = I + rho Lambda' H Lambda. A class of levels shares one H.
-matrix {{ "student_" if df }}joint_effects_lp(vector z, vector g, real rho, data array[] matrix H_root, data array[] int class_ends,
-{{ "        " if df }}                        vector sd, matrix L{{ ", real df" if df }}) {
+matrix {{ "student_" if df }}wide_effects_lp(vector z, vector g, real rho, data array[] matrix H_root, data array[] int class_ends,
+{{ "        " if df }}                       vector sd, matrix L{{ ", real df" if df }}) {
   int M = rows(sd), J = rows(z) %/% M;
   matrix[M, M] Lambda = diag_pre_multiply(sd, L[:, reverse(linspaced_int_array(M, 1, M))]);
   matrix[J, M] scores, v;
@@ -37,8 +71,10 @@ matrix {{ "student_" if df }}joint_effects_lp(vector z, vector g, real rho, data
 {% block data %}
 {% set n = "J_%s * %s" % (t, sd.size) if sd.size else "J_%s" % t %}
 // Group term {{ t }}: each level's information H, and its score g0 - G x, where G is U V plus a sparse matrix.
-int J_{{ t }}, before_{{ t }}, rank_{{ t }}, entries_{{ t }}{{ ", classes_%s" % t if sd.size }}{{ ", stretches_%s" % t if not last }};
-{% if sd.size %}
+int J_{{ t }}, before_{{ t }}, rank_{{ t }}, entries_{{ t }}{{ ", classes_%s" % t if by_class }}{{ ", stretches_%s" % t if not last }}{{ ", N_z_%s" % t if integrable }};
+{% if sd.size and not by_class %}
+matrix[{{ n }}, {{ sd.size }}] H_root_{{ t }};
+{% elif by_class %}
 array[classes_{{ t }}] matrix[{{ sd.size }}, {{ sd.size }}] H_root_{{ t }};
 array[classes_{{ t }} + 1] int class_ends_{{ t }};
 {% endif %}
@@ -55,17 +91,20 @@ matrix[{{ n }}, stretches_{{ t }}] S_{{ t }};  // widens z where the levels can 
 {% endblock %}
 
 {% block parameters %}
-vector[J_{{ t }}{{ " * %s" % sd.size if sd.size }}] z_{{ t }};
+vector[{{ "N_z_%s" % t if integrable else "J_%s * %s" % (t, sd.size) if sd.size else "J_%s" % t }}] z_{{ t }};
 {% endblock %}
 
 {% block model %}
 // The effects of group term {{ t }}, with their prior. rho follows the noise that hides them.
 real rho_{{ t }} = 1 / (1 + dot_product(noise_shares_{{ t }}, growth));
-vector[rows(z_{{ t }})] g_{{ t }} = g0_{{ t }} - U_{{ t }} * (V_{{ t }} * x[1:before_{{ t }}]){{ "" if last else ", wider_%s = z_%s + S_%s * (S_%s' * z_%s)" % (t, t, t, t, t) }};
+vector[rows(g0_{{ t }})] g_{{ t }} = g0_{{ t }} - U_{{ t }} * (V_{{ t }} * x[1:before_{{ t }}]){{ "" if last else ", wider_%s = z_%s + S_%s * (S_%s' * z_%s)" % (t, t, t, t, t) }};
 if (entries_{{ t }}) g_{{ t }} -= row_scale_{{ t }} .* sparse_times(x, G_{{ t }}, columns_{{ t }}, row_ends_{{ t }});
-{% set known = "%s_%s, g_%s, rho_%s" % ("z" if last else "wider", t, t, t) %}
+{% if integrable %}
+vector[rows(g0_{{ t }})] noise_{{ t }} = or_zeros(z_{{ t }}, rows(g0_{{ t }}));
+{% endif %}
+{% set known = "%s_%s, g_%s, rho_%s" % ("noise" if integrable else "z" if last else "wider", t, t, t) %}
 {% if sd.size %}
-matrix[J_{{ t }}, {{ sd.size }}] r_{{ t }} = {{ "student_" if df }}joint_effects_lp({{ known }}, H_root_{{ t }}, class_ends_{{ t }}, {{ sd }}, {{ L }}{{ ", %s" % df if df }});
+matrix[J_{{ t }}, {{ sd.size }}] r_{{ t }} = {{ "student_" if df }}{{ "wide" if by_class else "joint" }}_effects_lp({{ known }}, H_root_{{ t }}, {{ "class_ends_%s, " % t if by_class }}{{ sd }}, {{ L }}{{ ", %s" % df if df }});
 {% else %}
 vector[J_{{ t }}] r_{{ t }} = {{ "student_" if df }}effects_lp({{ known }}, H_{{ t }}, {{ sd }}{{ ", %s" % df if df }});
 {% endif %}

@@ -53,3 +53,17 @@ def inverse_roots(blocks: Floats) -> Floats:
     if not (blocks > 0).all():
         raise np.linalg.LinAlgError("not positive definite")
     return 1 / np.sqrt(blocks)
+
+
+def semidefinite_roots(matrices: Floats) -> Floats:
+    """R with R R' the matrix. It is found at a unit diagonal, so that wild scales keep their digits."""
+    if matrices.shape[-1] == 1:
+        return np.sqrt(matrices)
+    units = diagonal_units(matrices)
+    values, vectors = np.linalg.eigh(matrices / units[:, :, None] / units[:, None, :])
+    return np.asarray(units[:, :, None] * vectors * np.sqrt(np.maximum(values, 0))[:, None])
+
+
+def diagonal_units(matrices: Floats) -> Floats:
+    diagonal = np.diagonal(matrices, axis1=1, axis2=2)
+    return np.sqrt(np.where(diagonal > 0, diagonal, 1))

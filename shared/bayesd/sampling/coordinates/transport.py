@@ -5,14 +5,15 @@ z holds the scalars' coordinates and then each term's effects, column by column,
 
 import math
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from bayesd.arrays import Floats, Ints
 from bayesd.model.draws import Draws
-from bayesd.sampling.coordinates.matrices import inverse, inverse_roots
+from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL, NormalByClass, NormalByLevel
+from bayesd.sampling.coordinates.matrices import inverse, semidefinite_roots
 from bayesd.sampling.coordinates.orthogonalization import Projection, shifted
 from bayesd.sampling.coordinates.scalars import Scalars
 from bayesd.sampling.coordinates.warps import unwarp, warp, warp_slope
@@ -28,14 +29,15 @@ class TermTransport:
     """
 
     levels: Ints  # the plan's position of each level
-    class_edges: Ints  # with one column, each level is a class of its own
-    information: Floats  # H, (classes, columns, columns)
+    class_edges: Ints  # of the levels that share an H, in a term wider than WIDEST_BY_LEVEL
+    information: Floats  # H, (classes or levels, columns, columns)
     score: Floats  # g0, (effects,)
     left: Floats  # G = left @ right + sparse_part
     right: Floats
     sparse_part: sparse.csr_array
     stretches: Floats  # z is first multiplied by I + stretches @ stretches.T
     noise_shares: Floats  # 1 / ρ = 1 + noise_shares @ (each variance over its value at the centre, less 1)
+    integrated: bool = False  # whether this is exact, so that z is standard normal and Stan can leave it out
 
     @property
     def width(self) -> int:
@@ -45,21 +47,20 @@ class TermTransport:
     def size(self) -> int:
         return len(self.score)
 
-    def normal_of(self, root: Floats, growth: Floats, before: Floats) -> "_Conditional":
+    def normal_of(self, root: Floats, growth: Floats, before: Floats) -> NormalByClass | NormalByLevel:
         """The normal of v given what comes before, where u = `root` v. Draws lie along the first axes."""
         score = self.score - (before @ self.right.T) @ self.left.T
         if self.sparse_part.nnz:
             score -= before @ self.sparse_part.T
         precision = 1 / (1 + growth @ self.noise_shares)[:, None, None]
         scaled_score = (precision * root).mT @ score.reshape(len(score), self.width, -1)
-        if self.width == 1:
-            shrunk = np.asarray(1 / np.sqrt(1 + precision * root**2 * self.information[:, 0, 0]))
-            return _Conditional(scaled_score, [(slice(None), shrunk)], np.log(shrunk).sum(axis=(1, 2)))
-        seen = precision[:, None] * (root.mT[:, None] @ self.information @ root[:, None])
-        shrunk = inverse_roots(np.eye(self.width) + seen)
-        log_scales = np.log(np.diagonal(shrunk, axis1=2, axis2=3)).sum(axis=2) @ np.diff(self.class_edges)
-        classes = [(slice(*edges), shrunk[:, c]) for c, edges in enumerate(pairwise(self.class_edges))]
-        return _Conditional(scaled_score, classes, log_scales)
+        if self.width <= WIDEST_BY_LEVEL:
+            return NormalByLevel.of(scaled_score, np.sqrt(precision) * root, self.information_roots)
+        return NormalByClass.of(scaled_score, np.sqrt(precision) * root, self.information, self.class_edges)
+
+    @cached_property
+    def information_roots(self) -> Floats:
+        return semidefinite_roots(self.information)
 
     def stretch(self, z: Floats, *, undo: bool = False) -> Floats:
         if not self.stretches.size:
@@ -76,34 +77,6 @@ class TermTransport:
     @property
     def _stretch_gram(self) -> Floats:
         return np.asarray(np.eye(self.stretches.shape[1]) + self.stretches.T @ self.stretches)
-
-
-@dataclass(frozen=True)
-class _Conditional:
-    """v = S'(S s + noise), where s = ρ Λ'g is the scaled score and S = chol(I + ρ Λ'HΛ)⁻¹.
-
-    Λ is the root of the effects' covariance. Each class has its own S. Arrays are (draws, columns, levels).
-    """
-
-    scaled_score: Floats
-    classes: list[tuple[slice, Floats]]
-    log_scale: Floats  # the log determinant of the map from noise to v, (draws,)
-
-    def forward(self, noise: Floats) -> Floats:
-        if noise.shape[1] == 1:
-            shrunk = self.classes[0][1]
-            return shrunk * (shrunk * self.scaled_score + noise)
-        parts = [S.mT @ (S @ self.scaled_score[:, :, own] + noise[:, :, own]) for own, S in self.classes]
-        return np.concatenate(parts, axis=2)
-
-    def backward(self, v: Floats) -> Floats:
-        if v.shape[1] == 1:
-            shrunk = self.classes[0][1]
-            return v / shrunk - shrunk * self.scaled_score
-        parts = [
-            np.linalg.solve(S.mT, v[:, :, own]) - S @ self.scaled_score[:, :, own] for own, S in self.classes
-        ]
-        return np.concatenate(parts, axis=2)
 
 
 @dataclass(frozen=True)
@@ -132,6 +105,11 @@ class Transport:
     @property
     def size(self) -> int:
         return self.scalars.size + sum(term.size for term in self.terms)
+
+    @property
+    def sampled_size(self) -> int:
+        """Of the part of z that Stan samples, which comes first."""
+        return self.size - sum(term.size for term in self.terms if term.integrated)
 
     def scalars_of(self, z: Floats) -> tuple[Floats, Floats, Floats]:
         """Their distances from the centre, with the variances' growth and the coefficients' spread there."""

@@ -89,7 +89,9 @@ class Compiled(Engine):
         self._launcher.check(status, printed)
         header, table = _read(output, run.draws)
         self.columns = [name for name in header if not name.endswith("__")]
-        return finish(table[:, : len(STATISTICS)], table[:, len(header) - len(self.columns) :])
+        return finish(
+            table[:, : len(STATISTICS)], table[:, len(header) - len(self.columns) :], run.rng(chain)
+        )
 
     def _command(self, run: ChainRun, chain: int, radius: float, output: Path) -> list[str | Path]:
         tuning, start = run.tuning, run.start

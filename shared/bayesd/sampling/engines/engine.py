@@ -23,8 +23,8 @@ from bayesd.sampling.settings import EngineName, Tuning
 from bayesd.toolchain.processes import Child, start_child
 
 Result = TypeVar("Result")
-Finish = Callable[[Floats, Floats], Result]
-"""Takes one chain's (draws, statistics) and (draws, columns), on the core that the chain had."""
+Finish = Callable[[Floats, Floats, np.random.Generator], Result]
+"""Takes one chain's (draws, statistics), (draws, columns) and random numbers, on the core that it had."""
 
 STATISTICS = ("lp", "acceptance_rate", "step_size", "tree_depth", "n_steps", "diverging", "energy")
 """ArviZ's names for the columns that Stan writes before the parameters."""
@@ -81,6 +81,9 @@ class ChainRun:
     """Of each chain, after thinning."""
     tuning: Tuning
     start: ChainStart = ChainStart()
+
+    def rng(self, chain: int) -> np.random.Generator:
+        return np.random.default_rng([self.seed, self.first_stream + chain])
 
     @property
     def treedepth(self) -> int:

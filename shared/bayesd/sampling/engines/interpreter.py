@@ -150,7 +150,9 @@ class Interpreted(Engine):
         self._launcher.check(status, printed)
         self.columns = (directory / "columns.txt").read_text().split()
         statistics, draws = (_taken(directory / f"{name}.npy") for name in ("statistics", "draws"))
-        return self._await([partial(finish, *chain) for chain in zip(statistics, draws, strict=True)])
+        return self._await(
+            [partial(finish, statistics[at], draws[at], run.rng(at)) for at in range(run.chains)]
+        )
 
     def _ask(
         self, action: str, report: Callable[[], None] = lambda: None, **arguments: Any

@@ -7,7 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bayesd.arrays import Floats
-from bayesd.sampling.coordinates.matrices import SPARSE_COST
+from bayesd.sampling.approximation.integration import has_gaussian_effects
+from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL
+from bayesd.sampling.coordinates.matrices import SPARSE_COST, diagonal_units
 from bayesd.sampling.coordinates.transport import TermTransport, Transport
 from bayesd.sampling.program.parts import Parts, Value
 from bayesd.sampling.program.scalars import Variables
@@ -65,11 +67,15 @@ def add_effects(parts: Parts, transport: Transport, covariances: list[Covariance
         assert not (last and term.stretches.size), "only a later term can offset a term's levels"
         data = _level_data(term) | {"before": before}
         data |= {} if last else {"stretches": term.stretches.shape[1], "S": term.stretches}
+        if integrable := last and has_gaussian_effects(transport):
+            data["N_z"] = 0 if term.integrated else term.size
         parts.add(
             "sampling/coordinates/effects.stan",
             {f"{name}_{t}": value for name, value in data.items()},
             t=t,
             last=last,
+            integrable=integrable,
+            by_class=term.width > WIDEST_BY_LEVEL,
             sd=covariance.sd,
             L=covariance.correlation_root,
             df=covariance.df,
@@ -78,15 +84,16 @@ def add_effects(parts: Parts, transport: Transport, covariances: list[Covariance
 
 
 def _level_data(term: TermTransport) -> dict[str, Any]:
-    diagonal = np.diagonal(term.information, axis1=1, axis2=2)
-    units = np.sqrt(np.where(diagonal > 0, diagonal, 1))
+    units, roots = diagonal_units(term.information), term.information_roots
     information: dict[str, Any]
     if term.width == 1:
-        information, row_scale = {"H": diagonal[:, 0]}, units[:, 0]
+        information = {"H": term.information[:, 0, 0]}
+    elif term.width <= WIDEST_BY_LEVEL:
+        information = {"H_root": roots.transpose(2, 0, 1).reshape(-1, term.width)}
     else:
-        roots = _roots(term.information, units)
         information = {"classes": len(roots), "H_root": roots, "class_ends": term.class_edges}
-        row_scale = np.repeat(units, np.diff(term.class_edges), axis=0).T.ravel()
+        units = np.repeat(units, np.diff(term.class_edges), axis=0)
+    row_scale = units.T.ravel()
     left, right, sparse = _with_full_columns_dense(term)
     # The rows of G are summed in one run, so they are put on one scale. The run starts with a zero.
     entries = sparse.data / np.repeat(row_scale, np.diff(sparse.indptr))
@@ -114,9 +121,3 @@ def _with_full_columns_dense(term: TermTransport) -> tuple[Floats, Floats, csr_a
     rest.data[full[rest.indices]] = 0
     rest.eliminate_zeros()
     return np.hstack([term.left, sparse[:, full].toarray()]), np.vstack([term.right, picks]), rest
-
-
-def _roots(matrices: Floats, units: Floats) -> Floats:
-    """R with R R' the matrix. It is found at a unit diagonal, so that wild scales keep their digits."""
-    values, vectors = np.linalg.eigh(matrices / units[:, :, None] / units[:, None, :])
-    return np.asarray(units[:, :, None] * vectors * np.sqrt(np.maximum(values, 0))[:, None])

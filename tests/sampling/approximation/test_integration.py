@@ -1,0 +1,73 @@
+"""Effects that are integrated out must leave the posterior as it is."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from bayesd.data.table import table_from
+from bayesd.sampling.approximation.density import log_density
+from bayesd.sampling.approximation.integration import integrated
+from bayesd.sampling.approximation.preconditioning import precondition
+from bayesd.stats.convergence import convergence
+from tests.fitting import planned, sample_of
+from tests.sampling.densities import stan_log_density
+from tests.sampling.models import experiment, prior
+
+EXACT = {
+    "intercepts": {"formula": "y ~ x + (1 | subject)"},
+    "weights and an offset": {"formula": "y | weights(weight) ~ x + offset(w) + (x * w | subject)"},
+    "crossed": {"formula": "y ~ x + (x || pupil) + (x | item)"},
+    "a smooth": {"formula": "y ~ s(x) + (x | pupil)"},
+    "lognormal": {"formula": "exp(y / 5) ~ x + (x | subject)", "family": "lognormal"},
+    "a hurdle": {
+        "formula": "count ~ x + (x | subject)",
+        "formulas": ["hu ~ x"],
+        "family": "hurdle_lognormal",
+    },
+    "constants": {
+        "formula": "y ~ x + w + (1 | subject)",
+        "priors": [prior("constant(2)", "sigma"), prior("constant(1)", coef="w")],
+    },
+}
+INEXACT = {
+    "student": {"formula": "y ~ x + (1 | subject)", "family": "student"},
+    "a formula for sigma": {"formula": "y ~ x + (1 | subject)", "formulas": ["sigma ~ x"]},
+    "a bounded coefficient": {"formula": "y ~ x + (1 | subject)", "priors": [prior("normal(0, 1)", lb=-1e9)]},
+    "a shrinkage prior": {"formula": "y ~ x + w + (1 | subject)", "priors": [prior("horseshoe(1)")]},
+    "a bounded sigma": {
+        "formula": "y ~ x + (1 | subject)",
+        "priors": [prior("normal(0, 9)", "sigma", ub=50)],
+    },
+}
+
+
+@pytest.mark.parametrize("name", EXACT)
+def test_stan_at_zero_gives_the_density_of_any_effects(name):
+    plan, frame = planned(experiment(), **EXACT[name])
+    transport, rows = precondition(plan, frame)
+    transport = integrated(transport, rows)
+    assert transport.size - transport.sampled_size == transport.terms[-1].size
+    z = np.random.default_rng(1).normal(0, 1.5, (6, transport.size))
+    sampled, drawn = np.split(z, [transport.sampled_size], axis=1)
+    whole = stan_log_density(transport, rows, sampled)[0] - np.sum(drawn**2, axis=1) / 2
+    np.testing.assert_allclose(np.diff(whole), np.diff(log_density(transport, frame, z)), atol=1e-6)
+
+
+@pytest.mark.parametrize("name", INEXACT)
+def test_other_effects_are_sampled(name):
+    transport, rows = precondition(*planned(experiment(), **INEXACT[name]))
+    assert integrated(transport, rows) is transport
+
+
+def test_the_effects_that_are_drawn_afterwards_follow_their_posterior():
+    rng = np.random.default_rng(2)
+    group = np.repeat(np.arange(6), np.arange(1, 7))
+    y = rng.normal(size=6)[group] + rng.normal(size=len(group))
+    priors = [prior("constant(1)", "sigma"), prior("constant(2)", "sd"), prior("normal(0, 3)", "Intercept")]
+    found = sample_of(*planned(table_from({"y": y, "g": group}), "y ~ (1 | g)", priors=priors)).draws
+    design = np.column_stack([np.ones(len(y)), np.eye(6)[group]])
+    covariance = np.linalg.inv(design.T @ design + np.diag([1 / 9, *[1 / 4] * 6]))
+    draws = np.concatenate([found.parameters["Intercept"][..., None], found.group_effects[0][..., 0]], axis=2)
+    white = (draws - covariance @ design.T @ y) @ np.linalg.inv(np.linalg.cholesky(covariance)).T
+    assert convergence(white).rhat.max() < 1.01
+    assert min(stats.kstest(each.ravel(), "norm").pvalue for each in white[:, ::4].T) > 1e-4
