@@ -64,6 +64,7 @@ benchmark: install
 
 openapi: install
 	$(BIN)/python -m bayesd_api.description > openapi.yaml
+	$(BIN)/python clients/python/generate_options.py
 
 lock:
 	$(UV) pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \

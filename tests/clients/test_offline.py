@@ -1,54 +1,35 @@
 """The parts of the client that need no service."""
 
+import runpy
 from pathlib import Path
-from typing import get_args
 
 import pytest
-import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bayesd_client import ClientError, Result, options
 from bayesd_client.priors import read_prior
 from bayesd_client.progress import progress_bar
+from bayesd_client.requests import updated_formula
 
-SCHEMAS = yaml.load((Path(__file__).parents[2] / "openapi.yaml").read_text(), yaml.CSafeLoader)["components"][
-    "schemas"
-]
-NEW_ROWS = {"rows", "dataset", "version"}
+
+def test_the_typed_keywords_are_made_from_the_description_of_the_api():
+    generator = runpy.run_path(str(Path(__file__).parents[2] / "clients/python/generate_options.py"))
+    assert Path(options.__file__).read_text() == generator["options_module"](), "run `make openapi`"
+    assert {"class_", "alpha"} <= options.HypothesisOptions.__annotations__.keys()
 
 
 @pytest.mark.parametrize(
-    ("keywords", "schema", "given_otherwise"),
+    ("change", "formula"),
     [
-        (options.ReadOptions, "ReadOptions", set()),
-        (options.ModelOptions, "ModelSpec", {"formula"}),
-        (options.SamplerOptions, "Sampler", set()),
-        (options.HypothesisOptions, "HypothesesRequest", {"hypotheses"}),
-        (options.PredictionOptions, "PredictionRequest", NEW_ROWS),
-        (options.ResidualOptions, "ResidualsRequest", NEW_ROWS),
-        (options.RowOptions, "R2Request", NEW_ROWS),
-        (options.EffectOptions, "ConditionalEffectsRequest", {"effects"}),
-        (options.SmoothOptions, "SmoothsRequest", {"smooths"}),
-        (options.MeanOptions, "MarginalMeansRequest", {"variables"}),
-        (options.IndexOptions, "IndicesRequest", {"parameters"}),
-        (options.SimulationOptions, "SimulationRequest", NEW_ROWS),
-        (options.Folding, "Folding", set()),
-        (options.ComparisonOptions, "ComparisonRequest", {"fits"}),
+        (". ~ .", "y | se(s) ~ x.1 + (1 | g)"),
+        ("~ . + z - x.1", "y | se(s) ~ x.1 + (1 | g) + z - x.1"),
+        ("log(v) ~ . * `a . b` + I(.5 * z)", "log(v) ~ (x.1 + (1 | g)) * `a . b` + I(.5 * z)"),
+        (". + weights(w) ~ z", "y | se(s) + weights(w) ~ z"),
     ],
 )
-def test_the_typed_keywords_are_the_fields_of_the_request(keywords, schema, given_otherwise):
-    names = {name.removesuffix("_") for name in keywords.__annotations__}
-    assert names | given_otherwise == SCHEMAS[schema]["properties"].keys()
-
-
-def test_the_kinds_of_plot_are_the_services():
-    fields = [
-        schema["properties"]["plot"] for schema in SCHEMAS.values() if "plot" in schema.get("properties", ())
-    ]
-    assert set(get_args(options.PlotKind)) == {
-        kind for each in fields for kind in each.get("enum") or [each["const"]]
-    }
+def test_a_dot_in_an_update_is_that_side_of_the_old_formula(change, formula):
+    assert updated_formula("y | se(s) ~ x.1 + (1 | g)", change) == formula
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,13 @@
 >>> fit.summary()
 """
 
-from bayesd.errors import BayesdError
 from bayesd_client.client import Client
 from bayesd_client.datasets import Dataset
 from bayesd_client.errors import ClientError, ResultWarning, ServiceError
 from bayesd_client.fits import Fit
 from bayesd_client.results import Result
 from bayesd_client.saving import Plot
+from bayesd_common.errors import BayesdError
 
 __all__ = [
     "BayesdError",

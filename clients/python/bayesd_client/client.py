@@ -1,13 +1,12 @@
 """The way in: data and a formula to a fit."""
 
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, Self, Unpack
 
 from bayesd_client import datasets, layouts
 from bayesd_client.connection import Connection, Json
 from bayesd_client.datasets import Dataset
-from bayesd_client.errors import ClientError, ResultWarning
+from bayesd_client.errors import ClientError
 from bayesd_client.fits import Fit, find_fit
 from bayesd_client.options import (
     ComparisonOptions,
@@ -15,11 +14,10 @@ from bayesd_client.options import (
     ModelOptions,
     ReadOptions,
     SamplerOptions,
-    as_fields,
 )
-from bayesd_client.priors import read_prior
 from bayesd_client.programs import StanData, read_data, read_program
 from bayesd_client.progress import Display, has_audience, progress_bar
+from bayesd_client.requests import as_fields, model_fields, sampler_fields
 from bayesd_client.results import Result
 from bayesd_client.saving import Plot, plot
 from bayesd_client.uploading import Data, File, as_file
@@ -57,10 +55,11 @@ class Client:
         **options: Unpack[FitOptions],
     ) -> Fit:
         """Fit a model to a file, a data frame or a stored data set. Interrupting the wait cancels the fit."""
-        sampler = {key: value for key, value in options.items() if key in SamplerOptions.__annotations__}
-        model = {key: value for key, value in options.items() if key not in sampler}
-        request = self._model_on(data, formula, model, read) | {"sampler": sampler, "name": name}
-        return self._submit("/v1/fits", request, wait)
+        request = self._model_on(data, formula, options, read) | {
+            "sampler": sampler_fields(options),
+            "name": name,
+        }
+        return Fit.submit(self._connection, "/v1/fits", request, wait)
 
     def fit_stan(
         self,
@@ -73,7 +72,9 @@ class Client:
     ) -> Fit:
         """Sample a Stan program, given as its text or its path. The operator must allow that for the key."""
         request = {"program": read_program(program), "data": read_data(data)}
-        return self._submit("/v1/stan-fits", request | {"sampler": sampler, "name": name}, wait)
+        return Fit.submit(
+            self._connection, "/v1/stan-fits", request | {"sampler": sampler, "name": name}, wait
+        )
 
     def dry_run(
         self,
@@ -141,15 +142,6 @@ class Client:
     def __repr__(self) -> str:
         return f"Client({self._connection.url!r})"
 
-    def _submit(self, path: str, request: Mapping[str, Any], wait: bool) -> Fit:
-        fit = Fit(self._connection, self._connection.post(path, request))
-        if wait:
-            with self._connection.cancelling(f"/v1/fits/{fit.id}"):
-                fit.wait()
-            if not fit.converged:
-                warnings.warn("The fit did not converge. Its summary says what to do.", ResultWarning, 3)
-        return fit
-
     def _ranking(self, path: str, fits: Sequence[Fit | str], options: Mapping[str, Any]) -> Result:
         found = self._finished(fits)
         answer = self._connection.answer("POST", path, {"fits": [fit.id for fit in found], **options})
@@ -164,12 +156,6 @@ class Client:
     ) -> Json:
         if isinstance(data, str) and "~" in data[1:] and not (isinstance(formula, str) and "~" in formula):
             raise ClientError("invalid_field", "The data comes first, and then the formula.")
-        model = as_fields({"formula": formula, **options})
-        if isinstance(priors := model.get("priors"), list | tuple):
-            model["priors"] = [read_prior(each) if isinstance(each, str) else each for each in priors]
-        if isinstance(matrices := model.get("data2"), Mapping):
-            model["data2"] = {
-                name: datasets.matrix(self._connection, each) for name, each in matrices.items()
-            }
+        model = model_fields(self._connection, {"formula": formula, **options})
         dataset = datasets.stored(self._connection, data, read)
         return {"dataset": dataset.id, "version": dataset.version, "model": model}

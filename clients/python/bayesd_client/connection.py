@@ -10,10 +10,10 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from bayesd.errors import BayesdError
 from bayesd_client import local
 from bayesd_client.errors import ClientError, ServiceError
 from bayesd_client.progress import Display
+from bayesd_common.errors import BayesdError
 
 # httpx loads its own command line when it can, which takes longer than all the rest of it.
 sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]

@@ -6,14 +6,13 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 from urllib.parse import quote
 
-from bayesd.errors import listed
-from bayesd.text_tables import printable
 from bayesd_client.connection import Connection, Json, to_json
 from bayesd_client.errors import ClientError, ServiceError
 from bayesd_client.options import ReadOptions
 from bayesd_client.results import Result
-from bayesd_client.tables import cell_text, table_of
 from bayesd_client.uploading import Data, as_file, with_row_labels
+from bayesd_common.errors import listed
+from bayesd_common.tables import cell_text, printable, table_of
 
 if TYPE_CHECKING:
     import pandas

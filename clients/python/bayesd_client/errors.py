@@ -1,10 +1,11 @@
 """The errors that the client raises. Each is a `BayesdError`, with a `code`, `detail` and `hint`."""
 
+import importlib
 from collections.abc import Mapping
 from typing import Any
 
-from bayesd.errors import BayesdError, Place
-from bayesd.text_tables import printable
+from bayesd_common.errors import BayesdError, Place
+from bayesd_common.tables import printable
 
 
 class ClientError(BayesdError):
@@ -35,6 +36,15 @@ class ServiceError(BayesdError):
 
 class ResultWarning(UserWarning):
     """What to know before using a result, such as that its fit did not converge."""
+
+
+def required(module: str, extra: str) -> Any:
+    """A library that only an extra of the client brings."""
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        hint = f"Install it, or the client with its extra '{extra}'."
+        raise ClientError("missing_package", f"This needs {module}.", hint=hint) from None
 
 
 def explain(error: BayesdError) -> str:

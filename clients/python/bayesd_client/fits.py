@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, get_args
 from urllib.parse import quote
 
-from bayesd.errors import suggest
 from bayesd_client import datasets, layouts
 from bayesd_client import options as kinds
 from bayesd_client.connection import Connection, Json
 from bayesd_client.datasets import Dataset
-from bayesd_client.errors import ClientError, ServiceError
+from bayesd_client.errors import ClientError, ServiceError, required
 from bayesd_client.jobs import FitJob
+from bayesd_client.requests import as_fields, model_fields, sampler_fields, updated_formula
 from bayesd_client.results import Printed, Result
 from bayesd_client.saving import Plot, format_of, plot, save
 from bayesd_client.uploading import Data, File, as_rows
+from bayesd_common.errors import suggest
 
 if TYPE_CHECKING:
     import pandas
@@ -32,6 +33,32 @@ _REPORT_FORMATS = {".html": "html", ".md": "markdown"}
 
 class Fit(FitJob):
     """A question waits until the fit has succeeded. Its keywords are the fields of the service's request."""
+
+    def update(
+        self,
+        formula: str = ". ~ .",
+        data: Dataset | Data | None = None,
+        *,
+        name: str | None = None,
+        read: kinds.ReadOptions | None = None,
+        wait: bool = True,
+        **options: Unpack[kinds.FitOptions],
+    ) -> "Fit":
+        """A new fit, with these options in place of this one's. In `formula`, `.` is what it had there."""
+        if self.formula is None:
+            raise ClientError("needs_formula", "A Stan program cannot be updated.", "Use Client.fit_stan.")
+        changes = model_fields(
+            self._connection, {**options, "formula": updated_formula(self.formula, formula)}
+        )
+        # A link, and the spacing of thresholds, belong to the family that they were chosen for.
+        of_family = ("link", "links", "threshold") if "family" in options else ()
+        kept = {field: value for field, value in self._model.items() if field not in of_family}
+        request = {field: self.json[field] for field in ("dataset", "version")}
+        if data is not None:
+            dataset = datasets.stored(self._connection, data, read)
+            request = {"dataset": dataset.id, "version": dataset.version}
+        request |= {"model": kept | changes, "sampler": self.json["sampler"] | sampler_fields(options)}
+        return self.submit(self._connection, "/v1/fits", request | {"name": name}, wait)
 
     def summary(self, **options: Unpack[kinds.Summarizing]) -> Result:
         """Prints as brms's summary does. Its rows are the parameters."""
@@ -103,7 +130,7 @@ class Fit(FitJob):
 
     def plot(self, kind: kinds.PlotKind, /, to: File | None = None, **options: Any) -> Plot:
         """`to` is a file to write, ending in `.svg`, `.png` or `.json`. The options depend on the kind."""
-        request = kinds.as_fields({"plot": kind, **options})
+        request = as_fields({"plot": kind, **options})
         return plot(self.wait()._connection, f"{self._path}/plots", request, to)
 
     def report(self, to: File, **options: Unpack[kinds.ReportOptions]) -> Path:
@@ -126,10 +153,9 @@ class Fit(FitJob):
 
     def to_arviz(self, *, log_likelihood: bool = False) -> "xarray.DataTree":
         """The draws as ArviZ 1 takes them. `arviz.loo` needs the `log_likelihood`."""
-        try:
-            import xarray
-        except ImportError:
-            raise ClientError("missing_package", "This needs xarray.", hint="pip install xarray") from None
+        required("xarray", "arviz")
+        import xarray
+
         with tempfile.TemporaryDirectory() as directory:
             path = self.save_draws(Path(directory, "draws.nc"), log_likelihood=log_likelihood)
             with xarray.open_datatree(path, engine="netcdf4") as tree:
@@ -150,7 +176,7 @@ class Fit(FitJob):
         return self.wait()._connection.get(f"{self._path}/{route}", **query)
 
     def _post(self, route: str, body: Mapping[str, Any]) -> Json:
-        return self.wait()._connection.answer("POST", f"{self._path}/{route}", kinds.as_fields(body))
+        return self.wait()._connection.answer("POST", f"{self._path}/{route}", as_fields(body))
 
     def _download(self, route: str, query: Mapping[str, Any]) -> bytes:
         connection = self.wait()._connection

@@ -1,10 +1,12 @@
 """A fit as a job: how it stands, waiting for it, and stopping it."""
 
+import warnings
+from collections.abc import Mapping
 from typing import Any, Self
 
-from bayesd.text_tables import printable
 from bayesd_client.connection import UNFINISHED, Connection, Json
-from bayesd_client.errors import ClientError, ServiceError
+from bayesd_client.errors import ClientError, ResultWarning, ServiceError
+from bayesd_common.tables import printable
 
 
 class FitJob:
@@ -17,6 +19,16 @@ class FitJob:
         self._model = json["model"] or {"formula": None, "family": None}
         self.formula: str | None = self._model["formula"]
         """None for a Stan program."""
+
+    @classmethod
+    def submit(cls, connection: Connection, path: str, request: Mapping[str, Any], wait: bool) -> Self:
+        fit = cls(connection, connection.post(path, request))
+        if wait:
+            with connection.cancelling(fit._path):
+                fit.wait()
+            if not fit.converged:
+                warnings.warn("The fit did not converge. Its summary says what to do.", ResultWarning, 3)
+        return fit
 
     @property
     def status(self) -> str:

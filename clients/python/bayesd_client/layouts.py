@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bayesd_client.connection import Json
 from bayesd_client.results import Printed, Result
-from bayesd_client.tables import cell_text, table_of
+from bayesd_common.tables import cell_text, table_of
 
 _PRIOR_COLUMNS = (
     "parameter",

@@ -1,205 +1,379 @@
-"""The keywords of the client's methods. They go to the service as they are, and it checks them."""
+"""The keywords of the client's methods. `make openapi` writes this file: do not edit it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
-Coding = Literal["treatment", "sum", "helmert", "successive", "polynomial"]
 Level = str | bool | int | float
-Values = Mapping[str, Level | Sequence[Level]]
-PredictionKind = Literal["expected", "predictive", "linear"]
-ContrastMethod = Literal["pairwise", "revpairwise", "consecutive", "reference", "effect"]
 Prior = str | Mapping[str, str | float]
 """The arguments of brms's `prior()`: as text, such as `normal(0, 5), class = sd`, or by name."""
-CheckKind = Literal["statistics", "bars", "density", "loo-pit", "sensitivity"]
+CheckKind = Literal["density", "statistics", "bars", "loo-pit", "sensitivity"]
 PlotKind = Literal[
-    "half_eye",
-    "intervals",
-    "density",
+    "check",
+    "conditional_effects",
+    "group_effects",
+    "loo_pit",
     "trace",
     "rank",
+    "density",
+    "half_eye",
+    "intervals",
     "pairs",
-    "group_effects",
-    "conditional_effects",
-    "conditional_smooths",
-    "check",
-    "statistics_check",
-    "loo_pit",
     "pareto_k",
+    "conditional_smooths",
+    "statistics_check",
 ]
 
 
 class ReadOptions(TypedDict, total=False):
-    format: str
-    sheet: str
-    encoding: str
-    delimiter: str
-    quotes: bool
-    decimal: Literal[".", ","]
-    header_row: int
-    skip_after_header: int
-    skip_footer: int
+    format: Literal["csv", "excel", "parquet", "spss", "stata", "rds", "rdata", "json", "jsonl"] | None
+    """By default the file's name tells."""
+    sheet: str | None
+    """The sheet of a workbook, or the data frame of an RData file."""
+    encoding: str | None
+    """Needed for text that is not in UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    delimiter: str | None
+    """One character, or `tab`."""
+    quotes: bool | None
+    """Whether quotation marks enclose values. With false they are text like any other."""
+    decimal: Literal[".", ","] | None
+    header_row: int | None
+    """The row of the file that names the columns, counted from 1. With 0 they are named V1, V2 and so
+    on."""
+    skip_after_header: int | None
+    """Rows below the header that are not data, such as units."""
+    skip_footer: int | None
+    """Rows at the end that are not data, such as totals."""
     fill: bool
+    """Whether a line of text with too few fields just ends in empty cells."""
     missing: Sequence[str | float]
+    """Further codes for a missing value in every column."""
     labels: Sequence[str]
+    """Spellings of a missing value that are labels in every column of text, such as `NA`."""
     columns: Mapping[str, Mapping[str, Any]]
 
 
 class ModelOptions(TypedDict, total=False):
     formulas: Sequence[str]
+    """Formulas for other parameters, such as `sigma ~ age`, or fixed values, such as `nu = 1`. Write
+    `nlf(sigma ~ a * age)` for a non-linear one, and `lf(disc ~ 0 + g, cmc = FALSE)` to give one options."""
     family: str
-    link: str
+    link: str | None
+    """The link of the mean. The default is the family's."""
     links: Mapping[str, str]
-    threshold: Literal["flexible", "equidistant"]
+    """The links of other parameters that have a formula, by parameter."""
+    threshold: Literal["flexible", "equidistant"] | None
+    """The spacing of an ordinal family's thresholds. The default is flexible."""
     nonlinear: bool
+    """Read `formula` as arithmetic on columns and on the parameters that `formulas` define."""
     cmc: bool
+    """Whether, without an intercept, a factor in `formula` gets a coefficient for every level."""
     center: bool
+    """Whether the columns of `formula` are centred. If not, its intercept is of class b."""
     sparse: bool
+    """As in brms, this implies that `center` is false. It has no other effect."""
     decomp: Literal["none", "QR"]
+    """It has no effect, since coefficients are always sampled in uncorrelated coordinates."""
     responses: Sequence[Mapping[str, Any]]
-    rescor: bool
-    knots: Mapping[str, Sequence[float]]
+    """Further responses, each with its own formula and family. To share them, write `mvbind(a, b) ~ x`."""
+    rescor: bool | None
+    """Whether the residuals of several responses are correlated. By default they are if all are gaussian,
+    or all student."""
     priors: Sequence[Prior]
+    """Priors that replace brms's defaults."""
     prior_only: bool
-    contrasts: Coding | Mapping[str, Coding | Sequence[Sequence[float]] | Mapping[str, Sequence[float]]]
-    factors: Mapping[str, Sequence[Level]]
-    units: Mapping[str, Mapping[str, Any]]
-    filter: str
+    """Sample from the priors and ignore the response."""
+    contrasts: (
+        Literal["treatment", "sum", "helmert", "successive", "polynomial"]
+        | Mapping[
+            str,
+            Literal["treatment", "sum", "helmert", "successive", "polynomial"]
+            | Sequence[Sequence[float]]
+            | Mapping[str, Sequence[float]],
+        ]
+        | None
+    )
+    """One coding for all factors, or by column a coding, a matrix with a row for each level, or named
+    weights. The default is what R stored with the factor; else treatment coding, or polynomial coding if it
+    is ordered."""
+    factors: Mapping[str, Sequence[str | bool | int | float]]
+    """Columns to treat as factors, each with its levels in order. An empty list keeps the usual order."""
+    knots: Mapping[str, Sequence[float]]
+    """By column, the knots of its cubic smooths, or the two ends of a cyclic one."""
+    filter: str | None
+    """An R condition, such as `rt < 2000 & correct`. Only the rows where it is true are used."""
     derived: Mapping[str, str]
+    """New columns by name, each an R expression such as `center(age)`. They may build on one another, and
+    one may replace the column that it is made from. New rows are given in the data's own columns."""
     data2: Mapping[str, Any]
-    """By name, each matrix: a data frame with labelled rows and columns, a file, or a stored data set."""
+    """The matrices that the formulas name, such as `A` in `gr(g, cov = A)`. Each is a data set whose first
+    column and header hold the same labels."""
+    units: Mapping[str, Any] | None
+    """Keeps the coefficients in the units of an earlier fit. A schedule sets this for its runs."""
 
 
 class SamplerOptions(TypedDict, total=False):
     chains: int
     draws: int
-    warmup: int
+    """Draws kept from each chain, after warm-up and thinning."""
+    warmup: int | None
     thin: int
-    seed: int
-    adapt_delta: float
-    max_treedepth: int
-    engine: str
-
-
-class FitOptions(ModelOptions, SamplerOptions, total=False):
-    pass
+    seed: int | None
+    adapt_delta: float | None
+    max_treedepth: int | None
+    engine: Literal["interpreter", "cmdstan"] | None
+    """What runs the Stan program; by default the service's choice. `cmdstan` may wait for the compiler."""
 
 
 class Summarizing(TypedDict, total=False):
     center: Literal["mean", "median"]
+    """The mean, with the standard deviation as its error; or the median, with the MAD."""
     interval: Literal["equal_tailed", "highest_density"]
     probability: float
+    """The share of the posterior that the interval holds."""
 
 
 class HypothesisOptions(TypedDict, total=False):
     scope: Literal["standard", "ranef", "coef"]
-    group: str
-    class_: str
+    """`ranef` and `coef` test each level of `group`: its deviations, or its own coefficients."""
+    group: str | None
+    class_: str | None
+    """The prefix of the names, such as `sd` (with `group`). Full names are always understood."""
     alpha: float
+    """Intervals hold 1 − alpha, and for one-sided tests 1 − 2 alpha."""
     center: Literal["mean", "median"]
     interval: Literal["equal_tailed", "highest_density"]
 
 
-class Predicting(Summarizing, total=False):
+class RowOptions(TypedDict, total=False):
+    center: Literal["mean", "median"]
+    """The mean, with the standard deviation as its error; or the median, with the MAD."""
+    interval: Literal["equal_tailed", "highest_density"]
+    probability: float
+    """The share of the posterior that the interval holds."""
     groups: bool | str | Sequence[str]
-    new_levels: Literal["uncertainty", "gaussian", "old_levels"]
-    response: str
-    draws: int
+    """The group terms to use: all, none, those of a formula such as `(1 | g)`, or those of these groups."""
+    new_levels: Literal["uncertainty", "gaussian", "old_levels"] | None
+    """Allows levels of a group that are new or null. Their effects are those of a fitted level chosen anew
+    for each draw (`uncertainty`) or once (`old_levels`), or come from the groups' distribution
+    (`gaussian`)."""
+    response: str | None
+    """One of several responses. The default is all."""
+    draws: int | None
+    """Use at most this many draws, evenly spaced. The default is all."""
     seed: int
-
-
-class RowOptions(Predicting, total=False):
+    """For simulated responses and new levels."""
     include_draws: bool
+    """Give each result's draws beside its summary."""
 
 
-class PredictionOptions(RowOptions, total=False):
-    kind: PredictionKind
-    dpar: str
-    grid: Values
+class PredictionOptions(TypedDict, total=False):
+    center: Literal["mean", "median"]
+    """The mean, with the standard deviation as its error; or the median, with the MAD."""
+    interval: Literal["equal_tailed", "highest_density"]
+    probability: float
+    """The share of the posterior that the interval holds."""
+    groups: bool | str | Sequence[str]
+    """The group terms to use: all, none, those of a formula such as `(1 | g)`, or those of these groups."""
+    new_levels: Literal["uncertainty", "gaussian", "old_levels"] | None
+    """Allows levels of a group that are new or null. Their effects are those of a fitted level chosen anew
+    for each draw (`uncertainty`) or once (`old_levels`), or come from the groups' distribution
+    (`gaussian`)."""
+    response: str | None
+    """One of several responses. The default is all."""
+    draws: int | None
+    """Use at most this many draws, evenly spaced. The default is all."""
+    seed: int
+    """For simulated responses and new levels."""
+    include_draws: bool
+    """Give each result's draws beside its summary."""
+    kind: Literal["expected", "predictive", "linear"]
+    """The mean of the response, a new response, or the linear predictor."""
+    dpar: str | None
+    """A distributional parameter such as `sigma`, in place of the response."""
+    grid: Mapping[str, str | bool | int | float | Sequence[str | bool | int | float]] | None
+    """Values by column, to be crossed. Other numbers stay at their mean, and factors at their first
+    level."""
 
 
-class ResidualOptions(RowOptions, total=False):
+class ResidualOptions(TypedDict, total=False):
+    center: Literal["mean", "median"]
+    """The mean, with the standard deviation as its error; or the median, with the MAD."""
+    interval: Literal["equal_tailed", "highest_density"]
+    probability: float
+    """The share of the posterior that the interval holds."""
+    groups: bool | str | Sequence[str]
+    """The group terms to use: all, none, those of a formula such as `(1 | g)`, or those of these groups."""
+    new_levels: Literal["uncertainty", "gaussian", "old_levels"] | None
+    """Allows levels of a group that are new or null. Their effects are those of a fitted level chosen anew
+    for each draw (`uncertainty`) or once (`old_levels`), or come from the groups' distribution
+    (`gaussian`)."""
+    response: str | None
+    """One of several responses. The default is all."""
+    draws: int | None
+    """Use at most this many draws, evenly spaced. The default is all."""
+    seed: int
+    """For simulated responses and new levels."""
+    include_draws: bool
+    """Give each result's draws beside its summary."""
     kind: Literal["predictive", "expected"]
+    """What is taken from the response: a simulated response, as in brms, or the mean."""
     pearson: bool
+    """Divide by the standard deviation of the row's simulated responses."""
 
 
-class EffectOptions(Predicting, total=False):
-    at: Values
+class EffectOptions(TypedDict, total=False):
+    center: Literal["mean", "median"]
+    interval: Literal["equal_tailed", "highest_density"]
+    probability: float
+    """The share of the posterior that the interval holds."""
+    groups: bool | str | Sequence[str]
+    """The group terms to use, as for predictions. Name the group's level in `at` or in the effect."""
+    new_levels: Literal["uncertainty", "gaussian", "old_levels"] | None
+    """Allows levels of a group that are new or null. Their effects are those of a fitted level chosen anew
+    for each draw (`uncertainty`) or once (`old_levels`), or come from the groups' distribution
+    (`gaussian`)."""
+    response: str | None
+    """One of several responses. The default is all."""
+    draws: int | None
+    """Use at most this many draws, evenly spaced. The default is all."""
+    seed: int
+    """For simulated responses and new levels."""
+    at: Mapping[str, str | bool | int | float | Sequence[str | bool | int | float]]
+    """Values by column. For a column of the effect they are its points, and for another its conditions."""
     points: int
+    """Along an effect's first column. A later number is taken at its mean and one SD to either side."""
     lines: int
-    kind: PredictionKind
-    dpar: str
+    """Give this many draws at each point. The nth draws of all points make one regression line."""
+    kind: Literal["expected", "predictive", "linear"]
+    dpar: str | None
+    """A distributional parameter such as `sigma`, in place of the response."""
 
 
-class SmoothOptions(Summarizing, total=False):
-    at: Values
+class SmoothOptions(TypedDict, total=False):
+    center: Literal["mean", "median"]
+    interval: Literal["equal_tailed", "highest_density"]
+    probability: float
+    """The share of the posterior that the interval holds."""
+    at: Mapping[str, str | bool | int | float | Sequence[str | bool | int | float]]
+    """Values by column, in place of the usual points."""
     surface: bool
-    points: int
+    """Cross two variables in full. Otherwise the second is taken at its mean and one SD to either side."""
+    points: int | None
+    """Along a curve, by default 100, or along each side of a surface, by default 30."""
     lines: int
+    """Give this many draws at each point. The nth draws of all points make one curve."""
 
 
-class MeanOptions(Predicting, total=False):
+class MeanOptions(TypedDict, total=False):
+    center: Literal["mean", "median"]
+    interval: Literal["equal_tailed", "highest_density"]
+    probability: float
+    """The share of the posterior that the interval holds."""
+    groups: bool | str | Sequence[str]
+    """The group terms to use, as for predictions. Name the group in `variables`, `by` or `at`."""
+    new_levels: Literal["uncertainty", "gaussian", "old_levels"] | None
+    """Allows levels of a group that are new or null. Their effects are those of a fitted level chosen anew
+    for each draw (`uncertainty`) or once (`old_levels`), or come from the groups' distribution
+    (`gaussian`)."""
+    response: str | None
+    """One of several responses. The default is all."""
+    draws: int | None
+    """Use at most this many draws, evenly spaced. The default is all."""
+    seed: int
+    """For simulated responses and new levels."""
+    integrate: bool | Sequence[str]
+    """Average over the whole population of new groups: for every group term, or for those of these groups.
+    `groups` says what becomes of the others."""
+    dpar: str | None
+    """A distributional parameter such as `sigma`, in place of the response."""
+    hypotheses: Sequence[str]
+    """About the means or averages: `b1` is the first row, `b2` the second, and so on."""
+    alpha: float
+    """Of the hypotheses. Their intervals hold 1 − alpha, and for one-sided tests 1 − 2 alpha."""
+    include_draws: bool
+    """Give each result's draws beside its summary."""
     by: Sequence[str]
-    at: Values
-    slope: str
+    """Columns within whose levels the contrasts are taken, which makes them simple effects."""
+    at: Mapping[str, str | bool | int | float | Sequence[str | bool | int | float]]
+    """Values by column, in place of all of a factor's levels or of a number's mean."""
+    slope: str | None
+    """A numeric column. Its slope then takes the place of the mean."""
     scale: Literal["link", "response", "expected"]
+    """`link` averages the linear predictor, and `response` turns that average into a mean of the response,
+    undoing a transform such as `log(y)`. `expected` averages the model's means themselves."""
     weights: Literal["equal", "proportional", "cells"]
-    contrasts: ContrastMethod | Mapping[str, Sequence[float] | Mapping[str, float]]
+    """Of the levels that are averaged over: alike, by their frequency in the data, or in each cell. A row
+    counts as often as the model's `weights()` say."""
+    contrasts: (
+        Literal["pairwise", "revpairwise", "consecutive", "reference", "effect"]
+        | Mapping[str, Sequence[float] | Mapping[str, float]]
+        | None
+    )
+    """A method, or by name a list of weights for the means, or weights by level."""
     interaction: bool
+    """Apply the method to each of `variables` in turn, which gives differences of differences."""
     ratios: bool
+    """Divide in place of subtracting. On the scale of a logit link that gives odds ratios."""
     regrid: bool
-    dpar: str
+    """Contrast the means as they are given. If false, contrast them on the link scale, and give ratios
+    where that is a log or a logit, as emmeans does with `type = "response"`."""
 
 
-class IndexOptions(Summarizing, total=False):
-    rope: tuple[float, float]
+class IndexOptions(TypedDict, total=False):
+    center: Literal["mean", "median"]
+    """The mean, with the standard deviation as its error; or the median, with the MAD."""
+    interval: Literal["equal_tailed", "highest_density"]
+    probability: float
+    """The share of the posterior that the interval holds."""
+    rope: tuple[float, float] | None
+    """The region of practical equivalence. The default lies around `null`, on each parameter's scale."""
     null: float
+    """The point that `pd` and `bf_point` are about."""
     bayes_factors: bool
+    """Without them the answer is immediate."""
 
 
 class SimulationOptions(TypedDict, total=False):
+    design: Mapping[str, Any] | None
+    """Rows from numbers of subjects and items, and factors. All its groups' levels are new."""
     source: Literal["posterior", "prior"]
+    truth: Mapping[str, float]
+    """Values of parameters, under the summary's names, in place of their draws."""
     count: int
+    """The number of data sets. Each comes from one draw of the parameters."""
     group_effects: Literal["fitted", "new"]
+    """`new` draws every level's effects afresh, as for a new study."""
     seed: int
 
 
 class Folding(TypedDict, total=False):
-    folds: int
-    group: str
-    stratify: str
+    folds: int | None
+    """The default is 10, or one for each observation or level if there are fewer."""
+    group: str | None
+    """A column whose levels are held out whole, so that each is predicted as a new one."""
+    stratify: str | None
+    """A column whose levels are spread evenly over the folds."""
     seed: int
 
 
 class ComparisonOptions(TypedDict, total=False):
     criterion: Literal["loo", "waic", "kfold", "reloo"]
-    folding: Folding
+    """`kfold` and `reloo` sample again. `reloo` is LOO with a refit for each row whose Pareto k is high."""
+    folding: Mapping[str, Any]
+    """How `kfold` splits the rows."""
+    moment_match: bool
+    """For `loo`: improve the rows whose Pareto k is too high, by moment matching."""
 
 
-class ReportOptions(Summarizing, total=False):
+class ReportOptions(TypedDict, total=False):
+    center: Literal["mean", "median"]
+    """The mean, with the standard deviation as its error; or the median, with the MAD."""
+    interval: Literal["equal_tailed", "highest_density"]
+    probability: float
+    """The share of the posterior that the interval holds."""
     plots: bool
+    """Without them, the file is small and comes sooner."""
 
 
-_LISTS = (
-    "statistics",
-    "coefficients",
-    "fits",
-    "formulas",
-    "priors",
-    "hypotheses",
-    "effects",
-    "variables",
-    "by",
-    "parameters",
-)
-
-
-def as_fields(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Python's spellings as the service's: `class_` is `class`, and one item needs no list around it."""
-    fields = {name.removesuffix("_"): value for name, value in options.items()}
-    for name in fields.keys() & _LISTS:
-        match fields[name]:
-            case str() | Mapping() as one:
-                fields[name] = [one]
-            case ([*several],):  # a list, where the method takes its items
-                fields[name] = several
-    return fields
+class FitOptions(ModelOptions, SamplerOptions, total=False):
+    pass

@@ -5,10 +5,9 @@ import warnings
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from bayesd.errors import suggest
-from bayesd.text_tables import printable
 from bayesd_client.errors import ResultWarning
-from bayesd_client.tables import Table, cell_text, flattened, table_of
+from bayesd_common.errors import suggest
+from bayesd_common.tables import Table, cell_text, flattened, printable, table_of
 
 if TYPE_CHECKING:
     import pandas

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bayesd.errors import quoted
 from bayesd_client.connection import Connection
 from bayesd_client.errors import ClientError
 from bayesd_client.uploading import File
+from bayesd_common.errors import quoted
 
 _PLOT_FORMATS = {".svg": "svg", ".png": "png", ".json": "json"}
 

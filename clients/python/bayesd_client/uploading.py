@@ -9,8 +9,8 @@ from numbers import Number
 from pathlib import Path
 from typing import Any, Protocol, cast
 
-from bayesd.data.limits import MAX_FILE_BYTES, check_bytes
-from bayesd_client.errors import ClientError
+from bayesd_client.errors import ClientError, required
+from bayesd_common.limits import MAX_FILE_BYTES
 
 
 class DataFrame(Protocol):
@@ -29,9 +29,10 @@ def as_file(data: Data) -> tuple[bytes, str]:
     """The content and the file's name. Tables go as Parquet, which keeps types and the order of levels."""
     if isinstance(data, str | os.PathLike):
         return _read(Path(data).expanduser()), Path(data).name
+    table = _arrow_table(data)
     import pyarrow.parquet
 
-    pyarrow.parquet.write_table(_arrow_table(data), written := io.BytesIO())
+    pyarrow.parquet.write_table(table, written := io.BytesIO())
     return written.getvalue(), "table.parquet"
 
 
@@ -49,8 +50,14 @@ def with_row_labels(matrix: Data) -> Data:
 def as_rows(data: InMemory) -> list[dict[str, Any]]:
     if isinstance(data, Mapping) and all(isinstance(each, str | Number) for each in data.values()):
         data = [data]
+    elif isinstance(data, Mapping) and _are_even_lists(list(data.values())):
+        data = [dict(zip(data, row, strict=True)) for row in zip(*data.values(), strict=True)]
     rows = data if isinstance(data, list | tuple) else _arrow_table(data).to_pylist()
     return [{name: _cell(value) for name, value in dict(row).items()} for row in rows]
+
+
+def _are_even_lists(columns: Sequence[Any]) -> bool:
+    return all(isinstance(each, list) and len(each) == len(columns[0]) for each in columns)
 
 
 def _read(path: Path) -> bytes:
@@ -62,13 +69,15 @@ def _read(path: Path) -> bytes:
             None if path.suffix or path.exists() else "For a stored data set, pass client.get_dataset(name)."
         )
         raise ClientError("unreadable_file", f"Cannot read '{path}': {error.strerror}.", hint=hint) from None
-    check_bytes(len(content))
+    if len(content) > MAX_FILE_BYTES:
+        raise ClientError(
+            "file_too_large", f"The file has more than {MAX_FILE_BYTES >> 20} MB, which is the limit."
+        )
     return content
 
 
 def _arrow_table(data: Any) -> Any:
-    import pyarrow
-
+    pyarrow = required("pyarrow", "frames")
     pandas = sys.modules.get("pandas")
     try:
         if isinstance(data, list | tuple):

@@ -1,10 +1,11 @@
 """How large a data set may be."""
 
 from bayesd.errors import LimitError
+from bayesd_common import limits
 
 MEGABYTE = 2**20
 
-MAX_FILE_BYTES = 512 * MEGABYTE
+MAX_FILE_BYTES = limits.MAX_FILE_BYTES
 MAX_EXPANDED_BYTES = 1024 * MEGABYTE
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 10_000

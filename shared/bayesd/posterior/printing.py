@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from bayesd.errors import listed
 from bayesd.posterior.program_fit import TITLE
 from bayesd.posterior.summary import Parameter, Summary
-from bayesd.text_tables import aligned, decimals_for, number_text, printable
+from bayesd_common.tables import aligned, decimals_for, number_text, printable
 
 _COEFFICIENTS = "Regression Coefficients"
 _MULTILEVEL = "Multilevel Hyperparameters"

@@ -34,7 +34,7 @@ from bayesd.sampling.verdict import MAX_RHAT, MAX_SATURATED_SHARE, MIN_EBFMI, MI
 from bayesd.schemas.datasets import Dataset
 from bayesd.schemas.fits import FitState
 from bayesd.stats.estimates import Summarizing
-from bayesd.text_tables import number_text
+from bayesd_common.tables import number_text
 
 _MOST_GROUP_PLOTS = 3
 

@@ -12,7 +12,7 @@ from bayesd.posterior.summary import Parameter, Summary
 from bayesd.priors.assignment import PriorInForce
 from bayesd.report.document import Block, Paragraph, ReportTable
 from bayesd.report.wording import coded_factors, coding_words, counted, family_words
-from bayesd.text_tables import decimals_for, number_text
+from bayesd_common.tables import decimals_for, number_text
 
 _MOST_IN_PARAGRAPH = 8
 _CLASS_WORDS = {

@@ -1,15 +1,16 @@
-"""Rows of JSON as a table for people."""
+"""Numbers and tables for people: in summaries, reports, the client and the command line."""
 
 import html
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bayesd.errors import listed
-from bayesd.text_tables import aligned, decimals_for, number_text
+from bayesd_common.errors import listed
 
 Row = Mapping[str, Any]
 
+_MOST_DECIMALS = 8
 _ON_THE_ESTIMATES_SCALE = ("estimate", "est_error", "lower", "upper")
 _DECIMALS = {
     **dict.fromkeys(("post_prob", "prob_positive", "weight", "pd", "rope_full", "rope_ci"), 3),
@@ -98,6 +99,34 @@ def cell_text(value: object) -> str:
         case Mapping():
             return ", ".join(f"{name} = {cell_text(each)}" for name, each in value.items() if each != [])
     return " ".join(str(value).splitlines())
+
+
+def decimals_for(error: float | None) -> int:
+    """brms's two decimals, or as many as it takes to show two digits of a smaller error."""
+    return 2 if not error or error >= 0.02 else min(_MOST_DECIMALS, 1 - math.floor(math.log10(error)))
+
+
+def number_text(value: float | None, decimals: int) -> str:
+    if value is None:
+        return "NA"
+    return f"{value:z.{decimals}f}" if abs(value) < 1e15 and decimals < _MOST_DECIMALS else f"{value:.4g}"
+
+
+def aligned(cells: Sequence[Sequence[str]], left: Collection[int] = (0,), gap: str = " ") -> str:
+    """Rows of cells in columns, flush right but for those at the positions `left`."""
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    pads = [str.ljust if position in left else str.rjust for position in range(len(widths))]
+    return "\n".join(
+        gap.join(pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)).rstrip()
+        for row in cells
+    )
+
+
+def printable(text: str) -> str:
+    """Names come from users' files, and must not steer a terminal."""
+    if text.replace("\n", "").isprintable():
+        return text
+    return "".join(char if char.isprintable() or char == "\n" else " " for char in text)
 
 
 def _is_estimate(row: Row) -> bool:
