@@ -2413,6 +2413,79 @@ paths:
           $ref: '#/components/responses/DiskFull'
       security:
       - key: []
+  /v1/fits/{fit_id}/classical:
+    get:
+      tags:
+      - Results
+      summary: Get Classical Fit
+      description: The same formula and rows by maximum likelihood, as R's `lm`, `glm`, `lmer` and `glmer` give
+        them.
+      operationId: get_classical_fit
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Fit Id
+      - name: method
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - REML
+            - ML
+            type: string
+          - type: 'null'
+          description: The default is REML for a gaussian or lognormal model with group terms, and otherwise ML.
+          title: Method
+        description: The default is REML for a gaussian or lognormal model with group terms, and otherwise ML.
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Classical'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
   /v1/fits/{fit_id}/hypotheses:
     post:
       tags:
@@ -4417,6 +4490,7 @@ paths:
               - $ref: '#/components/schemas/SmoothsPlot'
               - $ref: '#/components/schemas/CheckPlot'
               - $ref: '#/components/schemas/StatisticsPlot'
+              - $ref: '#/components/schemas/ClassicalPlot'
               - $ref: '#/components/schemas/ParetoPlot'
               - $ref: '#/components/schemas/LooPitPlot'
               discriminator:
@@ -4433,6 +4507,7 @@ paths:
                   conditional_smooths: '#/components/schemas/SmoothsPlot'
                   check: '#/components/schemas/CheckPlot'
                   statistics_check: '#/components/schemas/StatisticsPlot'
+                  classical: '#/components/schemas/ClassicalPlot'
                   pareto_k: '#/components/schemas/ParetoPlot'
                   loo_pit: '#/components/schemas/LooPitPlot'
               title: FitPlot
@@ -7401,6 +7476,192 @@ components:
       - p_value
       title: CheckedStatistic
       description: The estimate is of the statistic over the replicated data sets.
+    Classical:
+      properties:
+        converged:
+          type: boolean
+          title: Converged
+          description: False if the sampler's diagnostics found a problem. The result is then not to be relied on.
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+          description: What to know before using the result.
+        like:
+          type: string
+          enum:
+          - lm
+          - glm
+          - lmer
+          - glmer
+          title: Like
+          description: The R function that gives the same.
+        method:
+          type: string
+          enum:
+          - REML
+          - ML
+          title: Method
+        parameters:
+          items:
+            $ref: '#/components/schemas/ClassicalParameter'
+          type: array
+          title: Parameters
+        log_likelihood:
+          type: number
+          title: Log Likelihood
+        criterion:
+          type: number
+          title: Criterion
+          description: 'Minus twice that: lme4''s REML criterion, or its deviance.'
+        df:
+          type: integer
+          title: Df
+          description: The number of parameters.
+        aic:
+          type: number
+          title: Aic
+        bic:
+          type: number
+          title: Bic
+        rows_used:
+          type: integer
+          title: Rows Used
+        singular:
+          type: boolean
+          title: Singular
+          description: Whether some SD is 0, or some effect is a perfect function of a group's others.
+      additionalProperties: false
+      type: object
+      required:
+      - converged
+      - warnings
+      - like
+      - method
+      - parameters
+      - log_likelihood
+      - criterion
+      - df
+      - aic
+      - bic
+      - rows_used
+      - singular
+      title: Classical
+    ClassicalParameter:
+      properties:
+        name:
+          type: string
+          title: Name
+        class:
+          type: string
+          title: Class
+          description: '`b`, `bcs`, `sd`, `cor`, or a parameter of the family such as `sigma`.'
+        coef:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Coef
+          description: 'The name without its prefixes: `A1`, `Intercept[2]`; for a correlation, `Intercept,x`.'
+        term:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Term
+          description: 'The term of the formula: `A`.'
+        level:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Level
+          description: 'What tells the term''s coefficients apart: a level, or the number of a contrast or threshold.'
+        group:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Group
+        dpar:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Dpar
+        resp:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Resp
+        nlpar:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Nlpar
+        estimate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Estimate
+          description: Null for the correlation of an effect whose SD is 0.
+        std_error:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Std Error
+          description: Of a coefficient, as are the next four.
+        statistic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Statistic
+          description: t for a normal model, and otherwise z.
+        p_value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P Value
+          description: Two-sided. As in lmer, a normal model with group terms has none.
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+          description: 'The 95% interval: from Student''s t for lm, and otherwise Wald''s.'
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        posterior:
+          $ref: '#/components/schemas/Estimate'
+          description: The fit's own mean and 95% interval.
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - class
+      - estimate
+      - posterior
+      title: ClassicalParameter
+    ClassicalPlot:
+      properties:
+        method:
+          anyOf:
+          - type: string
+            enum:
+            - REML
+            - ML
+          - type: 'null'
+          title: Method
+          description: The default is REML for a gaussian or lognormal model with group terms, and otherwise ML.
+        plot:
+          type: string
+          const: classical
+          title: Plot
+      additionalProperties: false
+      type: object
+      required:
+      - plot
+      title: ClassicalPlot
+      description: Each parameter's posterior interval, and its classical estimate.
     ColumnDescription:
       properties:
         name:
@@ -8827,6 +9088,42 @@ components:
       - plot
       title: EffectsPlot
       description: Predictions along some columns, with the others held fixed.
+    Estimate:
+      properties:
+        estimate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Estimate
+        est_error:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Est Error
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why a number is null.
+      additionalProperties: false
+      type: object
+      required:
+      - estimate
+      - est_error
+      - lower
+      - upper
+      title: Estimate
     Families:
       properties:
         results:

@@ -9,6 +9,7 @@ Prior = str | Mapping[str, str | float]
 CheckKind = Literal["density", "statistics", "bars", "loo-pit", "sensitivity"]
 PlotKind = Literal[
     "check",
+    "classical",
     "conditional_effects",
     "group_effects",
     "loo_pit",

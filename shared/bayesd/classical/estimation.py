@@ -67,9 +67,9 @@ def estimate(likelihood: Likelihood, frame: Frame, groups: Sequence[Group], rest
     )
 
 
-def _by_laplace(laplace: Laplace, theta: Floats) -> tuple[Floats, Profile, bool]:
+def _by_laplace(laplace: Laplace, first: Floats) -> tuple[Floats, Profile, bool]:
     """In glmer's two stages. As there, the coefficients' covariance allows for the uncertainty of Λ."""
-    theta, converged = _minimize(lambda theta: laplace.at(theta)[:2], theta)
+    theta, converged = _minimize(lambda theta: laplace.at(theta)[:2], first)
     start, count = laplace.at(theta), len(theta)
     if not count:
         return theta, start, converged
@@ -79,6 +79,7 @@ def _by_laplace(laplace: Laplace, theta: Floats) -> tuple[Floats, Profile, bool]
         criterion, gradient, *_ = laplace.at(at[:count], start.coefficients + root @ at[count:], anchor)
         return criterion, np.concatenate([gradient[:count], gradient[count:] @ root])
 
+    theta = np.where(np.abs(theta) < first / 10, first / 10, theta)  # at an SD of 0, its gradient is 0
     at, converged = _minimize(objective, np.concatenate([theta, np.zeros(len(root))]))
     # glmer seeks each mode from the first stage's, and keeps the determinant from before its last step.
     # Where that is the second, its standard errors move by up to about 1%, and these are to equal them.

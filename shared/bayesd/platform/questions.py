@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from bayesd.classical.classical import ClassicalRequest, classical
 from bayesd.cost import expect_records
 from bayesd.data.table import Table
 from bayesd.model.preview import preview
@@ -171,6 +172,7 @@ CONDITIONAL_EFFECTS = _of_fit("conditional_effects", ConditionalEffectsRequest, 
 CONDITIONAL_SMOOTHS = _of_fit("conditional_smooths", SmoothsRequest, conditional_smooths)
 MARGINAL_MEANS = _of_fit("marginal_means", MarginalMeansRequest, marginal_means)
 AVERAGES = _of_rows("averages", AveragesRequest, averages)
+CLASSICAL = _of_fit("classical", ClassicalRequest, classical)
 
 LOO = _of_any_fit("loo", LooRequest, loo)
 WAIC = _of_any_fit("waic", CriterionRequest, waic)

@@ -25,10 +25,11 @@ write.csv(d, "data.csv", row.names = FALSE, quote = FALSE)
 
 # Tighter than the defaults, so that the digits are the estimator's and not the optimiser's.
 linear <- lmerControl("bobyqa", optCtrl = list(rhoend = 1e-9, maxfun = 1e5))
-general <- glmerControl("bobyqa", optCtrl = list(rhoend = 1e-9, maxfun = 1e5))
+general <- function(family) glmerControl("bobyqa", optCtrl = list(rhoend = 1e-9, maxfun = 1e5),
+  tolPwrss = if (family$link %in% c("logit", "log")) 1e-7 else 1e-13)
 exact <- glm.control(1e-12)
 mixed <- function(formula, ...) eval(substitute(lmer(formula, d, control = linear, ...)))
-generalised <- function(formula, family, ...) eval(substitute(glmer(formula, d, family, control = general, ...)))
+generalised <- function(formula, family, ...) eval(substitute(glmer(formula, d, family, control = general(family), ...)))
 case <- function(fit, formula, ..., method = NULL) {
   is_mixed <- inherits(fit, "merMod")
   table <- coef(summary(fit))
@@ -63,14 +64,14 @@ cases <- list(
        "y ~ x + (1 | subject) + (0 + x | subject)", filter = "f != 'c'"),
   case(mixed(noise ~ x + (1 | subject)), "noise ~ x + (1 | subject)"),
   case(mixed(tied ~ x + (x | item)), "tied ~ x + (x | item)"),
-  case(generalised(yes ~ x + (1 | subject) + (1 | item), binomial), "yes ~ x + (1 | subject) + (1 | item)",
+  case(generalised(yes ~ x + (1 | subject) + (1 | item), binomial()), "yes ~ x + (1 | subject) + (1 | item)",
        family = "bernoulli"),
-  case(generalised(coin ~ x + (1 | subject), binomial), "coin ~ x + (1 | subject)", family = "bernoulli"),
+  case(generalised(coin ~ x + (1 | subject), binomial()), "coin ~ x + (1 | subject)", family = "bernoulli"),
   case(generalised(cbind(hits, n - hits) ~ x + f + (x | subject) + (1 | item), binomial("probit")),
        "hits | trials(n) ~ x + f + (x | subject) + (1 | item)", family = "binomial", link = "probit"),
   case(generalised(cbind(hits, n - hits) ~ x + (1 | subject), binomial("cloglog"), weights = w),
        "hits | trials(n) + weights(w) ~ x + (1 | subject)", family = "binomial", link = "cloglog"),
-  case(generalised(count ~ x + offset(log(hours)) + (1 | subject) + (1 | item), poisson),
+  case(generalised(count ~ x + offset(log(hours)) + (1 | subject) + (1 | item), poisson()),
        "count ~ x + offset(log(hours)) + (1 | subject) + (1 | item)", family = "poisson")
 )
 writeLines(sapply(cases, jsonlite::toJSON, auto_unbox = TRUE, digits = I(9), null = "null"), "lme4.jsonl")

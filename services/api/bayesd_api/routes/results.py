@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Query, Response
 from fastapi.responses import PlainTextResponse
 
+from bayesd.classical.classical import Classical, ClassicalRequest
 from bayesd.platform import questions
 from bayesd.platform.queue import jobs
 from bayesd.posterior.comparison.comparison import Comparison, ComparisonRequest
@@ -45,6 +46,12 @@ async def get_summary_text(fit: Fitted, how: Annotated[Summarizing, Query()]) ->
 async def get_group_effects(fit: Fitted, request: Annotated[GroupEffectsRequest, Query()]) -> Response:
     """Each level's deviations (brms's `ranef`) or its own coefficients (`coef`)."""
     return await fit.ask(questions.GROUP_EFFECTS, request)
+
+
+@router.get("/fits/{fit_id}/classical", response_model=Classical, responses=MAY_TAKE_LONGER)
+async def get_classical_fit(fit: Fitted, request: Annotated[ClassicalRequest, Query()]) -> Response:
+    """The same formula and rows by maximum likelihood, as R's `lm`, `glm`, `lmer` and `glmer` give them."""
+    return await fit.ask(questions.CLASSICAL, request)
 
 
 @router.post("/fits/{fit_id}/hypotheses", response_model=Hypotheses, responses=MAY_TAKE_LONGER)
