@@ -29,6 +29,7 @@ OPTIONS = {
     "MeanOptions": ("MarginalMeansRequest", "variables"),
     "IndexOptions": ("IndicesRequest", "parameters"),
     "SimulationOptions": ("SimulationRequest", _NEW_ROWS),
+    "PowerOptions": ("PowerRequest", "dataset version model fit hypotheses"),
     "Folding": ("Folding", ""),
     "ComparisonOptions": ("ComparisonRequest", "fits"),
     "ReportOptions": ("/v1/fits/{fit_id}/report", "format"),

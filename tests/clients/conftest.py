@@ -2,10 +2,12 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from bayesd_cli.main import main
 from bayesd_cli.stroop import simulated_csv
 from bayesd_client import Client
 from tests.serving import BAYESD
@@ -64,3 +66,25 @@ def run(environment, tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def bayesd(service, key, monkeypatch, capsys, tmp_path):
+    """Runs a command in this process, checks its exit code, and gives its two outputs."""
+    monkeypatch.setenv("BAYESD_URL", service.url)
+    monkeypatch.setenv("BAYESD_API_KEY", key)
+    monkeypatch.setenv("COLUMNS", "200")
+    monkeypatch.chdir(tmp_path)
+
+    def bayesd(*arguments, code=0):
+        monkeypatch.setattr(sys, "argv", ["bayesd", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capsys.readouterr()
+        status, message = (
+            (1, ended.value.code) if isinstance(ended.value.code, str) else (ended.value.code, "")
+        )
+        assert status == code, out + err + message
+        return out, err + message
+
+    return bayesd

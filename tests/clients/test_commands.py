@@ -1,38 +1,14 @@
 """The users' commands against a live service."""
 
 import json
-import sys
 from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
 
-from bayesd_cli.main import main
 from tests.serving import ENDLESS
 
 EFFECT = "conditionincongruent"
-
-
-@pytest.fixture
-def bayesd(service, key, monkeypatch, capsys, tmp_path):
-    """Runs a command in this process, checks its exit code, and gives its two outputs."""
-    monkeypatch.setenv("BAYESD_URL", service.url)
-    monkeypatch.setenv("BAYESD_API_KEY", key)
-    monkeypatch.setenv("COLUMNS", "200")
-    monkeypatch.chdir(tmp_path)
-
-    def bayesd(*arguments, code=0):
-        monkeypatch.setattr(sys, "argv", ["bayesd", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        out, err = capsys.readouterr()
-        status, message = (
-            (1, ended.value.code) if isinstance(ended.value.code, str) else (ended.value.code, "")
-        )
-        assert status == code, out + err + message
-        return out, err + message
-
-    return bayesd
 
 
 def test_every_option_reaches_the_fit(bayesd, client, stroop, tmp_path):

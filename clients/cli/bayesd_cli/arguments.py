@@ -9,7 +9,7 @@ import typer
 
 from bayesd.errors import suggest
 from bayesd_client import BayesdError, Client, ClientError, Dataset, Result
-from bayesd_client.options import ReadOptions
+from bayesd_client.options import Level, ReadOptions
 
 NOT_CONVERGED = 3
 """The exit code after a result that is printed, but is not to be relied on."""
@@ -53,6 +53,13 @@ def comma_separated(text: str) -> list[str]:
     import csv
 
     return [each.strip() for each in next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))]
+
+
+def typed(text: str) -> Level:
+    try:
+        return float(text)
+    except ValueError:
+        return {"true": True, "false": False}.get(text.lower(), text)
 
 
 def read_options(texts: Iterable[str] | None) -> Any:

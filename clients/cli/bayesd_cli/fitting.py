@@ -103,8 +103,8 @@ def fit(
         raise typer.BadParameter(
             "Give the file, then the formula in quotes: data.csv 'y ~ x'.", param_hint="FORMULA"
         )
-    _prepare(no_wait)
-    options = _model_file(model) | given(
+    prepare(no_wait)
+    options = model_file(model) | given(
         formulas=others,
         family=family,
         link=link,
@@ -147,7 +147,7 @@ def fit_stan(
     as_json: AsJson = False,
 ) -> None:
     """Sample a Stan program of your own, and print its summary. It needs `bayesd keys allow-stan`."""
-    _prepare(no_wait)
+    prepare(no_wait)
     with connected() as client:
         fitted = client.fit_stan(program, data, name=name, wait=not no_wait, **_sampler(context))
         _show_new(fitted, no_wait, as_json)
@@ -199,7 +199,7 @@ def delete(fit: FitName) -> None:
     say(f"Deleted {found.id}.")
 
 
-def _prepare(no_wait: bool) -> None:
+def prepare(no_wait: bool) -> None:
     if no_wait and not service_is_running():
         raise ClientError(
             "no_service", "--no-wait needs a service that goes on running.", hint="Run `bayesd serve`."
@@ -234,7 +234,7 @@ def _factors(texts: list[str] | None) -> dict[str, list[str]] | None:
     return {name: arguments.comma_separated(levels) for name, levels in declared.items()} or None
 
 
-def _model_file(path: Path | None) -> dict[str, Any]:
+def model_file(path: Path | None) -> dict[str, Any]:
     try:
         fields = json.loads(path.read_bytes()) if path else {}
     except (OSError, ValueError, RecursionError) as error:

@@ -155,6 +155,37 @@ def r2(fit: FitName, groups: Groups = None, as_json: AsJson = False) -> None:
 
 
 @command
+def classical(
+    fit: FitName,
+    method: Annotated[str | None, typer.Option(help="REML (the default where lmer has it) or ML.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """The same formula by maximum likelihood, as lm, glm, lmer and glmer give it."""
+    _ask(fit, as_json, Fit.classical, method=method and method.upper())
+
+
+@command
+def simulate(
+    fit: FitName,
+    rows: Annotated[
+        str | None, typer.Argument(metavar="[FILE]", help="The design. Default: the fitted rows.")
+    ] = None,
+    truth: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A parameter's value. Repeatable.")
+    ] = None,
+    count: Annotated[int | None, typer.Option(help="The number of data sets.")] = None,
+    group_effects: Annotated[str | None, typer.Option(help="fitted (the default) or new.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Default: 0.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Simulate data sets from the posterior, or from given values."""
+    options = given(truth=by_name(truth, "--truth"), count=count, group_effects=group_effects, seed=seed)
+    with connected() as client:
+        data = arguments.file_or_dataset(client, rows) if rows else None
+        arguments.show(client.get_fit(fit).simulate(data, **options), as_json)
+
+
+@command
 def compare(
     fits: Annotated[
         list[str], typer.Argument(metavar="FIT...", help="Fits of the same rows, by id or name.")
@@ -183,16 +214,9 @@ def _values(client: Client, fit: Fit, texts: list[str] | None) -> dict[str, list
     columns = client.get_dataset(fit.json["dataset"], fit.json["version"]).columns.rows
     factors = {column["name"] for column in columns if column["levels"] is not None}
     return {
-        name: [each if name in factors else _typed(each) for each in arguments.comma_separated(text)]
+        name: [each if name in factors else arguments.typed(each) for each in arguments.comma_separated(text)]
         for name, text in by_name(texts, "--at").items()
     }
-
-
-def _typed(text: str) -> Level:
-    try:
-        return float(text)
-    except ValueError:
-        return {"true": True, "false": False}.get(text.lower(), text)
 
 
 def _groups(text: str | None) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from bayesd_client.client import Client
 from bayesd_client.datasets import Dataset
 from bayesd_client.errors import ClientError, ResultWarning, ServiceError
 from bayesd_client.fits import Fit
+from bayesd_client.power import PowerAnalysis
 from bayesd_client.results import Result
 from bayesd_client.saving import Plot
 from bayesd_common.errors import BayesdError
@@ -19,6 +20,7 @@ __all__ = [
     "Dataset",
     "Fit",
     "Plot",
+    "PowerAnalysis",
     "Result",
     "ResultWarning",
     "ServiceError",

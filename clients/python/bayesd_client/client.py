@@ -12,9 +12,11 @@ from bayesd_client.options import (
     ComparisonOptions,
     FitOptions,
     ModelOptions,
+    PowerOptions,
     ReadOptions,
     SamplerOptions,
 )
+from bayesd_client.power import POWER_PATH, Decision, PowerAnalysis, StudyOptions
 from bayesd_client.programs import StanData, read_data, read_program
 from bayesd_client.progress import Display, has_audience, progress_bar
 from bayesd_client.requests import as_fields, model_fields, sampler_fields
@@ -102,6 +104,29 @@ class Client:
     ) -> Plot:
         request = {"fits": [fit.id for fit in self._finished(fits)], **options}
         return plot(self._connection, "/v1/comparisons/plot", request, to)
+
+    def power(
+        self,
+        formula: str,
+        *hypotheses: Decision,
+        data: Dataset | Data | None = None,
+        wait: bool = True,
+        **options: Unpack[StudyOptions],
+    ) -> PowerAnalysis:
+        """How often a study would succeed. Its rows are `data` or a `design`, and its parameters `truth`."""
+        own = {name: value for name, value in options.items() if name in PowerOptions.__annotations__}
+        model = {"formula": formula} | {name: value for name, value in options.items() if name not in own}
+        return PowerAnalysis.submit(
+            self._connection, data, own | {"model": model, "hypotheses": hypotheses}, wait
+        )
+
+    def get_power(self, id_or_name: str) -> PowerAnalysis:
+        """Of several power analyses with one name, the newest."""
+        return PowerAnalysis.find(self._connection, id_or_name)
+
+    def power_analyses(self) -> Result:
+        """The project's power analyses, newest first."""
+        return layouts.power_analyses({"items": list(self._connection.pages(POWER_PATH, limit=500))})
 
     def get_fit(self, id_or_name: str) -> Fit:
         """Of several fits with one name, the newest."""

@@ -7,7 +7,8 @@ import random
 import ssl
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from operator import itemgetter
 from typing import Any
 
 from bayesd_client import local
@@ -92,14 +93,16 @@ class Connection:
             self.follow(path, job)
         return self.send("GET", response.headers["Location"])
 
-    def follow(self, path: str, state: Json) -> Json:
+    def follow(
+        self, path: str, state: Json, progress_of: Callable[[Json], Json] = itemgetter("progress")
+    ) -> Json:
         """The state of a fit or another job once it has ended."""
         if state["status"] not in UNFINISHED:
             return state
         with self._display() if self._display else contextlib.nullcontext() as show:
             while (state := self.send("GET", path, wait=1 if show else 60).json())["status"] in UNFINISHED:
                 if show:
-                    show(state["progress"])
+                    show(progress_of(state))
         return state
 
     @contextlib.contextmanager

@@ -5,7 +5,7 @@ import os
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack, get_args
+from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
 from urllib.parse import quote
 
 from bayesd_client import datasets, layouts
@@ -14,6 +14,7 @@ from bayesd_client.connection import Connection, Json
 from bayesd_client.datasets import Dataset
 from bayesd_client.errors import ClientError, ServiceError, required
 from bayesd_client.jobs import FitJob
+from bayesd_client.power import Decision, PowerAnalysis
 from bayesd_client.requests import as_fields, model_fields, sampler_fields, updated_formula
 from bayesd_client.results import Printed, Result
 from bayesd_client.saving import Plot, format_of, plot, save
@@ -127,6 +128,22 @@ class Fit(FitJob):
     def simulate(self, rows: NewRows = None, **options: Unpack[kinds.SimulationOptions]) -> Result:
         """Data sets from the posterior or the priors. `to_pandas("parameters")` gives what made each."""
         return Result(self._post("simulations", {**self._rows(rows), **options}), "results")
+
+    def power(
+        self,
+        *hypotheses: Decision,
+        data: NewRows = None,
+        model: Mapping[str, Any] | str | None = None,
+        wait: bool = True,
+        **options: Unpack[kinds.PowerOptions],
+    ) -> PowerAnalysis:
+        """How often a new study would succeed, if this posterior is the truth, but for any `truth` given."""
+        request = {"fit": self.wait().id, "model": model, "hypotheses": hypotheses, **options}
+        return PowerAnalysis.submit(self._connection, data, request, wait)
+
+    def classical(self, method: Literal["REML", "ML"] | None = None) -> Result:
+        """The same formula by maximum likelihood, as R's `lm`, `glm`, `lmer` and `glmer` give it."""
+        return layouts.classical(self._get("classical", {"method": method}))
 
     def plot(self, kind: kinds.PlotKind, /, to: File | None = None, **options: Any) -> Plot:
         """`to` is a file to write, ending in `.svg`, `.png` or `.json`. The options depend on the kind."""

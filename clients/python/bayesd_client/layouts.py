@@ -97,6 +97,24 @@ def ranking(json: Json, names: Mapping[str, str | None]) -> Result:
     return Result(json, "results", results=rows)
 
 
+def classical(json: Json) -> Result:
+    rows = [
+        {name: row[name] for name in ("name", "estimate", "std_error", "statistic", "p_value")}
+        | {"posterior_mean": row["posterior"]["estimate"], "posterior_sd": row["posterior"]["est_error"]}
+        for row in json["parameters"]
+    ]
+    return Printed(json, "parameters", str(Result(json, "parameters", parameters=rows)))
+
+
+def power_analyses(json: Json) -> Result:
+    rows = [
+        {name: each[name] for name in ("id", "name", "status")}
+        | {"done": f"{each['progress']['fraction']:.0%}", "hypotheses": each["request"]["hypotheses"]}
+        for each in json["items"]
+    ]
+    return Result(json, "items", items=rows)
+
+
 def dry_run(json: Json) -> Result:
     return Printed(json, "priors", "\n\n".join(_paragraphs(json)))
 

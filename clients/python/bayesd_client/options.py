@@ -347,6 +347,30 @@ class SimulationOptions(TypedDict, total=False):
     seed: int
 
 
+class PowerOptions(TypedDict, total=False):
+    design: Mapping[str, Any] | None
+    """The design as numbers of subjects and items, and factors, in place of a data set."""
+    sizes: Mapping[str, Sequence[int]]
+    """By group, the numbers of its levels to try; or `repeats` of a design, or `rows` of a data set."""
+    truth: Mapping[str, float]
+    """Values of parameters, under the summary's names."""
+    true_model: Mapping[str, Any] | str | None
+    """Without `fit`, the model that makes the data. The default is `model`."""
+    source: Literal["posterior", "prior"]
+    """With `prior`, what `truth` leaves out is drawn from the priors."""
+    alpha: float
+    """As for a fit's hypotheses: intervals hold 1 − alpha, and for one-sided tests 1 − 2 alpha."""
+    interval: Literal["equal_tailed", "highest_density"]
+    wanted_power: float
+    simulations: int
+    """At each size."""
+    seed: int | None
+    sampler: Mapping[str, Any] | None
+    """For every fit. By default each has a brief run, and a usual fit only if that has trouble."""
+    name: str | None
+    """A label for people."""
+
+
 class Folding(TypedDict, total=False):
     folds: int | None
     """The default is 10, or one for each observation or level if there are fewer."""

@@ -44,9 +44,10 @@ class Plot:
         return self.content if self.format == "png" else None
 
 
-def plot(connection: Connection, path: str, request: Mapping[str, Any], to: File | None) -> Plot:
+def plot(connection: Connection, path: str, request: Mapping[str, Any] | None, to: File | None) -> Plot:
     chosen = format_of(to, _PLOT_FORMATS) if to else "svg"
-    content = connection.finish(connection.send("POST", path, request, {"format": chosen})).content
+    method = "GET" if request is None else "POST"
+    content = connection.finish(connection.send(method, path, request, {"format": chosen})).content
     if to:
         save(to, content)
     return Plot(content, chosen)
