@@ -43,7 +43,7 @@ from tests.model.planned import PROPER, data, planned, refusal, underlined
         ("y ~ cs(x)", "bad_term", "x", "ordinal"),
         ("y ~ x:offset(z)", "unsupported_syntax", "offset(z)", "offset()"),
         ("y ~ (cs(1) | g)", "unsupported_syntax", "cs(1)", "cs()"),
-        ("y ~ (1 | gr(g, cov = A))", "unsupported_syntax", "A", "cov"),
+        ("y ~ (1 | gr(g, cov = A))", "unknown_matrix", "A", "data2"),
         ("y | mi() ~ x", "unsupported_syntax", "mi()", "mi()"),
         ("y | subset(l) ~ x", "unsupported_syntax", "subset(l)", "subset()"),
         ("cbind(day, g) ~ x", "unsupported_syntax", "cbind(day, g)", "trials("),

@@ -10,15 +10,31 @@ from bayesd.errors import InputError, Place
 from bayesd.expr.tree import Binary, Call, Name, Node, walk
 
 UNSUPPORTED = {
-    "gp": "Gaussian processes",
     "me": "Predictors measured with error",
     "mi": "Imputed missing values",
-    **dict.fromkeys(("sar", "car"), "Spatial terms"),
+    "sar": "Simultaneous autoregressions",
     **dict.fromkeys(("te", "ti"), "Tensor smooths of this kind"),
     "re": "Group effects as predictors",
 }
 _TERM_FUNCTIONS = frozenset(
-    {"offset", "cs", "gr", "mm", "mmc", "s", "t2", "mo", "ar", "ma", "arma", "cosy", "unstr", "fcor"}
+    {
+        "offset",
+        "cs",
+        "gr",
+        "mm",
+        "mmc",
+        "s",
+        "t2",
+        "mo",
+        "gp",
+        "car",
+        "ar",
+        "ma",
+        "arma",
+        "cosy",
+        "unstr",
+        "fcor",
+    }
 )
 
 

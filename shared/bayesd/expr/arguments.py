@@ -56,6 +56,16 @@ def bind_rest(call: Call, names: Sequence[str]) -> tuple[list[Node], dict[str, N
     return [each.value for each in call.arguments if each.name is None], bind(named, names, required=0)
 
 
+def each_of(node: Node, count: int) -> list[Node]:
+    """A setting for each of several, from one for all or from `c(...)`."""
+    given = (
+        [each.value for each in node.arguments] if isinstance(node, Call) and node.function == "c" else [node]
+    )
+    if len(given) not in (1, count):
+        raise InputError("bad_argument", f"This needs one value, or {count}.", place=node.place)
+    return given * (count // len(given))
+
+
 def flag(node: Node | None, default: bool = False) -> bool:
     if node is None:
         return default

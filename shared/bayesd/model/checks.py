@@ -90,6 +90,7 @@ def notes_on(
         *_remarks(formulas, rows, contrasts),
         *_centring_remarks(predictors, parameters),
         *_decomposition_remarks(formulas, parameters),
+        *dict.fromkeys(pair for each in predictors for term in each.special for pair in term.remarks.items()),
     )
     return tuple(Note(code=code, message=message) for code, message in found if message)
 

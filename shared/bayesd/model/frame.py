@@ -18,6 +18,7 @@ class GroupRows:
     values: Floats  # (rows, columns); zeros in the columns that were not asked for
     new_levels: tuple[str | None, ...] = ()  # None stands for all rows that have no label
     others: tuple["GroupRows", ...] = ()  # with mm(), the further memberships. Weights are in the values
+    points: Floats | None = None  # as in `ProcessRows`
 
     @property
     def members(self) -> tuple["GroupRows", ...]:
@@ -29,6 +30,7 @@ class GroupRows:
             self,
             index=self.index[rows],
             values=self.values[rows],
+            points=None if self.points is None else self.points[rows],
             others=tuple(each.take(rows) for each in self.others),
         )
 

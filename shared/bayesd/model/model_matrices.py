@@ -1,6 +1,7 @@
 """Applies a plan to rows: those of the fit, or new ones."""
 
 from collections.abc import Collection, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -82,8 +83,10 @@ def build_frame(
     check_size(rows.size, sum(widths))
     expect_numbers(rows.size * sum(widths))
     built = {key: _columns(predictor, rows) for key, predictor in distinct.items()}
-    blocks = (
-        GroupRows(np.zeros(rows.size, dtype=np.int64), block) for key in keys for block in built[key][1]
+    processes = (own for each in predictors for term in each.special for own in term.process_rows(rows))
+    blocks = chain(
+        (GroupRows(np.zeros(rows.size, dtype=np.int64), block) for key in keys for block in built[key][1]),
+        (GroupRows(each.index, each.values, points=each.points) for each in processes),
     )
     covariates = [variable.text for each in nonlinear for variable in each.covariates.values()]
     return Frame(

@@ -31,10 +31,12 @@ from bayesd.posterior.comparison.loo import CriterionRequest, loo
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.names import effect_name
 from bayesd.posterior.pointwise import smooth_bases
+from bayesd.posterior.processes import standard_draws
 from bayesd.posterior.program_fit import AnyFit, ProgramFit, elements
 from bayesd.records import Record
 from bayesd.report.contents import Provenance, ReportRequest, report
 from bayesd.schemas.schedules import History, HistoryRequest
+from bayesd.terms.kernels import ProcessKernel
 
 MAX_LOG_LIKELIHOOD_CELLS = 50_000_000
 NETCDF = "application/x-netcdf"
@@ -200,7 +202,12 @@ def _draws_columns(fit: AnyFit) -> dict[str, NDArray[Any]]:
 
 def _group_effects(fit: Fit) -> dict[str, Floats]:
     columns = {}
-    for term, effects in zip(fit.plan.groups, fit.effects, strict=True):
+    for at, (term, effects) in enumerate(zip(fit.plan.groups, fit.effects, strict=True)):
+        if term.smooth and term.structure:
+            vector = term.group, effects.reshape(-1, fit.size).T
+            stem, values = standard_draws(fit, at, term) if isinstance(term.kernel, ProcessKernel) else vector
+            columns |= {f"{stem}[{number}]": each for number, each in enumerate(values.T, 1)}
+            continue
         for position, column in enumerate(term.columns):
             for level, draws in zip(term.levels, effects[:, position], strict=True):
                 of_smooth = f"{term.stem(column)}[{column.coefficient}]"

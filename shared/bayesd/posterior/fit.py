@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self, TypeVar
 
 import numpy as np
@@ -22,6 +22,8 @@ from bayesd.model.predictors.predictors import GroupTerm
 from bayesd.model.response.likelihood import Likelihood
 from bayesd.model.response.response import Observed, Response
 from bayesd.posterior.new_levels import NewLevels
+from bayesd.posterior.processes import values_elsewhere
+from bayesd.posterior.relatives import unfitted_relatives
 from bayesd.posterior.sampled import SampledFit
 from bayesd.posterior.series import FrameSeries, Neighbourhood
 from bayesd.sampling.sample import Sample
@@ -163,9 +165,17 @@ class Fit(SampledFit):
         sums = {name: frame.matrices[name] @ matrix for name, matrix in self._coefficients.items()}
         for name, offset in frame.offsets.items():
             sums[name] += offset[:, None]
-        for term, rows, effects in zip(self.plan.groups, frame.groups, self.effects, strict=True):
+        terms = self.plan.groups
+        for at, (term, rows, effects) in enumerate(zip(terms, frame.groups, self.effects, strict=True)):
+            if rows.points is not None:
+                sums[term.columns[0].dpar_name] += values_elsewhere(self, at, term, rows.points)
             if rows.new_levels:
-                rows, effects = (new_levels or NewLevels()).extend(term, rows, effects, self.values)
+                relatives = term.related and partial(
+                    unfitted_relatives, term, terms, self.effects, self.values
+                )
+                rows, effects = (new_levels or NewLevels()).extend(
+                    term, rows, effects, self.values, relatives
+                )
             for member in rows.members:
                 for name, part in _group_parts(term, member, effects):
                     sums[name] += part

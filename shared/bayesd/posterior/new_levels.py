@@ -1,6 +1,6 @@
 """Effects for the levels of a group that the fit has not seen."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Literal
@@ -13,6 +13,8 @@ from bayesd.model.parameters.parameters import correlation_matrices
 from bayesd.model.predictors.predictors import GroupTerm
 
 NewLevelMethod = Literal["uncertainty", "gaussian", "old_levels"]
+Relatives = Callable[[np.random.Generator], Mapping[str, Floats]]
+"""By label, the effects of the new levels that a known covariance relates to the fitted ones."""
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,21 @@ class NewLevels:
     method: NewLevelMethod = "gaussian"
     seed: int = 0
     _roots: dict[str, Floats] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _relatives: dict[str, Mapping[str, Floats]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
 
     def extend(
-        self, term: GroupTerm, rows: GroupRows, effects: Floats, values: Mapping[str, Floats]
+        self,
+        term: GroupTerm,
+        rows: GroupRows,
+        effects: Floats,
+        values: Mapping[str, Floats],
+        relatives: Relatives | None = None,
     ) -> tuple[GroupRows, Floats]:
         """The effects (levels, columns, draws) of just the levels in `rows`, and the rows indexed by them."""
+        if relatives and self.method == "gaussian" and term.columns[0].sd not in self._relatives:
+            self._relatives[term.columns[0].sd] = relatives(self.shared_generator(term))
         present, index = np.unique([member.index for member in rows.members], return_inverse=True)
         known = len(term.levels)
         chosen = [
@@ -48,9 +60,11 @@ class NewLevels:
     ) -> Floats:
         """(columns, draws)."""
         levels, columns, draws = effects.shape
+        if (related := self._relatives.get(term.columns[0].sd, {}).get(label or "")) is not None:
+            return related
         if self.method == "gaussian":
             rng = self._generator(term.columns[0].sd, label)
-            normal = rng.standard_normal((columns, draws))
+            normal = rng.standard_normal((columns, draws)) * term.level_variance**0.5
             if term.df:
                 normal *= np.sqrt(values[term.df] / rng.chisquare(values[term.df]))
             if term.correlated:
@@ -61,6 +75,10 @@ class NewLevels:
         if self.method == "old_levels":
             return np.asarray(effects[rng.integers(levels)])
         return np.asarray(effects[rng.integers(levels, size=draws), :, np.arange(draws)].T)
+
+    def shared_generator(self, term: GroupTerm) -> np.random.Generator:
+        """For all of a term's levels at once. The strata of `by` get the same one."""
+        return self._generator(f"{term.group} {term.columns[0].qualified(term.columns[0].coefficient)}", None)
 
     def _generator(self, owner: str, label: str | None) -> np.random.Generator:
         return np.random.default_rng(

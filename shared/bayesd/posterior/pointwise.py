@@ -55,7 +55,7 @@ def smooth_bases(fit: Fit) -> dict[str, Floats]:
         pairs = zip(predictor.coefficients, fit.frame.matrices[predictor.dpar_name].T, strict=True)
         columns |= {name: values for name, values in pairs if name in free}
     for term, rows in zip(fit.plan.groups, fit.frame.groups, strict=True):
-        if term.smooth:
+        if term.smooth and not term.structure:
             names = (f"{term.stem(column)}[{column.coefficient}]" for column in term.columns)
             columns |= dict(zip(names, rows.values.T, strict=True))
     if not columns:

@@ -16,6 +16,7 @@ from bayesd.model.plan import Plan
 from bayesd.model.predictors.predictors import GroupTerm
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.new_levels import NewLevels
+from bayesd.posterior.relatives import structured_effects
 from bayesd.priors.sampled import Sampled
 from bayesd.sampling.coordinates.correlations import correlation_root, partial_powers
 
@@ -59,16 +60,20 @@ def prior_draws(plan: Plan, size: int, seed: int) -> Draws:
             values.update(zip(correlation_names(term), _lkj(len(term.columns), eta, size, rng), strict=True))
     with np.errstate(all="ignore"):
         values = derive(plan, values)
-        effects = tuple(fresh_effects(term, values, seed) for term in plan.groups)
+        effects = tuple(fresh_effects(plan, term, values, seed) for term in plan.groups)
     return Draws({name: each[None] for name, each in values.items()}, effects, {})
 
 
-def fresh_effects(term: GroupTerm, values: Mapping[str, Floats], seed: int) -> Floats:
+def fresh_effects(plan: Plan, term: GroupTerm, values: Mapping[str, Floats], seed: int) -> Floats:
     """Effects for a term's levels as if none had been seen, (1, draws, levels, columns)."""
     shape = (len(term.levels), len(term.columns), len(values[term.columns[0].sd]))
     expect_numbers(3 * shape[0] * shape[1] * shape[2])
-    unseen = GroupRows(shape[0] + np.arange(shape[0]), np.zeros(shape[:2]), term.levels)
-    _, effects = NewLevels("gaussian", seed).extend(term, unseen, np.broadcast_to(0.0, shape), values)
+    new = NewLevels("gaussian", seed)
+    if term.structure:
+        effects = structured_effects(term, plan.groups, values, new.shared_generator(term))
+    else:
+        unseen = GroupRows(shape[0] + np.arange(shape[0]), np.zeros(shape[:2]), term.levels)
+        _, effects = new.extend(term, unseen, np.broadcast_to(0.0, shape), values)
     return np.moveaxis(effects, -1, 0)[None]
 
 

@@ -68,9 +68,15 @@ def from_posterior(
     values = _with_given(plan, drawn, given, held=[name for name, _ in _intercepts(plan)]) if given else drawn
     _check(plan, values, given)
     effects = [
-        fresh_effects(term, values, seed)
+        fresh_effects(plan, term, values, seed)
         if (new_effects and not term.smooth)
-        or given.keys() & {*(column.sd for column in term.columns), *correlation_names(term), term.df}
+        or given.keys()
+        & {
+            *(column.sd for column in term.columns),
+            *correlation_names(term),
+            term.df,
+            *term.structure_parameters,
+        }
         else fitted
         for term, fitted in zip(plan.groups, chain.group_effects, strict=True)
     ]
@@ -79,7 +85,7 @@ def from_posterior(
 
 
 def _with_fresh_effects(plan: Plan, values: Mapping[str, Floats], seed: int) -> Draws:
-    effects = tuple(fresh_effects(term, values, seed) for term in plan.groups)
+    effects = tuple(fresh_effects(plan, term, values, seed) for term in plan.groups)
     return Draws({name: each[None] for name, each in values.items()}, effects, {})
 
 

@@ -23,6 +23,7 @@ class GroupFormula:
     by: Name | None = None
     student: bool = False
     membership: MembershipFormula | None = None
+    cov: Node | None = None  # the name of a matrix
 
     @property
     def group(self) -> str:
@@ -33,7 +34,14 @@ class GroupFormula:
     def grouping(self) -> tuple[object, ...]:
         """What terms must agree in to be joined by a label."""
         weights = self.membership and ([*map(deparse, self.membership.weights)], self.membership.scale)
-        return self.group, self.correlated, self.by and self.by.name, self.student, weights
+        return (
+            self.group,
+            self.correlated,
+            self.by and self.by.name,
+            self.student,
+            weights,
+            self.cov and deparse(self.cov),
+        )
 
     @property
     def expressions(self) -> tuple[Node, ...]:
@@ -76,14 +84,16 @@ def _groupings(node: Node) -> list[tuple[Node, ...]]:
 
 
 def _with_options(group: GroupFormula, bound: Mapping[str, Node]) -> GroupFormula:
-    for option in ("pw", "cov"):
-        if option in bound:
-            raise unsupported(f"Group terms with {option} =", bound[option].place)
+    if "pw" in bound:
+        raise unsupported("Group terms with pw =", bound["pw"].place)
     distribution = word(bound["dist"]) if "dist" in bound else "gaussian"
     if distribution not in ("gaussian", "student"):
         raise InputError("bad_argument", 'dist is "gaussian" or "student".', place=bound["dist"].place)
+    if distribution == "student" and "cov" in bound:
+        raise unsupported("Student-distributed effects with a known covariance", bound["cov"].place)
     return replace(
         group,
+        cov=bound.get("cov"),
         correlated=group.correlated and flag(bound.get("cor"), True),
         label=word(bound["id"]) if "id" in bound else group.label,
         by=_columns([bound["by"]])[0] if "by" in bound else None,

@@ -4,11 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from bayesd.records import Record
+from bayesd.terms.car import Car
+from bayesd.terms.gp import GaussianProcess
 from bayesd.terms.monotonic import Monotonic
 from bayesd.terms.smooth import Smooth
 from bayesd.terms.special import SpecialTerm
 
-KINDS: dict[str, type[SpecialTerm]] = {"monotonic": Monotonic, "smooths": Smooth}
+KINDS: dict[str, type[SpecialTerm]] = {
+    "monotonic": Monotonic,
+    "smooths": Smooth,
+    "gps": GaussianProcess,
+    "car": Car,
+}
 
 
 class SpecialTerms(Record):
@@ -16,6 +23,8 @@ class SpecialTerms(Record):
 
     monotonic: Monotonic | None = None
     smooths: tuple[Smooth, ...] = ()
+    gps: tuple[GaussianProcess, ...] = ()
+    car: Car | None = None
 
     @property
     def special(self) -> tuple[SpecialTerm, ...]:

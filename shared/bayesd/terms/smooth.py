@@ -16,7 +16,7 @@ from bayesd.design.linear import check_variable, unsupported
 from bayesd.design.matrix import MAX_COLUMNS, check_size, level_codes, plain_variable
 from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, LimitError, in_series
-from bayesd.expr.arguments import bind_rest, word
+from bayesd.expr.arguments import bind_rest, each_of, word
 from bayesd.expr.arithmetic import constant_number, whole_number
 from bayesd.expr.parser import parse
 from bayesd.expr.tree import Call, Node, deparse
@@ -124,7 +124,7 @@ def _read(call: Call) -> SmoothFormula:
     single = call.function == "s"
     count = 1 if single else len(variables)
     bases = (
-        [word(node) for node in _each(bound["bs"], count)]
+        [word(node) for node in each_of(bound["bs"], count)]
         if "bs" in bound
         else ["tp" if single else "cr"] * count
     )
@@ -139,7 +139,7 @@ def _read(call: Call) -> SmoothFormula:
             "s() takes one variable, or two with its default basis. t2() takes two or three.",
         )
     sizes = [5] * count if not single else [10] if len(variables) == 1 else [30]
-    for at, node in enumerate(_each(bound["k"], count) if "k" in bound else ()):
+    for at, node in enumerate(each_of(bound["k"], count) if "k" in bound else ()):
         if constant_number(node) != -1:  # mgcv's word for the default
             sizes[at] = whole_number(node, _LEAST_SIZE[bases[at]] + len(variables) - count, MAX_BASIS)
     if math.prod(sizes) > MAX_BASIS:
@@ -190,16 +190,6 @@ def _learn(formula: SmoothFormula, rows: ModelRows, knots: Knots) -> Smooth:
         transform=np.hstack(form).tolist(),
         blocks=tuple(part.shape[1] for part in form[:-1]),
     )
-
-
-def _each(node: Node, count: int) -> list[Node]:
-    """A setting for each margin, from one for all or from `c(...)`."""
-    given = (
-        [each.value for each in node.arguments] if isinstance(node, Call) and node.function == "c" else [node]
-    )
-    if len(given) not in (1, count):
-        raise InputError("bad_argument", f"This needs one value, or {count}.", place=node.place)
-    return given * (count // len(given))
 
 
 def _points(variables: Sequence[Node], margins: int, rows: ModelRows) -> list[Floats]:

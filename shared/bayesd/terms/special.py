@@ -9,6 +9,8 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Protocol, Self
 
+import numpy as np
+
 from bayesd.arrays import Floats
 from bayesd.design.layout import ColumnName, Design, Variable
 from bayesd.design.matrix import ContrastChoice
@@ -18,6 +20,7 @@ from bayesd.priors.assignment import Slot
 from bayesd.priors.joint import Expansion
 from bayesd.priors.prior import Prior
 from bayesd.records import Record
+from bayesd.terms.structures import Process, ProcessRows
 from bayesd.terms.target import Reported, Target
 
 Product = Sequence[Node]
@@ -46,7 +49,7 @@ class SpecialFormula(Hashable, Protocol):
 class SpecialTerm(Record):
     """What was learned of a special term, which is stored with the plan."""
 
-    class_: ClassVar[str]
+    class_: ClassVar[str] = "b"
     """How brms's names for its coefficients start: `bs`, `bsp`."""
     derived: ClassVar[bool] = False
     """Whether `definitions` gives its columns' coefficients. Otherwise each has a prior of class b."""
@@ -66,12 +69,25 @@ class SpecialTerm(Record):
         """What a report says of all the model's terms of this kind."""
 
     @property
-    @abstractmethod
-    def column_names(self) -> list[ColumnName]: ...
+    def column_names(self) -> list[ColumnName]:
+        return []
 
-    @abstractmethod
     def columns(self, rows: ModelRows) -> tuple[Floats, list[Floats]]:
         """Its columns and its penalised blocks, each (rows, columns), in the order of their names."""
+        return np.empty((rows.size, 0)), []
+
+    def processes(self, target: Target) -> Iterator[Process]:
+        """Its effects whose covariance has a structure. Each becomes a group term."""
+        yield from ()
+
+    def process_rows(self, rows: ModelRows) -> Iterator[ProcessRows]:
+        """For each of `processes`."""
+        yield from ()
+
+    @property
+    def remarks(self) -> dict[str, str]:
+        """By code, what the summary should note of it."""
+        return {}
 
     def parameters(self, target: Target) -> Iterator[tuple[Slot, list[Reported]]]:
         """Its further parameters: each slot for a prior, with its rows of the summary."""

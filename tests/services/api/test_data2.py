@@ -4,7 +4,7 @@ import pytest
 
 from tests.serving import await_fit, eventually, simulated_csv, upload
 
-FORMULA = "y ~ x + (1 | g)"
+FORMULA = "y ~ x + (1 | gr(g, cov = A))"
 BRIEF = {"chains": 1, "draws": 50, "seed": 1}
 
 

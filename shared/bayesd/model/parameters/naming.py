@@ -120,7 +120,7 @@ def _coefficient_slots(
 def _group_slots(term: GroupTerm, defaults: Mapping[str, DefaultPriors]) -> Iterator[Slot]:
     for column in term.columns[: 1 if term.smooth else None]:
         address = address_of("sd", column, column.coefficient, term.group)
-        address = address_of("sds", column, term.smooth) if term.smooth else address
+        address = address_of(term.sd_class, column, term.sd_coef) if term.smooth else address
         yield Slot(column.sd, address, defaults[column.resp].group_sd(), FROM_ZERO, closed=True)
     if term.correlated:
         yield Slot(f"cor_{term.group}", Address("cor", group=term.group), Prior(kind="lkj", arguments=(1,)))
@@ -162,7 +162,9 @@ def _reported(
                 yield row.model_copy(update={"class_": "bcs", "coef": f"{row.coef}[{k}]"})
     for term in groups:
         if term.smooth:
-            yield row_of(term.columns[0].sd, "sds", term.columns[0], coef=term.group, term=term.smooth)
+            first = term.columns[0]
+            coef = first.qualified(term.sd_coef) if term.kernel else "" if term.structure else term.group
+            yield row_of(first.sd, term.sd_class, first, coef=coef, term=term.smooth)
             continue
         for column in term.columns:
             yield row_of(

@@ -50,6 +50,14 @@ def correlation_matrices(term: GroupTerm, values: Mapping[str, Floats]) -> Float
     return matrices
 
 
+def covariance_roots(term: GroupTerm, values: Mapping[str, Floats]) -> Floats:
+    """Cholesky's factors of the covariance within a level, (..., columns, columns)."""
+    sds = np.stack([values[column.sd] for column in term.columns], axis=-1)
+    # Rounding can leave a correlation matrix singular.
+    correlations = correlation_matrices(term, values) + 1e-14 * np.eye(len(term.columns))
+    return np.asarray(sds[..., None] * np.linalg.cholesky(correlations), dtype=np.float64)
+
+
 def spacing_names(response: Response) -> tuple[str, str]:
     """The two parameters behind equidistant thresholds: the first threshold, and the step."""
     return response.dpar_name("first_Intercept"), response.dpar_name("delta")

@@ -14,6 +14,7 @@ from bayesd.expr.recoding import cross
 from bayesd.model.predictors.group_rows import joined_label, level_index
 from bayesd.model.predictors.predictors import GroupColumn, GroupTerm, Predictor
 from bayesd.terms.groups import GroupFormula
+from bayesd.terms.kinship import Kinship
 from bayesd.terms.membership import learn_membership
 from bayesd.terms.strata import learn_strata
 from bayesd.terms.target import Target
@@ -38,6 +39,7 @@ def learn_groups(
     order = sort_labels({term.group for term in terms})
     terms.sort(key=lambda term: order.index(term.group))
     terms += [term for predictor in predictors for term in _penalized_terms(predictor)]
+    terms += [term for predictor in predictors for term in _process_terms(predictor)]
     _check_count(len(terms))
     return tuple(terms)
 
@@ -85,6 +87,7 @@ def _learn_term(parts: Sequence[Written], rows: ModelRows, contrasts: ContrastCh
         designs=tuple(designs),
         membership=first.membership and learn_membership(first.membership, rows),
         df=f"df_{first.group}" if first.student else None,
+        structure=first.cov and Kinship.learn(first.cov, first.group, levels, rows),
     )
 
 
@@ -140,6 +143,15 @@ def _penalized_terms(predictor: Predictor) -> Iterator[GroupTerm]:
             yield GroupTerm(
                 group=name, levels=(name,), columns=tuple(columns), correlated=False, smooth=label
             )
+
+
+def _process_terms(predictor: Predictor) -> Iterator[GroupTerm]:
+    target = {name: getattr(predictor, name) for name in Target.model_fields}
+    for process in (each for term in predictor.special for each in term.processes(predictor)):
+        columns = (GroupColumn(**target, coefficient=str(k + 1), sd=process.sd) for k in range(process.width))
+        fields = {"group": process.stem, "levels": process.levels, "smooth": process.label}
+        own = {"columns": tuple(columns), "correlated": False, "structure": process.structure}
+        yield GroupTerm.model_validate(fields | own)
 
 
 def _refuse_clashes(terms: Sequence[tuple[GroupTerm, GroupFormula]]) -> None:

@@ -1,12 +1,19 @@
 """The linear predictors of a model and its group terms, under brms's names."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from bayesd.design.layout import Design, Variable
 from bayesd.records import Record
+from bayesd.terms.car import Neighbours
+from bayesd.terms.kernels import ProcessKernel
+from bayesd.terms.kinship import Kinship
 from bayesd.terms.membership import Membership
 from bayesd.terms.registry import SpecialTerms
 from bayesd.terms.strata import Stratum
+from bayesd.terms.structures import Kernel, Relatedness
 from bayesd.terms.target import Target
 
 
@@ -62,12 +69,42 @@ class GroupTerm(Record):
     df: str | None = None
     """If a level's effects are Student's t and not normal, the parameter that is their degrees of freedom."""
     smooth: str | None = None
-    """The smooth whose penalised block this is. It then has one level, and one SD for all its columns."""
+    """The smooth whose penalised block this is. It then has one level, and one SD for all its columns.
+    For a `Process`, this is its term, and `group` is its stem."""
+    structure: Annotated[Kinship | Neighbours | ProcessKernel, Field(discriminator="kind")] | None = None
+
+    @property
+    def related(self) -> Relatedness | None:
+        return self.structure if isinstance(self.structure, Relatedness) else None
+
+    @property
+    def kernel(self) -> Kernel | None:
+        return self.structure if isinstance(self.structure, Kernel) else None
+
+    @property
+    def structure_parameters(self) -> tuple[str, ...]:
+        return self.structure.parameters if self.structure else ()
+
+    @property
+    def sd_class(self) -> str:
+        return self.structure.sd_class if self.structure else "sds" if self.smooth else "sd"
+
+    @property
+    def sd_coef(self) -> str:
+        """The `coef` of the prior on the one SD of a smooth's block, or of a process."""
+        first = self.columns[0]
+        own = first.sd.removeprefix(self.sd_class).removeprefix(f"_{first.prefix}").removeprefix("_")
+        return own if self.structure else self.smooth or ""
+
+    @property
+    def level_variance(self) -> float:
+        """A typical level's variance, over the square of its SD."""
+        return self.structure.variance if isinstance(self.structure, Kinship) else 1.0
 
     def stem(self, column: Target) -> str:
         """How brms's names for a column's effects start: `r_g`, `r_g__sigma`, or for a smooth `s_sx_1`."""
         if self.smooth:
-            return f"s_{self.group}"
+            return self.group if self.structure else f"s_{self.group}"
         return f"r_{self.group}__{column.prefix}" if column.prefix else f"r_{self.group}"
 
     @property
@@ -77,3 +114,12 @@ class GroupTerm(Record):
         variables += [self.stratum.by] if self.stratum else []
         parts = [*(each.inputs for each in variables), *(each.inputs for each in self.designs)]
         return tuple(dict.fromkeys(name for inputs in parts for name in inputs))
+
+
+def strata_of(term: GroupTerm, terms: Sequence[GroupTerm]) -> list[int]:
+    """The positions of the terms that `by` made of one written term, this one among them."""
+
+    def written(each: GroupTerm) -> tuple[str, str, str]:
+        return each.group, each.columns[0].dpar_name, each.columns[0].coefficient
+
+    return [at for at, each in enumerate(terms) if written(each) == written(term)]

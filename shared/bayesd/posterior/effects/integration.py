@@ -124,7 +124,7 @@ class Integrated(Predictand):
             correlations = (
                 correlation_matrices(term, self.fit.values) if term.correlated else np.eye(len(sds))
             )
-            found.append(np.atleast_3d(correlations.T) * sds * sds[:, None])
+            found.append(np.atleast_3d(correlations.T) * sds * sds[:, None] * term.level_variance)
         return found
 
     def _covariance(self, frame: Frame, first: str, second: str) -> Floats:

@@ -10,6 +10,7 @@ import numpy as np
 
 from bayesd.arrays import Floats, Ints
 from bayesd.sampling.coordinates.matrices import inverse_roots
+from bayesd.sampling.coordinates.rotation import Rotation
 from bayesd.sampling.coordinates.scalars import Scalars, TermScalars
 from bayesd.sampling.coordinates.warps import linear_warp, matching_warp, warp_slope
 from bayesd.stats.correlations import below_diagonal
@@ -101,8 +102,7 @@ class Evidence:
 
     def curvature(self, coordinates: Floats) -> tuple[Floats, Floats]:
         """The gradient of the log posterior by the term's coordinates, and their expected information."""
-        own = np.eye(len(coordinates))[self.term.coordinates] * _DIFFERENCE
-        points = coordinates + np.concatenate([own[:1] * 0, own, -own])
+        points = self._around(coordinates)
         roots = self.scalars.covariance_root(self.term, points)
         root = roots[0]
         relative = np.linalg.solve(root, roots[1:])
@@ -113,7 +113,15 @@ class Evidence:
         excess = remaining @ root.T @ self.score_products @ root @ remaining - learned
         gradient = np.tensordot(change, np.tensordot(self.counts, excess, 1), 2) / 2
         seen = np.sqrt(self.counts / 2)[:, None, None] * (learned @ change[:, None])
-        precision = seen.reshape(len(own), -1) @ seen.mT.reshape(len(own), -1).T
+        precision = seen.reshape(len(change), -1) @ seen.mT.reshape(len(change), -1).T
+        return self._with_prior(points, gradient, precision)
+
+    def _around(self, coordinates: Floats) -> Floats:
+        """The point, then a step ahead in each of the term's coordinates, and then a step back in each."""
+        own = np.eye(len(coordinates))[self.term.coordinates] * _DIFFERENCE
+        return coordinates + np.concatenate([own[:1] * 0, own, -own])
+
+    def _with_prior(self, points: Floats, gradient: Floats, precision: Floats) -> tuple[Floats, Floats]:
         prior = self.scalars.log_prior(points)
         ahead, behind = np.split(prior[1:] - prior[0], 2)
         prior_curvature = np.maximum(-(ahead + behind) / _DIFFERENCE**2, 0)
@@ -172,3 +180,44 @@ class Evidence:
         heights = self.log_posterior(points.reshape(-1, len(coordinates))).reshape(len(grid), -1)
         widths = np.log(np.hypot(1, sd_grid))
         return matching_warp(grid, np.logaddexp.reduce(np.fmax(heights, -np.inf) + widths, axis=1))
+
+
+@dataclass(frozen=True, eq=False)
+class ScaledEvidence(Evidence):
+    """For one column whose SD differs by level, as a rotation's scales say. Each level is a class."""
+
+    rotation: Rotation
+
+    @classmethod
+    def by_level(
+        cls,
+        scalars: Scalars,
+        term: TermScalars,
+        root: Floats,
+        precisions: Floats,
+        moments: Floats,
+        rotation: Rotation,
+    ) -> "ScaledEvidence":
+        information = np.maximum(precisions - root**-2, 0)
+        score_products = np.maximum(precisions**2 * moments - precisions, 0)
+        return cls(scalars, term, np.ones(len(moments)), information, score_products, rotation)
+
+    def log_posterior(self, coordinates: Floats) -> Floats:
+        return self._log_likelihood(self._variances(coordinates)) + self.scalars.log_prior(coordinates)
+
+    def curvature(self, coordinates: Floats) -> tuple[Floats, Floats]:
+        variances = self._variances(points := self._around(coordinates))
+        gradient = np.subtract(*np.split(self._log_likelihood(variances[1:]), 2)) / (2 * _DIFFERENCE)
+        change = np.subtract(*np.split(np.log(variances[1:]), 2)) / (2 * _DIFFERENCE)
+        seen = change * (1 - 1 / (1 + variances[0] * self.information.ravel()))
+        return self._with_prior(points, gradient, seen @ seen.T / 2)
+
+    def _variances(self, coordinates: Floats) -> Floats:
+        values = self.scalars.values(coordinates)
+        return (values[:, self.term.sds] * self.rotation.scales(values[:, self.term.shape])) ** 2
+
+    def _log_likelihood(self, variances: Floats) -> Floats:
+        precisions = 1 + variances * self.information.ravel()
+        return np.asarray(
+            np.sum(variances * self.score_products.ravel() / precisions - np.log(precisions), 1) / 2
+        )

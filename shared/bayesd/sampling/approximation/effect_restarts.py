@@ -58,7 +58,7 @@ class _Point:
         """With all levels at any better peak of their own; or, if none has one, each at a rival peak."""
         terms: dict[tuple[int, bytes], list[int]] = defaultdict(list)
         for position, (term, group) in enumerate(zip(self.plan.groups, self.rows.groups, strict=True)):
-            if not term.smooth and not group.others:
+            if not (term.smooth or term.related or group.others):
                 terms[len(term.levels), group.index.tobytes()].append(position)
         rivals = []
         for levels in (_Levels(self, positions) for positions in terms.values()):

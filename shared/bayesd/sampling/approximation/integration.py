@@ -14,7 +14,6 @@ from bayesd.arrays import Floats
 from bayesd.model.frame import Frame, GroupRows
 from bayesd.sampling.approximation.density import log_density
 from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL
-from bayesd.sampling.coordinates.orthogonalization import orthogonalized
 from bayesd.sampling.coordinates.scalars import Scalars
 from bayesd.sampling.coordinates.transport import TermTransport, Transport
 from bayesd.sampling.trajectories import shortest_trajectory
@@ -41,7 +40,8 @@ def has_gaussian_effects(transport: Transport) -> bool:
         and set(response.additions) <= {"weights"}
         and all(predictor.dpar_name != "sigma" for predictor in plan.predictors)
         and all(column.dpar_name == "mu" for column in last.columns)
-        and len(last.columns) <= WIDEST_BY_LEVEL
+        and (len(last.columns) <= WIDEST_BY_LEVEL or bool(last.kernel))
+        and (not (rotation := transport.terms[-1].rotation) or bool(rotation.rows))
         and not last.df
     )
 
@@ -51,7 +51,7 @@ def integrated(transport: Transport, rows: Frame) -> Transport:
     """As it was, unless that saves time and the density shows it to be exact."""
     if not (has_gaussian_effects(transport) and _is_linear(transport.scalars, rows) and _pays(transport)):
         return transport
-    exact = _exact_term(transport, orthogonalized(rows, transport.projections))
+    exact = _exact_term(transport, transport.rows_for_stan(rows))
     found = replace(transport, terms=(*transport.terms[:-1], exact))
     z = np.random.default_rng(0).normal(size=(3, found.size))
     at_zero = np.where(np.arange(found.size) < found.sampled_size, z, 0)

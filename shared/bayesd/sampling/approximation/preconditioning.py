@@ -11,6 +11,7 @@ from bayesd.arrays import Floats, Ints
 from bayesd.errors import SamplingError
 from bayesd.model.frame import Frame
 from bayesd.model.plan import Plan
+from bayesd.sampling.approximation.bases import mixing_for, rotations_of
 from bayesd.sampling.approximation.covariances import at_least_zero, class_means, classify
 from bayesd.sampling.approximation.dpar_map import DparMap
 from bayesd.sampling.approximation.modes import Mode, search_modes
@@ -53,7 +54,8 @@ def precondition_modes(plan: Plan, frame: Frame) -> tuple[list[Mode], Frame]:
     rows = compress(plan, frame)
     projections = projections_of(plan, rows)
     sampled = without_fixed_misfit(plan, rows)
-    searched = orthogonalized(sampled, projections)
+    rotations = rotations_of(plan, sampled, term_order)
+    searched = next((each.rows for each in rotations if each), None) or orthogonalized(sampled, projections)
 
     def mode_of(transport: Transport) -> Mode:
         return Mode(replace(transport, projections=projections), whole if identification else sampled)
@@ -61,13 +63,15 @@ def precondition_modes(plan: Plan, frame: Frame) -> tuple[list[Mode], Frame]:
     def search(start: Start) -> Mode:
         # The search changes the constants of shrinkage priors, so each has scalars of its own.
         dpar_map = DparMap(plan, searched, Scalars(plan, term_order, identification))
-        found = approximate(dpar_map, *starting_point(scalars, frame, start.values), start)
+        found = approximate(dpar_map, *starting_point(scalars, frame, start.values), start, rotations)
         return mode_of(_Preconditioner(dpar_map, found).transport())
 
     if modes := search_modes(search, scalars, frame):
         return modes, rows
     logger.info("No normal approximation, so the model is sampled non-centred")
-    return [mode_of(non_centered(DparMap(plan, searched, scalars), *starting_point(scalars, frame)))], rows
+    plain = non_centered(DparMap(plan, searched, scalars), *starting_point(scalars, frame))
+    terms = (replace(term, rotation=each) for term, each in zip(plain.terms, rotations, strict=True))
+    return [mode_of(replace(plain, terms=tuple(terms)))], rows
 
 
 def non_centered(dpar_map: DparMap, start: Floats, units: Floats) -> Transport:
@@ -198,7 +202,7 @@ class _Preconditioner:
         Along f the whole precision is 1. If a level's effects move by m, their prior P adds m'Pm, which is
         summed over the levels and split by the term's columns.
         """
-        last = t == len(self.roots) - 1
+        last = t == self.found.front_terms
         parts = self.found.elimination.responses() if last else [self.root[self.edges[t] : self.edges[t + 1]]]
         total = np.zeros((len(self.priors[t]), len(self.root)))
         for part in parts:
@@ -233,14 +237,21 @@ class _Preconditioner:
         before = self.edges[t]
         dpars = [each.dpar_name for each in self.dpar_map.plan.groups[self.scalars.term_order[t]].columns]
         # The transport reverses the columns of its root, so each level's precision is factored reversed too.
+        rows = classes.order
+        reversed_rows = rows.reshape(len(dpars), -1)[::-1].ravel()
         whitener = block_diagonal(inverse_roots(classes.precisions[:, ::-1, ::-1])[:, ::-1, ::-1])
-        if t == len(self.roots) - 1:
+        rotation, stretches = self.found.rotations[t], np.zeros((own.stop - before, 0))
+        if t == self.found.front_terms:
             regression = self.found.elimination.regression
-            stretches = np.zeros((own.stop - before, 0))
             noise_shares = self._noise_shares(own, t + 1, 1, dpars)
         else:
             regression = self.root[own, own] @ self.upper[:before, own].T
-            stretches = _stretches(whitener @ self.upper[own, own])
+            if rotation:
+                rotation = replace(
+                    rotation, mixing=mixing_for((whitener @ self.upper[own, own])[reversed_rows])
+                )
+            else:
+                stretches = _stretches(whitener @ self.upper[own, own])
             from_data = own.stop - before - self.shares[t][:, own].sum()
             noise_shares = self._noise_shares(own, t + 1, from_data, dpars)
         precision = block_diagonal(classes.precisions)
@@ -259,9 +270,6 @@ class _Preconditioner:
         placing = sparse.csr_array(
             (np.ones(before), (columns, skipped + np.arange(before))), shape=(before, skipped + before)
         )
-        rows = classes.order
-        # The transport's root has its columns reversed.
-        reversed_rows = rows.reshape(len(dpars), -1)[::-1].ravel()
         return TermTransport(
             levels=classes.levels,
             class_edges=classes.edges,
@@ -272,6 +280,7 @@ class _Preconditioner:
             sparse_part=sparse.csr_array(sparse_part[rows] @ placing).sorted_indices(),
             stretches=stretches[reversed_rows],
             noise_shares=noise_shares,
+            rotation=rotation,
         )
 
     def _cheapest(

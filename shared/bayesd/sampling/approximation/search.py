@@ -4,7 +4,7 @@ Newton steps on the coefficients, the family's parameters and the group effects 
 on the SDs and correlations. It ends at one mode, near its start.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,7 +12,8 @@ import numpy as np
 from scipy import sparse
 
 from bayesd.arrays import Floats
-from bayesd.sampling.approximation.covariances import Evidence
+from bayesd.sampling.approximation.bases import Bases
+from bayesd.sampling.approximation.covariances import Evidence, ScaledEvidence
 from bayesd.sampling.approximation.dpar_map import DparMap, Slopes
 from bayesd.sampling.approximation.elimination import Elimination
 from bayesd.sampling.approximation.starting import Start
@@ -24,6 +25,7 @@ from bayesd.sampling.coordinates.matrices import (
     inverse_roots,
     level_grams,
 )
+from bayesd.sampling.coordinates.rotation import Rotation
 
 _MOST_ROUNDS = 40
 _SETTLED = 0.25  # posterior standard deviations
@@ -38,7 +40,7 @@ _RIDGE = 1e-13  # keeps the precision positive where columns are collinear
 
 @dataclass(frozen=True, eq=False)
 class Approximation:
-    """The front of `elimination` is the located coordinates, and the effects of all terms but the last.
+    """The front of `elimination` is the located coordinates, and the effects of the first `front_terms`.
 
     The located coordinates are all but the group terms' SDs and correlations.
     """
@@ -49,30 +51,45 @@ class Approximation:
     prior_precisions: Floats  # of the front's coordinates
     precisions: list[Floats]  # by term, given what comes before it: (levels, columns, columns)
     evidence: list[Evidence]
+    rotations: list[Rotation | None]  # by term: the basis that its effects are in
+    front_terms: int  # all but the last, unless its information is dense
 
 
-def approximate(dpar_map: DparMap, coordinates: Floats, units: Floats, start: Start) -> Approximation:
+def approximate(
+    dpar_map: DparMap,
+    coordinates: Floats,
+    units: Floats,
+    start: Start,
+    rotations: Sequence[Rotation | None] = (),
+) -> Approximation:
     """`units` is the scale of each linear predictor. Raises LinAlgError if there is no approximation."""
-    scalars, search = dpar_map.scalars, _Search(dpar_map, coordinates, units)
+    scalars, search = dpar_map.scalars, _Search(dpar_map, coordinates, units, rotations)
     if start.effects:
-        search.effects = np.concatenate([start.effects[term].ravel() for term in scalars.term_order])
+        search.effects = search.bases.from_levels([start.effects[term] for term in scalars.term_order])
     if start.held or start.freed:
         priors, freed = scalars.priors, scalars.positions(start.freed)
         scalars.priors = {prior: np.setdiff1d(positions, freed) for prior, positions in priors.items()}
         search.held = np.isin(scalars.coordinates, start.held)
         search.settle()
         scalars.priors, search.held[:] = priors, False
-    return search.settle()
+    if any(rotations):
+        search.align(search.round()[0])
+    found = search.settle()
+    return search.settle() if search.align(found) else found
 
 
 class _Search:
-    def __init__(self, dpar_map: DparMap, start: Floats, units: Floats) -> None:
+    def __init__(
+        self, dpar_map: DparMap, start: Floats, units: Floats, rotations: Sequence[Rotation | None]
+    ) -> None:
+        self.bases = Bases(dpar_map.scalars, dpar_map.shapes, rotations or [None] * len(dpar_map.shapes))
         self.dpar_map, self.scalars, self.units = dpar_map, dpar_map.scalars, units
         self.coordinates = start.copy()
         self.located = slice(self.scalars.n_covariance, self.scalars.size)
         self.n_located = self.scalars.size - self.scalars.n_covariance
         self.edges = [start - dpar_map.starts[0] + self.n_located for start in dpar_map.starts]
-        self.front = self.edges[-2] if dpar_map.shapes else self.n_located
+        self.front_edges = self.edges[: self.bases.front_terms + 1]
+        self.front = self.front_edges[-1]
         self.effects = np.zeros(self.edges[-1] - self.n_located)
         self.spreads: list[Floats] = []
         self.height = -np.inf  # of the objective
@@ -88,6 +105,11 @@ class _Search:
                 break
         return approximation
 
+    def align(self, found: Approximation) -> bool:
+        upper = found.elimination.upper[self.n_located :, self.n_located :]
+        self.effects = self.effects.copy()  # the approximation has views of them
+        return self.bases.align(found.coordinates, upper, self.effects)
+
     def round(self) -> tuple[Approximation, float]:
         """One step on everything, and about how many standard deviations that moved."""
         if identification := self.scalars.identification:
@@ -98,6 +120,7 @@ class _Search:
             self.coordinates = self.scalars.unconstrain(named)
         if self.shrunk_evidence:
             self.coordinates = self.scalars.recentre(self.coordinates, *self.shrunk_evidence)
+        self.bases.follow(self.coordinates, self.effects)
         roots = [self.scalars.covariance_root(term, self.coordinates) for term in self.scalars.terms]
         priors = [inverse(root @ root.T) for root in roots]
         gradient, prior_precisions, elimination = self._linearize(priors)
@@ -110,13 +133,26 @@ class _Search:
         moved /= (1 + len(self.effects)) ** 0.25
         effects = self._by_term(self.effects)
         precisions, variances = self._level_spreads(elimination)
+        moments = [own + u[:, :, None] * u[:, None, :] for own, u in zip(variances, effects, strict=True)]
+        rotations = list(self.bases.rotations)
         evidence = [
-            Evidence.of(self.scalars, term, root, precision, variance + u[:, :, None] * u[:, None, :])
-            for term, root, precision, variance, u in zip(
-                self.scalars.terms, roots, precisions, variances, effects, strict=True
+            ScaledEvidence.by_level(self.scalars, term, root, precision, own, rotation)
+            if rotation and rotation.slopes is not None
+            else Evidence.of(self.scalars, term, root, precision, own)
+            for term, root, precision, own, rotation in zip(
+                self.scalars.terms, roots, precisions, moments, rotations, strict=True
             )
         ]
-        found = Approximation(self.coordinates, effects, elimination, prior_precisions, precisions, evidence)
+        found = Approximation(
+            self.coordinates,
+            effects,
+            elimination,
+            prior_precisions,
+            precisions,
+            evidence,
+            rotations,
+            self.bases.front_terms,
+        )
         for each in evidence:
             if (
                 each.term.coordinates.stop > each.term.coordinates.start
@@ -124,7 +160,7 @@ class _Search:
             ):
                 self.coordinates, term_moved = each.improve(self.coordinates)
                 moved = max(moved, term_moved)
-        self.spreads = self.dpar_map.spreads([inverse(precision) for precision in precisions])
+        self.spreads = self.dpar_map.spreads(self.bases.level_variances([*map(inverse, precisions)]))
         return found, float(moved)
 
     def _shrunk_evidence(self, elimination: Elimination, step: Floats) -> tuple[Floats, Floats]:
@@ -142,7 +178,9 @@ class _Search:
         ]
 
     def _points(self, coordinates: Floats, effects: Floats) -> list[dict[str, Floats]]:
-        at = self.dpar_map.at(np.concatenate([self.scalars.values(coordinates), effects]))
+        at = self.dpar_map.at(
+            np.concatenate([self.scalars.values(coordinates), self.bases.to_levels(effects)])
+        )
         return self.dpar_map.blurred(at, self.spreads)
 
     def _objective(self, coordinates: Floats, effects: Floats, priors: list[Floats]) -> float:
@@ -171,7 +209,7 @@ class _Search:
             second=len(self.dpar_map.names) <= _MOST_DPARS_FOR_CURVATURE,
         )
         n_values = len(jacobian)
-        score = dpar_map.transposed @ slopes.scores.ravel()
+        score = as_dense(self.bases.derivatives(dpar_map.transposed @ slopes.scores.ravel(), n_values))
         slope, prior_precisions, bend = self._prior_slopes(score[:n_values])
         shrinkage = [
             (u @ prior).ravel() for u, prior in zip(self._by_term(self.effects), priors, strict=True)
@@ -238,11 +276,13 @@ class _Search:
         change[:n_values, : self.n_located] = jacobian
         change = change if isinstance(information, np.ndarray) else sparse.csr_array(change)
         front = as_dense(change.T @ (information[:split, :split] @ change))
+        for _ in range(2):  # its rows, and its columns
+            front = as_dense(self.bases.derivatives(front, self.n_located)).T
         front[np.diag_indices(self.n_located)] += bend + _RIDGE * np.abs(np.diag(front)[: self.n_located])
-        for (start, stop), prior in zip(pairwise(self.edges[:-1]), priors, strict=False):
+        for (start, stop), prior in zip(pairwise(self.front_edges), priors, strict=False):
             cells = np.arange(start, stop).reshape(-1, len(prior))
             front[cells[:, :, None], cells[:, None]] += prior
-        if not priors:
+        if len(priors) == self.bases.front_terms:
             return Elimination.of(front, np.zeros((0, self.front)), np.zeros((0, 1, 1)))
         last = information[split:]
         own = sparse.coo_array(last[:, split:])
@@ -250,7 +290,7 @@ class _Search:
         blocks = np.tile(priors[-1], (self.dpar_map.shapes[-1][0], 1, 1))
         # With mm(), the information between two levels is added to each one's own, which overstates it.
         np.add.at(blocks, (own.row // width, own.row % width, own.col % width), own.data)
-        return Elimination.of(front, last[:, :split] @ change, blocks)
+        return Elimination.of(front, self.bases.derivatives(last[:, :split] @ change, self.n_located), blocks)
 
     def _advance(self, step: Floats, slope: float, priors: list[Floats]) -> float:
         """A line search along the Newton step. Gives 0 if no share of it helped, or else at least 1."""
@@ -281,10 +321,10 @@ class _Search:
     def _level_spreads(self, elimination: Elimination) -> tuple[list[Floats], list[Floats]]:
         """By term, each level's precision given what comes before the term, and its posterior covariance."""
         precisions, variances = [], []
-        for (start, stop), (_, width) in zip(pairwise(self.edges[:-1]), self.dpar_map.shapes, strict=False):
+        for (start, stop), (_, width) in zip(pairwise(self.front_edges), self.dpar_map.shapes, strict=False):
             precisions.append(level_grams(elimination.upper[start:stop, start:stop], width))
             variances.append(level_grams(elimination.root[start:stop, :stop], width))
-        if self.dpar_map.shapes:
+        if len(precisions) < len(self.dpar_map.shapes):
             width = self.dpar_map.shapes[-1][1]
             whitener = inverse_roots(elimination.blocks)
             passed_on = np.concatenate([level_grams(rows, width) for rows in elimination.responses()])

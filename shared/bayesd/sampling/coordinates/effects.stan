@@ -1,6 +1,7 @@
 {# The map of transport.py from z to one group term's effects. `df` is given if they are Student's t. #}
 {% block functions %}
 {% include "terms/student_effects.stan" %}
+{% include "sampling/coordinates/kernel.stan" %}
 // G x for a sparse G, as differences of a running sum: the interpreter's csr_matrix_times_vector is dense.
 vector sparse_times(vector x, data vector entries, data array[] int columns, data array[] int row_ends) {
   vector[size(row_ends)] sums = cumulative_sum(entries .* x[columns])[row_ends];
@@ -69,16 +70,18 @@ matrix {{ "student_" if df }}wide_effects_lp(vector z, vector g, real rho, data 
 {% endblock %}
 
 {% block data %}
-{% set n = "J_%s * %s" % (t, sd.size) if sd.size else "J_%s" % t %}
+{% set n = "J_%s * %s" % (t, M) if M else "J_%s" % t %}
 // Group term {{ t }}: each level's information H, and its score g0 - G x, where G is U V plus a sparse matrix.
 int J_{{ t }}, before_{{ t }}, rank_{{ t }}, entries_{{ t }}{{ ", classes_%s" % t if by_class }}{{ ", stretches_%s" % t if not last }}{{ ", N_z_%s" % t if integrable }};
-{% if sd.size and not by_class %}
+{% if kernel and kernel.diagonal %}
+matrix[{{ M }}, {{ M }}] H_reversed_{{ t }};
+{% elif M and not by_class %}
 matrix[{{ n }}, {{ sd.size }}] H_root_{{ t }};
 {% elif by_class %}
-array[classes_{{ t }}] matrix[{{ sd.size }}, {{ sd.size }}] H_root_{{ t }};
+array[classes_{{ t }}] matrix[{{ M }}, {{ M }}] H_root_{{ t }};
 array[classes_{{ t }} + 1] int class_ends_{{ t }};
 {% endif %}
-vector[{{ n }}] {{ "H_%s, " % t if not sd.size }}g0_{{ t }}, row_scale_{{ t }};
+vector[{{ n }}] {{ "H_%s, " % t if not M }}g0_{{ t }}, row_scale_{{ t }};
 matrix[{{ n }}, rank_{{ t }}] U_{{ t }};
 matrix[rank_{{ t }}, before_{{ t }}] V_{{ t }};
 vector[entries_{{ t }}] G_{{ t }};
@@ -91,7 +94,7 @@ matrix[{{ n }}, stretches_{{ t }}] S_{{ t }};  // widens z where the levels can 
 {% endblock %}
 
 {% block parameters %}
-vector[{{ "N_z_%s" % t if integrable else "J_%s * %s" % (t, sd.size) if sd.size else "J_%s" % t }}] z_{{ t }};
+vector[{{ "N_z_%s" % t if integrable else "J_%s * %s" % (t, M) if M else "J_%s" % t }}] z_{{ t }};
 {% endblock %}
 
 {% block model %}
@@ -102,13 +105,24 @@ if (entries_{{ t }}) g_{{ t }} -= row_scale_{{ t }} .* sparse_times(x, G_{{ t }}
 {% if integrable %}
 vector[rows(g0_{{ t }})] noise_{{ t }} = or_zeros(z_{{ t }}, rows(g0_{{ t }}));
 {% endif %}
-{% set known = "%s_%s, g_%s, rho_%s" % ("noise" if integrable else "z" if last else "wider", t, t, t) %}
-{% if sd.size %}
-matrix[J_{{ t }}, {{ sd.size }}] r_{{ t }} = {{ "student_" if df }}{{ "wide" if by_class else "joint" }}_effects_lp({{ known }}, H_root_{{ t }}, {{ "class_ends_%s, " % t if by_class }}{{ sd }}, {{ L }}{{ ", %s" % df if df }});
+{% set z = "%s_%s" % ("noise" if integrable else "z" if last else "wider", t) %}
+{% set known = "%s, g_%s, rho_%s" % ("mixed(%s, mixing_%s)" % (z, t) if rotated else z, t, t) %}
+{% set r = "%s_%s" % ("q" if rotated else "r", t) %}
+{% if kernel and kernel.diagonal %}
+matrix[1, {{ M }}] {{ r }} = diagonal_effects_lp({{ known }}, H_reversed_{{ t }}, {{ sd }} * sds_{{ t }});
+{% elif kernel %}
+matrix[1, {{ M }}] {{ r }} = dense_effects_lp({{ known }}, H_root_{{ t }}[1], {{ sd }} * L_{{ t }});
+{% elif scaled %}
+vector[J_{{ t }}] {{ r }} = scaled_effects_lp({{ known }}, H_{{ t }}, {{ sd }} * sds_{{ t }});
+{% elif M %}
+matrix[J_{{ t }}, {{ M }}] {{ r }} = {{ "student_" if df }}{{ "wide" if by_class else "joint" }}_effects_lp({{ known }}, H_root_{{ t }}, {{ "class_ends_%s, " % t if by_class }}{{ sd }}, {{ L }}{{ ", %s" % df if df }});
 {% else %}
-vector[J_{{ t }}] r_{{ t }} = {{ "student_" if df }}effects_lp({{ known }}, H_{{ t }}, {{ sd }}{{ ", %s" % df if df }});
+vector[J_{{ t }}] {{ r }} = {{ "student_" if df }}effects_lp({{ known }}, H_{{ t }}, {{ sd }}{{ ", %s" % df if df }});
 {% endif %}
 {% if not last %}
-x[before_{{ t }} + 1:before_{{ t + 1 }}] = {{ "to_vector(r_%s)" % t if sd.size else "r_%s" % t }};
+x[before_{{ t }} + 1:before_{{ t + 1 }}] = {{ "to_vector(%s)" % r if M else r }};
+{% endif %}
+{% if rotated %}
+{{ "matrix[J_%s, %s]" % (t, M) if M else "vector[J_%s]" % t }} r_{{ t }} = B_{{ t }} * {{ r }};
 {% endif %}
 {% endblock %}

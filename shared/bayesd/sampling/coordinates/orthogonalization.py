@@ -32,7 +32,11 @@ def projections_of(plan: Plan, frame: Frame) -> tuple[Projection, ...]:
     for position, term in enumerate(plan.groups):
         dpar = term.columns[0].dpar_name
         names = next(each.coefficients for each in plan.predictors if each.dpar_name == dpar)
-        if term.smooth and (columns := [at for at, name in enumerate(names) if name in free]):
+        if (
+            term.smooth
+            and not term.related
+            and (columns := [at for at, name in enumerate(names) if name in free])
+        ):
             weights = np.linalg.lstsq(frame.matrices[dpar][:, columns], frame.groups[position].values)[0]
             projections.append(
                 Projection(position, dpar, columns, [names[at] for at in columns], weights.astype(np.float64))

@@ -27,10 +27,12 @@ from bayesd.sampling.coordinates.correlations import (
 )
 from bayesd.sampling.coordinates.scale_identification import ScaleIdentification
 from bayesd.stats.correlations import below_diagonal
+from bayesd.terms.structures import Kernel
 
 ZERO, ONE = "0", "1"
 """The names of two constant values that every model has."""
 _GAP = "gap below "
+_KERNEL_FLOOR = 1e-6
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,14 @@ class TermScalars:
     """Where a group term's covariance lies."""
 
     sds: Ints  # among the values
-    coordinates: slice  # its SDs that are not constant, then its partial correlations
+    coordinates: (
+        slice  # its SDs and the parameters of its structure, unless constant; then its partial correlations
+    )
     partials: slice
     partial_powers: Floats
     df: int | None  # among the values, if its effects are Student's t
+    shape: Ints  # among the values: the parameters of its structure
+    kernel: Kernel | None
 
     @property
     def width(self) -> int:
@@ -68,7 +74,8 @@ class Scalars:
         spans = []
         for term in (plan.groups[position] for position in term_order):
             start = len(self.coordinates)
-            self.coordinates += dict.fromkeys(column.sd for column in term.columns if column.sd in free)
+            own = dict.fromkeys([*(column.sd for column in term.columns), *term.structure_parameters])
+            self.coordinates += [name for name in own if name in free]
             middle = len(self.coordinates)
             self.coordinates += correlation_names(term)
             spans.append((slice(start, len(self.coordinates)), slice(middle, len(self.coordinates))))
@@ -113,6 +120,8 @@ class Scalars:
                     : partials.stop - partials.start
                 ],
                 self.value_of.get(plan.groups[position].df or ""),
+                self.positions(plan.groups[position].structure_parameters),
+                plan.groups[position].kernel,
             )
             for position, (coordinates, partials) in zip(term_order, spans, strict=True)
         )
@@ -235,9 +244,15 @@ class Scalars:
             return total
         return np.where((values[..., self.checked_gaps] > 0).all(axis=-1), total, -np.inf)
 
-    def covariance_root(self, term: TermScalars, coordinates: Floats) -> Floats:
-        """The Cholesky factor of a term's covariance, (..., columns, columns)."""
-        sds = self.values(coordinates)[..., term.sds, None]
+    def covariance_root(self, term: TermScalars, coordinates: Floats, *, exact: bool = False) -> Floats:
+        """The Cholesky factor of a term's covariance, (..., columns, columns).
+
+        A kernel's is nearly singular. Unless it must be `exact`, it gets a floor, so that it can be inverted.
+        """
+        values = self.values(coordinates)
+        sds = values[..., term.sds, None]
+        if term.kernel:
+            return sds * term.kernel.root(values[..., term.shape], 0 if exact else _KERNEL_FLOOR)
         return sds * correlation_root(coordinates[..., term.partials], term.width)
 
     def named(self, coordinates: Floats) -> dict[str, Floats]:

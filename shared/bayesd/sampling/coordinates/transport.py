@@ -4,6 +4,7 @@ z holds the scalars' coordinates and then each term's effects, column by column,
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,12 +13,17 @@ from scipy import sparse
 
 from bayesd.arrays import Floats, Ints
 from bayesd.model.draws import Draws
+from bayesd.model.frame import Frame
+from bayesd.sampling.coordinates.coupling import Coupling, couplings_of
 from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL, NormalByClass, NormalByLevel
 from bayesd.sampling.coordinates.matrices import inverse, semidefinite_roots
-from bayesd.sampling.coordinates.orthogonalization import Projection, shifted
+from bayesd.sampling.coordinates.orthogonalization import Projection, orthogonalized, shifted
+from bayesd.sampling.coordinates.rotation import Rotation
 from bayesd.sampling.coordinates.scalars import Scalars
 from bayesd.sampling.coordinates.warps import unwarp, warp, warp_slope
 from bayesd.terms.student_effects import heavier_tails
+
+_CELLS_AT_ONCE = 2**18
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +44,7 @@ class TermTransport:
     stretches: Floats  # z is first multiplied by I + stretches @ stretches.T
     noise_shares: Floats  # 1 / ρ = 1 + noise_shares @ (each variance over its value at the centre, less 1)
     integrated: bool = False  # whether this is exact, so that z is standard normal and Stan can leave it out
+    rotation: Rotation | None = None  # if its levels are related. All of the above is then for their q
 
     @property
     def width(self) -> int:
@@ -47,13 +54,18 @@ class TermTransport:
     def size(self) -> int:
         return len(self.score)
 
-    def normal_of(self, root: Floats, growth: Floats, before: Floats) -> NormalByClass | NormalByLevel:
-        """The normal of v given what comes before, where u = `root` v. Draws lie along the first axes."""
+    def normal_of(
+        self, root: Floats, scales: Floats | float, growth: Floats, before: Floats
+    ) -> NormalByClass | NormalByLevel:
+        """The normal of v given what comes before, where u = `scales` `root` v. Draws are the first axis."""
         score = self.score - (before @ self.right.T) @ self.left.T
         if self.sparse_part.nnz:
             score -= before @ self.sparse_part.T
         precision = 1 / (1 + growth @ self.noise_shares)[:, None, None]
         scaled_score = (precision * root).mT @ score.reshape(len(score), self.width, -1)
+        if isinstance(scales, np.ndarray):
+            factor = np.sqrt(1 + precision * (root * scales) ** 2 * self.information[:, 0, 0])
+            return NormalByLevel(scales * scaled_score, [[factor[:, 0]]])
         if self.width <= WIDEST_BY_LEVEL:
             return NormalByLevel.of(scaled_score, np.sqrt(precision) * root, self.information_roots)
         return NormalByClass.of(scaled_score, np.sqrt(precision) * root, self.information, self.class_edges)
@@ -63,6 +75,8 @@ class TermTransport:
         return semidefinite_roots(self.information)
 
     def stretch(self, z: Floats, *, undo: bool = False) -> Floats:
+        if self.rotation:
+            return self.rotation.mix(z, undo=undo)
         if not self.stretches.size:
             return z
         weights = z @ self.stretches
@@ -72,6 +86,8 @@ class TermTransport:
 
     @property
     def log_stretch(self) -> float:
+        if self.rotation:
+            return self.rotation.log_mixing
         return float(np.linalg.slogdet(self._stretch_gram).logabsdet)
 
     @property
@@ -111,6 +127,16 @@ class Transport:
         """Of the part of z that Stan samples, which comes first."""
         return self.size - sum(term.size for term in self.terms if term.integrated)
 
+    @cached_property
+    def couplings(self) -> list[Coupling]:
+        bases = {t: each.rotation.basis[:, each.levels] for t, each in enumerate(self.terms) if each.rotation}
+        return list(couplings_of([self.scalars.plan.groups[at] for at in self.scalars.term_order], bases))
+
+    def rows_for_stan(self, rows: Frame) -> Frame:
+        """Rows with the same likelihood, over the coefficients and effects that the program has."""
+        rotated = (term.rotation.rows for term in self.terms if term.rotation)
+        return next(rotated, None) or orthogonalized(rows, self.projections)
+
     def scalars_of(self, z: Floats) -> tuple[Floats, Floats, Floats]:
         """Their distances from the centre, with the variances' growth and the coefficients' spread there."""
         z_hyper, z_coefficients = np.split(z, [self.scalars.n_hyper], axis=1)
@@ -131,20 +157,27 @@ class Transport:
             + sum(np.linalg.slogdet(root).logabsdet for root in (self.hyper_root, self.coefficient_root))
             + self.scalars.log_jacobian(coordinates)
         )
-        named, effects = self.scalars.named(coordinates), {}
-        for position, term, root in self._terms_at(coordinates):
-            conditional = term.normal_of(root, growth, state[:, :at])
-            v = conditional.forward(term.stretch(z[:, at : at + term.size]).reshape(len(z), term.width, -1))
-            log_jacobian += conditional.log_scale + term.log_stretch - np.einsum("dml,dml->d", v, v) / 2
+        named, effects, standard = self.scalars.named(coordinates), {}, {}
+        for t, (position, term) in enumerate(zip(self.scalars.term_order, self.terms, strict=True)):
+            v = term.stretch(z[:, at : at + term.size]).reshape(len(z), term.width, -1).copy()
+            u = np.empty_like(v)
+            for part, root, scales in self._roots(t, coordinates):
+                conditional = term.normal_of(root, scales, growth[part], state[part, :at])
+                v[part] = conditional.forward(v[part])
+                u[part] = root * scales * v[part] if term.width == 1 else root @ v[part]
+                log_jacobian[part] += conditional.log_scale
+            log_jacobian += term.log_stretch - np.einsum("dml,dml->d", v, v) / 2
             log_jacobian -= term.size * math.log(2 * math.pi) / 2
             if df := self.scalars.plan.groups[position].df:
                 log_jacobian += heavier_tails(v, named[df])
-            u = root * v if term.width == 1 else root @ v
-            state[:, at : at + term.size] = u.reshape(len(z), -1)
+            state[:, at : at + term.size], standard[t] = u.reshape(len(z), -1), v
             effects[position] = np.take(u.mT, np.argsort(term.levels), axis=1)
+            if term.rotation:
+                effects[position] = term.rotation.to_levels(effects[position])
             if identification := self.scalars.identification:
                 effects[position] /= identification.effect_scales(self.scalars.plan.groups[position], named)
             at += term.size
+        log_jacobian += sum(each.log_density(standard) for each in self.couplings)
         in_order = tuple(effects[position] for position in sorted(effects))
         return Transported(shifted(named, in_order, self.projections, -1), in_order, log_jacobian)
 
@@ -160,12 +193,16 @@ class Transport:
         growth, spread = self._growth_and_spread(hyper)
         remainder = state[:, n_hyper:at] - hyper @ self.drift.T
         z[:, n_hyper:at] = np.linalg.solve(self.coefficient_root, remainder.T).T / spread
-        for position, term, root in self._terms_at(coordinates):
-            u = draws.group_effects[position][:, :, term.levels]
+        for t, (position, term) in enumerate(zip(self.scalars.term_order, self.terms, strict=True)):
+            u = draws.group_effects[position]
+            u = (term.rotation.from_levels(u) if term.rotation else u)[:, :, term.levels]
             if identification := self.scalars.identification:
                 u = u * identification.effect_scales(self.scalars.plan.groups[position], named)
             u = u.reshape(len(z), -1, term.width).mT
-            noise = term.normal_of(root, growth, state[:, :at]).backward(inverse(root) @ u)
+            noise = np.empty(u.shape)
+            for part, root, scales in self._roots(t, coordinates):
+                conditional = term.normal_of(root, scales, growth[part], state[part, :at])
+                noise[part] = conditional.backward(inverse(root) @ u[part] / scales)
             z[:, at : at + term.size] = term.stretch(noise.reshape(len(z), -1), undo=True)
             state[:, at : at + term.size] = u.reshape(len(z), -1)
             at += term.size
@@ -177,11 +214,17 @@ class Transport:
         noise = 1 + growth @ self.coefficient_shares.T
         return growth, 1 / np.sqrt(self.prior_shares + (1 - self.prior_shares) / noise)
 
-    def _terms_at(self, coordinates: Floats) -> list[tuple[int, TermTransport, Floats]]:
-        """Each term, with its position in the plan and its covariance's root with the columns reversed."""
-        return [
-            (position, term, self.scalars.covariance_root(where, coordinates)[:, :, ::-1].copy())
-            for position, term, where in zip(
-                self.scalars.term_order, self.terms, self.scalars.terms, strict=True
-            )
-        ]
+    def _roots(self, t: int, coordinates: Floats) -> Iterator[tuple[slice, Floats, Floats | float]]:
+        """For some draws at a time: a term's root with the columns reversed, and each level's scale."""
+        term, where = self.terms[t], self.scalars.terms[t]
+        step = max(1, _CELLS_AT_ONCE // term.width**2)
+        for part in (slice(start, start + step) for start in range(0, len(coordinates), step)):
+            root = self.scalars.covariance_root(where, coordinates[part], exact=True)[:, :, ::-1].copy()
+            if term.rotation and len(where.shape):
+                yield (
+                    part,
+                    root,
+                    term.rotation.scales(self.scalars.values(coordinates[part])[:, None, where.shape]),
+                )
+            else:
+                yield part, root, 1.0

@@ -13,6 +13,7 @@ from bayesd.sampling.coordinates.matrices import SPARSE_COST, diagonal_units
 from bayesd.sampling.coordinates.transport import TermTransport, Transport
 from bayesd.sampling.program.parts import Parts, Value
 from bayesd.sampling.program.scalars import Variables
+from bayesd.sampling.program.structures import add_couplings, add_kernel, add_rotation
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Covariance:
     sd: Value
     correlation_root: str
     df: Value | None
+    shape: list[Value]  # the parameters of its structure
 
 
 def add_transport(parts: Parts, transport: Transport) -> None:
@@ -46,7 +48,9 @@ def add_covariances(parts: Parts, variables: Variables, transport: Transport) ->
     for t, (position, where) in enumerate(zip(scalars.term_order, scalars.terms, strict=True), 1):
         term, width = scalars.plan.groups[position], where.width
         names = [column.sd for column in term.columns]
-        sd = variables.vector(names, f"sd_{t}") if width > 1 else variables.real(names[0], f"sd_{t}")
+        one = width == 1 or term.kernel
+        sd = variables.real(names[0], f"sd_{t}") if one else variables.vector(names, f"sd_{t}")
+        shape = [variables.real(name, f"shape_{t}") for name in term.structure_parameters]
         if correlated := len(where.partial_powers) > 0:
             data = {
                 f"cor_{t}_at": np.arange(where.partials.start, where.partials.stop) + 1,
@@ -55,7 +59,7 @@ def add_covariances(parts: Parts, variables: Variables, transport: Transport) ->
             }
             parts.add("sampling/coordinates/correlations.stan", data, t=t, M=sd.size)
         root = f"L_{t}" if correlated else f"identity_matrix({sd.size})"
-        found.append(Covariance(sd, root, variables.real(term.df, f"df_{t}") if term.df else None))
+        found.append(Covariance(sd, root, variables.real(term.df, f"df_{t}") if term.df else None, shape))
     return found
 
 
@@ -65,7 +69,13 @@ def add_effects(parts: Parts, transport: Transport, covariances: list[Covariance
     for t, (term, covariance) in enumerate(zip(transport.terms, covariances, strict=True), 1):
         last = t == len(covariances)
         assert not (last and term.stretches.size), "only a later term can offset a term's levels"
-        data = _level_data(term) | {"before": before}
+        kernel = transport.scalars.terms[t - 1].kernel
+        by_class = bool(kernel) or term.width > WIDEST_BY_LEVEL
+        if kernel:
+            add_kernel(parts, t, term, kernel, covariance.shape)
+        if rotated := bool(term.rotation and not term.rotation.rows):
+            add_rotation(parts, t, term, covariance.shape)
+        data = _level_data(term, by_class) | {"before": before}
         data |= {} if last else {"stretches": term.stretches.shape[1], "S": term.stretches}
         if integrable := last and has_gaussian_effects(transport):
             data["N_z"] = 0 if term.integrated else term.size
@@ -75,20 +85,25 @@ def add_effects(parts: Parts, transport: Transport, covariances: list[Covariance
             t=t,
             last=last,
             integrable=integrable,
-            by_class=term.width > WIDEST_BY_LEVEL,
+            by_class=by_class,
+            kernel=kernel,
+            rotated=rotated,
+            scaled=rotated and bool(covariance.shape),
+            M=f"M_{t}" if kernel else covariance.sd.size,
             sd=covariance.sd,
             L=covariance.correlation_root,
             df=covariance.df,
         )
         before += term.size
+    add_couplings(parts, transport, covariances)
 
 
-def _level_data(term: TermTransport) -> dict[str, Any]:
+def _level_data(term: TermTransport, by_class: bool) -> dict[str, Any]:
     units, roots = diagonal_units(term.information), term.information_roots
     information: dict[str, Any]
     if term.width == 1:
         information = {"H": term.information[:, 0, 0]}
-    elif term.width <= WIDEST_BY_LEVEL:
+    elif not by_class:
         information = {"H_root": roots.transpose(2, 0, 1).reshape(-1, term.width)}
     else:
         information = {"classes": len(roots), "H_root": roots, "class_ends": term.class_edges}

@@ -18,7 +18,6 @@ from bayesd.model.plan import Plan
 from bayesd.model.response.likelihood import Likelihood
 from bayesd.model.response.rescor import conditioning, observed_name, root_names
 from bayesd.model.response.response import Response
-from bayesd.sampling.coordinates.orthogonalization import orthogonalized
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.engines.engine import Program
 from bayesd.sampling.program.autocorrelation import add_series, declared
@@ -33,7 +32,7 @@ from bayesd.sampling.program.scalars import Variables
 
 def program_of(transport: Transport, rows: Frame) -> Program:
     """Both are from `precondition`."""
-    parts = _Writer(transport).write(orthogonalized(rows, transport.projections))
+    parts = _Writer(transport).write(transport.rows_for_stan(rows))
     return Program(parts.source(), to_json(parts.data, fallback=lambda array: array.tolist()))
 
 
