@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.signal import lfilter
 from scipy.special import expit
 
 from bayesd.arrays import Floats, Ints
@@ -81,6 +82,17 @@ def _schools(rng: Rng) -> pd.DataFrame:
     school, x = room // 5, rng.normal(size=len(room))
     y = 0.3 * x + rng.normal(0, 0.15, 40)[school] + rng.normal(0, 0.3, 200)[room] + rng.normal(size=len(x))
     return pd.DataFrame({"school": _labels("s", school), "room": _labels("r", room), "x": x, "y": y}).round(4)
+
+
+def _diaries(rng: Rng, subjects: int, rows: int) -> pd.DataFrame:
+    subject, x = np.sort(_ragged(rng, subjects, rows)), rng.normal(size=rows)
+    parts = np.split(rng.normal(size=rows), np.flatnonzero(np.diff(subject)) + 1)
+    y = (
+        0.3 * x
+        + rng.normal(size=subjects)[subject]
+        + np.concatenate([lfilter([1], [1, -0.6], each) for each in parts])
+    )
+    return pd.DataFrame({"subject": _labels("s", subject), "day": np.arange(rows), "x": x, "y": y}).round(4)
 
 
 def _few_that_matter(rng: Rng) -> pd.DataFrame:
@@ -176,4 +188,12 @@ LARGE = [
     )
     for family, outcome in (("gaussian", _gaussian), ("bernoulli", _binary))
     for rows in (100_000, 1_000_000)
+]
+LARGE += [
+    _case(name, partial(_diaries, subjects=subjects, rows=100_000), formula, with_peers=False)
+    for name, subjects, formula in (
+        ("ar_100000", 1, "y ~ x + ar(day)"),
+        ("ar_by_subject_100000", 1000, "y ~ x + (1 | subject) + ar(day, subject)"),
+        ("ar_cov_100000", 1000, "y ~ x + (1 | subject) + ar(day, subject, cov = TRUE)"),
+    )
 ]

@@ -78,6 +78,7 @@ class Scenario:
     distribution: Callable[[Floats, Values], Any]  # SciPy's, from mu and the other values; its rows come last
     own: Mapping[str, Known] = field(default_factory=dict)
     formulas: tuple[str, ...] = ()
+    terms: str = ""  # added to the formula
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,28 @@ class _Ratings:
     def logpmf(self, y: Floats) -> Any:
         chances = np.diff(stats.logistic.cdf(self.thresholds - self.mu), axis=0, prepend=0, append=1)
         return np.log(sum(chance * (y == rating) for rating, chance in enumerate(chances, 1)))
+
+
+@dataclass(frozen=True)
+class _Autoregression:
+    """Each residual is `ar` times the one before it in its group, plus normal noise."""
+
+    mu: Floats
+    values: Values
+
+    def rvs(self, random_state: np.random.Generator) -> Any:
+        residuals = random_state.normal(0, self.values["sigma"], len(self.mu))
+        for row in np.flatnonzero(self._follows):
+            residuals[row] += self.values["ar[1]"].item() * residuals[row - 1]
+        return self.mu + residuals
+
+    def logpdf(self, y: Floats) -> Any:
+        carried = self.values["ar[1]"] * np.roll(y - self.mu, 1, axis=-1) * self._follows
+        return stats.norm.logpdf(y, self.mu + carried, self.values["sigma"])
+
+    @property
+    def _follows(self) -> Any:
+        return np.diff(self.values["g"], prepend=-1) == 0
 
 
 def _ratings(mu: Floats, values: Values) -> _Ratings:
@@ -130,6 +153,12 @@ SCENARIOS = {
         },
         ("sigma ~ x + (1 | g)",),
     ),
+    "ar": Scenario(
+        "gaussian",
+        _Autoregression,
+        _SIGMA | {"ar[1]": _normal(0.3, 0.35, class_="ar")},  # one in forty is explosive
+        terms=" + ar(gr = g)",
+    ),
 }
 
 
@@ -149,7 +178,7 @@ def replicate(name: str, seed: int, sampler: Sampler, told: Mapping[str, str] | 
 
     left = f"y | thres({_THRESHOLDS})" if scenario.family == "cumulative" else "y"
     spec = ModelSpec(
-        formula=f"{left} ~ x + (x | g) + (1 | h)",
+        formula=f"{left} ~ x + (x | g) + (1 | h){scenario.terms}",
         formulas=scenario.formulas,
         family=scenario.family,
         priors=tuple(
@@ -215,7 +244,7 @@ def _distribution(scenario: Scenario, design: Values, values: Values) -> Any:
     mu = values.get("Intercept", 0) + values["r_g__Intercept"][..., g] + values["r_h__Intercept"][..., h]
     mu = mu + (values["b_x"] + values["r_g__x"][..., g]) * x
     by_row = values["r_g__sigma_Intercept"][..., g] if scenario.formulas else 0
-    return scenario.distribution(mu, {**values, "x": x, "by_row_sigma": by_row})
+    return scenario.distribution(mu, {**values, "g": g, "x": x, "by_row_sigma": by_row})
 
 
 def _quantities(scenario: Scenario, design: Values, y: Floats, values: Values) -> Values:
