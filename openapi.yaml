@@ -2486,6 +2486,108 @@ paths:
           $ref: '#/components/responses/DiskFull'
       security:
       - key: []
+  /v1/fits/{fit_id}/imputed:
+    get:
+      tags:
+      - Results
+      summary: Get Imputed
+      description: The missing values of `mi()`, and the true values behind the measurements of `me()` and `mi(se)`.
+      operationId: get_imputed
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Fit Id
+      - name: center
+        in: query
+        required: false
+        schema:
+          enum:
+          - mean
+          - median
+          type: string
+          description: The mean, with the standard deviation as its error; or the median, with the MAD.
+          default: mean
+          title: Center
+        description: The mean, with the standard deviation as its error; or the median, with the MAD.
+      - name: interval
+        in: query
+        required: false
+        schema:
+          enum:
+          - equal_tailed
+          - highest_density
+          type: string
+          default: equal_tailed
+          title: Interval
+      - name: probability
+        in: query
+        required: false
+        schema:
+          type: number
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          description: The share of the posterior that the interval holds.
+          default: 0.95
+          title: Probability
+        description: The share of the posterior that the interval holds.
+      - name: variable
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: One of the variables in `mi()` or `me()`. The default is all.
+          title: Variable
+        description: One of the variables in `mi()` or `me()`. The default is all.
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Imputed'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
   /v1/fits/{fit_id}/hypotheses:
     post:
       tags:
@@ -10086,6 +10188,114 @@ components:
       - probability
       title: Hypothesis
       description: The estimate is of the left side minus the right, or of the middle of an interval hypothesis.
+    Imputed:
+      properties:
+        converged:
+          type: boolean
+          title: Converged
+          description: False if the sampler's diagnostics found a problem. The result is then not to be relied on.
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+          description: What to know before using the result.
+        center:
+          type: string
+          enum:
+          - mean
+          - median
+          title: Center
+          description: What `estimate` is. `est_error` is the standard deviation for a mean, and the MAD for a median.
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+        probability:
+          type: number
+          title: Probability
+          description: The share of the posterior between `lower` and `upper`.
+        results:
+          items:
+            $ref: '#/components/schemas/ImputedValue'
+          type: array
+          title: Results
+      additionalProperties: false
+      type: object
+      required:
+      - converged
+      - warnings
+      - center
+      - interval
+      - probability
+      - results
+      title: Imputed
+    ImputedValue:
+      properties:
+        name:
+          type: string
+          title: Name
+          description: 'As in the draws: `Ymi_x[3]`, `Yl_x[3]` or `Xme_mex[3]`.'
+        variable:
+          type: string
+          title: Variable
+        row:
+          type: integer
+          title: Row
+          description: Counted from 1 in the data. For a level, its first row.
+        level:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Level
+          description: Of the group in `me(gr = )`.
+        observed:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Observed
+          description: What was measured. Null if it is missing.
+        estimate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Estimate
+        est_error:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Est Error
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why a number is null.
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - variable
+      - row
+      - level
+      - observed
+      - estimate
+      - est_error
+      - lower
+      - upper
+      title: ImputedValue
     Index:
       properties:
         name:
@@ -11425,6 +11635,11 @@ components:
             gaussian, or
 
             all student.'
+        mecor:
+          type: boolean
+          title: Mecor
+          description: Whether the true values of several variables in `me()` are correlated.
+          default: true
         priors:
           items:
             $ref: '#/components/schemas/PriorSpec'
@@ -15048,6 +15263,11 @@ components:
             gaussian, or
 
             all student.'
+        mecor:
+          type: boolean
+          title: Mecor
+          description: Whether the true values of several variables in `me()` are correlated.
+          default: true
         priors:
           items:
             $ref: '#/components/schemas/PriorSpec'

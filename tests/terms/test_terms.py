@@ -196,7 +196,7 @@ NONLINEAR = {"nonlinear": True, "formulas": ["a ~ 1"]}
         ("y ~ mo(size)", {}, "`factors`"),
         ("y ~ mo(x)", {}, "whole number"),
         ("y ~ mo(day):mo(rating)", {}, "two monotonic"),
-        ("y ~ (mo(rating) | g)", {}, "mo() in this place"),
+        ("y ~ (mo(rating) | g)", {}, "also be a population-level"),
         ("y ~ mo(rating)", {"priors": [{"prior": "dirichlet(c(1, 2))", "class": "simo"}]}, "its 3 steps"),
         ("y ~ mo(rating)", {"priors": [{"prior": "beta(1, 2)", "class": "simo"}]}, "takes dirichlet()"),
         ("y ~ x", {"priors": [{"prior": "horseshoe()", "class": "b", "coef": "x"}]}, "whole of class b"),

@@ -79,6 +79,8 @@ class ModelOptions(TypedDict, total=False):
     rescor: bool | None
     """Whether the residuals of several responses are correlated. By default they are if all are gaussian,
     or all student."""
+    mecor: bool
+    """Whether the true values of several variables in `me()` are correlated."""
     priors: Sequence[Prior]
     """Priors that replace brms's defaults."""
     prior_only: bool

@@ -10,8 +10,6 @@ from bayesd.errors import InputError, Place
 from bayesd.expr.tree import Binary, Call, Name, Node, walk
 
 UNSUPPORTED = {
-    "me": "Predictors measured with error",
-    "mi": "Imputed missing values",
     "sar": "Simultaneous autoregressions",
     **dict.fromkeys(("te", "ti"), "Tensor smooths of this kind"),
     "re": "Group effects as predictors",
@@ -23,6 +21,8 @@ _TERM_FUNCTIONS = frozenset(
         "gr",
         "mm",
         "mmc",
+        "me",
+        "mi",
         "s",
         "t2",
         "mo",
@@ -36,6 +36,13 @@ _TERM_FUNCTIONS = frozenset(
         "fcor",
     }
 )
+
+
+@dataclass(frozen=True, eq=False)
+class Placeholder(Name):
+    """Stands in a design for a factor that is no column, such as `mi(x)`, and counts there as 1."""
+
+    needs: tuple[Node, ...] = ()  # what has to be evaluated on the data for it
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,12 @@ class Linear:
     @property
     def expressions(self) -> tuple[Node, ...]:
         ones = self.own_intercept
-        return (*(node for node in self.terms.variables if not (ones and is_intercept(node))), *self.offsets)
+        variables = (node for node in self.terms.variables if not (ones and is_intercept(node)))
+        return (*(each for node in variables for each in evaluated(node)), *self.offsets)
+
+
+def evaluated(variable: Node) -> tuple[Node, ...]:
+    return variable.needs if isinstance(variable, Placeholder) else (variable,)
 
 
 def linear_of(products: Iterable[Sequence[Node]], intercept: bool) -> Linear:

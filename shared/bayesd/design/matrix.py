@@ -12,7 +12,7 @@ from bayesd.data.table import Factor, Logical, as_factor
 from bayesd.design.algebra import Terms
 from bayesd.design.contrasts import Coding, Contrasts, contrast_names, custom_contrasts
 from bayesd.design.layout import INTERCEPT, Design, Term, Variable
-from bayesd.design.linear import Linear, is_intercept
+from bayesd.design.linear import Linear, Placeholder, is_intercept
 from bayesd.design.rows import ModelRows
 from bayesd.design.stored_contrasts import own_contrasts
 from bayesd.errors import InputError, LimitError
@@ -64,6 +64,8 @@ def arrange(terms: Terms, variables: Sequence[Variable], *, spanned: bool, inter
 
 
 def learn_variable(node: Node, rows: ModelRows, contrasts: ContrastChoice) -> Variable:
+    if isinstance(node, Placeholder):
+        return Variable(text=node.name, inputs=tuple(rows.scope.inputs(parse(node.name))), ones=True)
     value = rows.value(node)
     variable = plain_variable(node, rows)
     if isinstance(value, Basis) and len(value.names) > 1:

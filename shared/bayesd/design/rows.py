@@ -1,7 +1,7 @@
 """The rows that a design is built from, and the values of its expressions in them."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import cast
 
 import numpy as np
@@ -24,6 +24,7 @@ class ModelRows:
     kept: Ints | None = None  # positions among the scope's rows; None for all
     data2: Data2 = field(default_factory=dict)  # only while a model is planned
     _matrices: dict[str, KnownMatrix] = field(default_factory=dict)
+    subsets: Mapping[str, Bools] = field(default_factory=dict)  # of the kept rows, by the response's `resp`
     _evaluated: dict[str, Value] = field(default_factory=dict)
     _labels: dict[str, Factor] = field(default_factory=dict)
 
@@ -34,6 +35,31 @@ class ModelRows:
     @property
     def size(self) -> int:
         return self.scope.table.rows if self.kept is None else len(self.kept)
+
+    def at(self, positions: Ints) -> "ModelRows":
+        return replace(self, kept=positions if self.kept is None else self.kept[positions], subsets={})
+
+    def positions(self, resps: Collection[str]) -> Ints:
+        """Of the rows that are in the subset of any of these responses."""
+        if not self._restricts(resps):
+            return np.arange(self.size)
+        return np.flatnonzero(np.any([self.subsets[resp] for resp in resps], axis=0))
+
+    def within(self, resps: Collection[str]) -> "ModelRows":
+        return self.at(self.positions(resps)) if self._restricts(resps) else self
+
+    def filled(self, resps: Collection[str]) -> "ModelRows":
+        """All rows, where the first that these responses have stands in for each that they do not."""
+        if not self._restricts(resps) or not len(inside := self.positions(resps)):
+            return self
+        positions = np.full(self.size, inside[0])
+        positions[inside] = inside
+        return self.at(positions)
+
+    def lacks(self, node: Node) -> Bools:
+        """Where the data has no value for it."""
+        lacking = np.any([np.zeros(self.scope.table.rows), *self.lacking([node]).values()], axis=0)
+        return np.asarray(lacking if self.kept is None else lacking[self.kept])
 
     def raw(self, node: Node) -> Value:
         """The values as they come: missing ones and infinite ones too."""
@@ -76,8 +102,8 @@ class ModelRows:
             self._matrices[node.name] = read_matrix(self.data2, node.name, node.place)
         return self._matrices[node.name]
 
-    def drop_incomplete(self, expressions: Iterable[Node]) -> Mapping[str, int]:
-        """Keeps the rows that have all `expressions`, and counts by column what the others lack.
+    def lacking(self, expressions: Iterable[Node]) -> dict[str, Bools]:
+        """By column, which of the scope's rows lack it and so have not all `expressions`.
 
         A value that is missing for no reason in the data, as `log(-1)` is, does not cost its row: `value`
         refuses it.
@@ -91,9 +117,10 @@ class ModelRows:
             for node in (*columns, expression):
                 for name, rows in self.reasons(node).items():
                     lacking[name] = lacking.get(name, False) | rows
-        if lacking:
-            self.kept = np.flatnonzero(~np.any(list(lacking.values()), axis=0))
-        return {name: int(rows.sum()) for name, rows in lacking.items()}
+        return lacking
+
+    def _restricts(self, resps: Collection[str]) -> bool:
+        return bool(resps) and all(resp in self.subsets for resp in resps)
 
     def _in_kept(self, value: AnyValue) -> AnyValue:
         return value if self.kept is None else cast(AnyValue, value.take(self.kept))

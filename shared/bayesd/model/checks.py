@@ -13,6 +13,7 @@ from bayesd.errors import InputError, quoted, suggest
 from bayesd.expr.tree import Name
 from bayesd.model.formulas import Formulas
 from bayesd.model.frame import Frame
+from bayesd.model.latent.density import completed
 from bayesd.model.parameters.parameters import Parameters, has_intercept, intercept_name
 from bayesd.model.plan import Note, Plan
 from bayesd.model.predictors.predictors import Predictor
@@ -28,11 +29,19 @@ def refuse_collinear(plan: Plan, frame: Frame) -> None:
         chosen = [(part, at) for part in parts for at, name in enumerate(part.coefficients) if name in flat]
         # The categories of a response share one matrix.
         columns = tuple((id(frame.matrices[part.dpar_name]), at) for part, at in chosen)
-        if not chosen or (predictor.kind, columns) in checked:
+        if not chosen or (predictor.kind, predictor.resp, columns) in checked:
             continue
-        checked.add((predictor.kind, columns))
-        if found := _dependent(frame, chosen, centering=predictor.kind == "cs"):
+        checked.add((predictor.kind, predictor.resp, columns))
+        if found := _dependent(_counted(plan, frame, predictor), chosen, centering=predictor.kind == "cs"):
             raise _collinear([part.qualified(part.columns[at]) for part, at in (chosen[i] for i in found)])
+
+
+def _counted(plan: Plan, frame: Frame, predictor: Predictor) -> Frame:
+    """Without the rows in which the predictor's response has no weight."""
+    for response, observed in zip(plan.responses, completed(plan, frame).observed, strict=True):
+        if response.resp == predictor.resp and observed.weights is not None and not observed.weights.all():
+            return frame if predictor.kind == "latent" else frame.take(observed.weights > 0)
+    return frame
 
 
 def _dependent(frame: Frame, chosen: Sequence[tuple[Predictor, int]], *, centering: bool) -> list[int]:
@@ -138,7 +147,9 @@ def _remarks(
         if isinstance(node, Name)
     }
     for name, node in predictors.items():
-        column = rows.column(node)
+        column = (
+            rows.at(np.flatnonzero(~rows.lacks(node))).column(node) if rows.subsets else rows.column(node)
+        )
         if isinstance(column, Numeric) and column.time:
             unit = "day" if column.time.type == "date" else "second"
             yield "time_slope", f"'{name}' has one slope, per {unit}. For an effect of each, use factor()."

@@ -34,6 +34,16 @@ class ResponseFormulas:
     def right_sides(self) -> tuple[RightSide, ...]:
         return *([self.mean] if self.mean else []), *self.nlpars.values(), *self.others.values()
 
+    @property
+    def required(self) -> Iterator[Node]:
+        """What a row in its subset must have a value for."""
+        yield from self.left.required
+        yield from self.autocorrelation.expressions if self.autocorrelation else ()
+        for formula in self.nonlinear.values():
+            yield from formula.covariates.values()
+        for right in self.right_sides:
+            yield from right.expressions
+
 
 @dataclass(frozen=True)
 class Formulas:
@@ -44,13 +54,7 @@ class Formulas:
     @property
     def required(self) -> Iterator[Node]:
         """What a row must have a value for."""
-        for response in self.responses:
-            yield from response.left.required
-            yield from response.autocorrelation.expressions if response.autocorrelation else ()
-            for formula in response.nonlinear.values():
-                yield from formula.covariates.values()
-            for right in response.right_sides:
-                yield from right.expressions
+        return (node for response in self.responses for node in response.required)
 
     def inputs(self, scope: Scope) -> dict[str, Name]:
         """The columns of the data that the model reads, leaving out those that only the filter does."""
@@ -71,7 +75,8 @@ def read_formulas(spec: ModelSpec, columns: Sequence[str]) -> Formulas:
     if len(responses) > MAX_RESPONSES:
         raise LimitError("too_many_responses", f"A model may have at most {MAX_RESPONSES} responses.")
     formulas = Formulas(responses, derived, condition)
-    for expression in (*formulas.required, *derived.values(), *([condition] if condition else [])):
+    optional = (node for each in responses for node in each.left.optional)
+    for expression in (*formulas.required, *optional, *derived.values(), *([condition] if condition else [])):
         check_calls(expression)
     return formulas
 

@@ -19,6 +19,7 @@ class GroupRows:
     new_levels: tuple[str | None, ...] = ()  # None stands for all rows that have no label
     others: tuple["GroupRows", ...] = ()  # with mm(), the further memberships. Weights are in the values
     points: Floats | None = None  # as in `ProcessRows`
+    dpar_name: str | None = None  # of the predictor that a further member adds to, if not the columns' own
 
     @property
     def members(self) -> tuple["GroupRows", ...]:

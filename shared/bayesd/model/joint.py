@@ -15,6 +15,7 @@ from bayesd.expr.arithmetic import calculate
 from bayesd.expr.parser import parse
 from bayesd.model.autocorrelation.residuals import in_parts
 from bayesd.model.frame import Frame
+from bayesd.model.latent.density import completed, latent_log_density, measurement, sampled_responses, shifted
 from bayesd.model.plan import Plan
 from bayesd.model.response.likelihood import Likelihood
 from bayesd.model.response.rescor import conditioning, observed_name, root_names
@@ -63,8 +64,22 @@ def likelihoods_of(plan: Plan, frame: Frame) -> list[Likelihood]:
 
 def log_likelihood(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> Floats:
     """Of all responses together, (draws, rows). `dpars` have been through `with_nonlinear`."""
-    given = conditioned(plan, frame, dpars)
-    return reduce(np.add, (each.log_density(given) for each in likelihoods_of(plan, frame)))
+    given = conditioned(plan, frame, shifted(plan, frame, dpars))
+    total = reduce(np.add, (each.log_density(given) for each in likelihoods_of(plan, completed(plan, frame))))
+    return total + latent_log_density(plan, frame, dpars) if plan.latents else total
+
+
+def observed_log_likelihood(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> Floats:
+    """The part of that which is of observed responses. The rest is the prior of the latent values."""
+    given = conditioned(plan, frame, shifted(plan, frame, dpars))
+    measured = {position: each for position, each in sampled_responses(plan).items() if each.se}
+    parts = (
+        measurement(measured[position], frame).log_density(dpars)
+        if position in measured
+        else each.log_density(given)
+        for position, each in enumerate(likelihoods_of(plan, frame))
+    )
+    return reduce(np.add, parts)
 
 
 def simulate(plan: Plan, frame: Frame, dpars: Mapping[str, Floats], rng: np.random.Generator) -> list[Floats]:
@@ -76,4 +91,8 @@ def simulate(plan: Plan, frame: Frame, dpars: Mapping[str, Floats], rng: np.rand
             likelihood.simulate(conditioned(plan, replace(frame, observed=tuple(observed)), dpars), rng)
         )
         observed[position] = replace(observed[position], y=simulated[-1])
-    return simulated
+    errors = (
+        0 if each.noise is None else each.noise * rng.normal(size=y.shape)
+        for each, y in zip(observed, simulated, strict=True)
+    )
+    return list(map(np.add, simulated, errors))

@@ -14,11 +14,11 @@ from bayesd.expr.parser import parse
 from bayesd.model.autocorrelation.learning import with_series
 from bayesd.model.formulas import read_formulas, read_left_sides
 from bayesd.model.frame import Frame, GroupRows
+from bayesd.model.latent.rows import LatentModel, with_fitted_latents, with_new_latents
 from bayesd.model.plan import Plan
 from bayesd.model.predictors.group_rows import Effect, chosen_effects, group_rows, new_level_error
 from bayesd.model.predictors.predictors import GroupTerm, Predictor
-from bayesd.model.response.encoding import observe
-from bayesd.model.response.formula import evaluate_left_side
+from bayesd.model.response.encoding import observe_rows
 from bayesd.model.response.response import Observed
 from bayesd.model.selection import new_rows, select_rows
 from bayesd.terms.nonlinear import Nonlinear
@@ -39,26 +39,39 @@ def frame_for(
     groups: bool | str | Sequence[str] = True,
     new_levels: bool = False,
     series: bool = False,
+    fitted: bool = False,
+    subsets: bool = True,
 ) -> Frame:
     """The frame of every row of `table`, which has the data's own columns. No filter applies.
 
     `groups` chooses the group terms: all, none, those of a formula such as `(1 | g)`, or those of the groups
     that it names. With `new_levels`, a group's label may be unknown or missing, and its column absent.
     Autocorrelation counts only with `response` or `series`: the rows of a grid are each by itself.
+    `fitted` says that the rows are those of the fit, whose latent values were sampled.
+    Without `subsets`, every row has every response.
     """
     if new_levels:
         inputs = {name for term in plan.groups for factor in term.factors for name in factor.inputs}
         absent = Numeric(np.full(table.rows, np.nan))
         table = table.with_columns(dict.fromkeys(inputs - table.columns.keys(), absent))
-    rows = new_rows(plan, table)
+    rows, lefts = new_rows(plan, table), read_left_sides(plan.spec)
+    rows.subsets = rows.subsets if subsets else {}
     observed = tuple(
-        observe(learned, evaluate_left_side(left, rows, with_y=response))
-        for learned, left in zip(plan.responses, read_left_sides(plan.spec), strict=True)
+        observe_rows(learned, left, rows, with_y=response)
+        for learned, left in zip(plan.responses, lefts, strict=True)
     )
     if response or series:
         observed = tuple(with_series(*pair, rows) for pair in zip(plan.responses, observed, strict=True))
+    predictors = [each for each in plan.predictors if each.kind != "latent"]
+    terms = [term for term in plan.groups if not term.latent]
     frame = build_frame(
-        plan.predictors, plan.groups, plan.nonlinear, observed, rows, chosen_effects(plan.group_terms, groups)
+        predictors, terms, plan.nonlinear, observed, rows, chosen_effects(plan.group_terms, groups)
+    )
+    model = LatentModel(plan.latents, plan.predictors, plan.groups[len(terms) :], plan.responses, lefts)
+    frame = (
+        with_fitted_latents(model, frame, rows)
+        if fitted
+        else with_new_latents(model, frame, rows, table.columns)
     )
     for term, found in zip(plan.groups, frame.groups, strict=True):
         if found.new_levels and not new_levels:
@@ -76,26 +89,38 @@ def build_frame(
 ) -> Frame:
     """Has the group effects that are among `effects`, or all."""
     # The categories of a response share one matrix.
-    keys = [(each.design, each.special, each.centers) for each in predictors]
+    keys = [(each.design, each.special, each.centers, each.resp * bool(rows.subsets)) for each in predictors]
     distinct = dict(zip(keys, predictors, strict=True))
     widths = [len(each.columns) for each in distinct.values()]
     widths += [len(term.columns) * (len(term.factors) if term.membership else 1) for term in groups]
     check_size(rows.size, sum(widths))
     expect_numbers(rows.size * sum(widths))
-    built = {key: _columns(predictor, rows) for key, predictor in distinct.items()}
-    processes = (own for each in predictors for term in each.special for own in term.process_rows(rows))
+    built = {key: _columns(predictor, rows.filled([predictor.resp])) for key, predictor in distinct.items()}
+    processes = (
+        own
+        for each in predictors
+        for term in each.special
+        for own in term.process_rows(rows.filled([each.resp]))
+    )
     blocks = chain(
         (GroupRows(np.zeros(rows.size, dtype=np.int64), block) for key in keys for block in built[key][1]),
         (GroupRows(each.index, each.values, points=each.points) for each in processes),
     )
-    covariates = [variable.text for each in nonlinear for variable in each.covariates.values()]
+    covariates: dict[str, list[str]] = {}  # with the responses that need each
+    for each in nonlinear:
+        for variable in each.covariates.values():
+            covariates.setdefault(variable.text, []).append(each.resp)
     return Frame(
         size=rows.size,
         matrices={each.dpar_name: built[key][0] for each, key in zip(predictors, keys, strict=True)},
-        offsets={each.dpar_name: offset_of(each.design, rows) for each in predictors if each.design.offsets},
+        offsets={
+            each.dpar_name: offset_of(each.design, rows.filled([each.resp]))
+            for each in predictors
+            if each.design.offsets
+        },
         groups=tuple(next(blocks) if term.smooth else group_rows(term, rows, effects) for term in groups),
         observed=observed,
-        covariates={text: rows.numbers(parse(text)) for text in covariates},
+        covariates={text: rows.filled(resps).numbers(parse(text)) for text, resps in covariates.items()},
     )
 
 

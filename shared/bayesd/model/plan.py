@@ -7,6 +7,7 @@ from pydantic import JsonValue
 
 from bayesd.data.times import TimeScale
 from bayesd.design.layout import Design, Variable
+from bayesd.model.latent.latent import Latent
 from bayesd.model.parameters.parameters import Parameters
 from bayesd.model.predictors.predictors import GroupTerm, Predictor
 from bayesd.model.response.response import Response
@@ -59,6 +60,7 @@ class Plan(Record):
     groups: tuple[GroupTerm, ...]
     responses: tuple[Response, ...]
     nonlinear: tuple[Nonlinear, ...] = ()
+    latents: tuple[Latent, ...] = ()
     rescor: bool = False
     """Whether the residuals of the responses are correlated."""
     parameters: Parameters
@@ -71,7 +73,7 @@ class Plan(Record):
     @property
     def group_terms(self) -> tuple[GroupTerm, ...]:
         """Those that the formulas call so. They come first among `groups`, before the blocks of smooths."""
-        return tuple(term for term in self.groups if not term.smooth)
+        return tuple(term for term in self.groups if not (term.smooth or term.latent))
 
     @property
     def autocorrelations(self) -> list[Autocorrelation]:
@@ -92,6 +94,16 @@ class Plan(Record):
             *(each.design for each in self.predictors),
             *(each for term in self.special_terms for each in term.designs),
             *(each for term in self.groups for each in term.designs),
+        ]
+
+    def parts_of(self, predictor: Predictor) -> list[Predictor]:
+        """A formula's linear predictor, and the other factors of the products that are added to it."""
+        products = (each for each in self.nonlinear if each.dpar_name == predictor.dpar_name)
+        names = {predictor.dpar_name, *(name for each in products for name in each.parameters)}
+        return [
+            each
+            for each in self.predictors
+            if each.dpar_name in names and each.kind not in ("latent", "shape")
         ]
 
     def sources(self, dpars: Iterable[str]) -> set[str]:

@@ -19,17 +19,20 @@ from bayesd.model.autocorrelation.learning import (
 from bayesd.model.checks import check_contrast_names, check_knot_names, notes_on, refuse_collinear
 from bayesd.model.formulas import Formulas, ResponseFormulas, read_formulas
 from bayesd.model.frame import Frame
+from bayesd.model.latent.learning import learn_latents
+from bayesd.model.latent.rows import LatentModel, with_fitted_latents
 from bayesd.model.model_matrices import build_frame
 from bayesd.model.parameters.naming import name_parameters
 from bayesd.model.plan import Plan
 from bayesd.model.predictors.building import PredictorLearner
 from bayesd.model.predictors.grouping import Written, learn_groups
 from bayesd.model.predictors.predictors import Predictor
-from bayesd.model.response.encoding import family_of, learn_response, observe
+from bayesd.model.predictors.products import learn_products
+from bayesd.model.response.encoding import family_of, learn_response, observe_rows
 from bayesd.model.response.formula import evaluate_left_side
 from bayesd.model.response.rescor import has_rescor
 from bayesd.model.response.response import Observed, Response
-from bayesd.model.selection import describe_inputs, select_rows
+from bayesd.model.selection import describe_inputs, select_rows, with_subsets
 from bayesd.model.separation import refuse_separation
 from bayesd.model.spec import ModelSpec
 from bayesd.model.statements import NonlinearFormula
@@ -58,14 +61,19 @@ def plan_model(
     expect_numbers(table.rows * (_NUMBERS_A_ROW + 2 * len(spec.derived)))
     rows, account = select_rows(spec, formulas, table)
     rows.data2 = data2 or {}
-    learner = PredictorLearner(spec, rows)
+    lefts, resps = [each.left for each in formulas.responses], _response_names(formulas)
+    rows = with_subsets(rows, lefts, resps, table.columns)
     responses: list[Response] = []
     observed: list[Observed] = []
     predictors: list[Predictor] = []
     written: list[Written] = []
     nonlinear: list[Nonlinear] = []
-    for each, resp in zip(formulas.responses, _response_names(formulas), strict=True):
-        left = evaluate_left_side(each.left, rows, with_y=True)
+    for each, resp in zip(formulas.responses, resps, strict=True):
+        if not (own := rows.within([resp])).size:
+            raise InputError(
+                "no_rows", "No complete row is in this subset.", place=each.left.additions["subset"][0]
+            )
+        learner, left = PredictorLearner(spec, own), evaluate_left_side(each.left, own, with_y=True)
         response = learn_response(each.spec, left, each.places, each.constants, resp)
         nonlinear += [
             _learn_nonlinear(name, formula, response, rows) for name, formula in each.nonlinear.items()
@@ -76,22 +84,29 @@ def plan_model(
             term = learn_autocorrelation(each.autocorrelation, response, rows)
             response = response.model_copy(update={"autocorrelation": term})
         responses.append(response)
-        observed.append(with_series(response, observe(response, left), rows))
+        observed.append(with_series(response, observe_rows(response, each.left, rows, with_y=True), rows))
         for target, right in _targets(each, response):
             predictors += learner.predictors(target, right, response)
             written += [(target, group) for group in right.groups]
     expect_records(3 * sum(len(each.coefficients) for each in predictors))  # sampled, reported, and a prior
     groups = learn_groups(written, predictors, rows, spec.contrasts)
-    frame = build_frame(predictors, groups, nonlinear, tuple(observed), rows)
     rescor = has_rescor(spec.rescor, responses)
     check_together(responses, rescor)
-    parameters = name_parameters(spec, responses, observed, predictors, groups, frame.offsets, rescor)
+    latents = learn_latents(spec, formulas, responses, observed, rows, rescor)
+    helpers, groups, products = learn_products(predictors, groups, latents.value_of)
+    frame = build_frame([*predictors, *helpers], groups, nonlinear, tuple(observed), rows)
+    model = LatentModel(tuple(latents.by_key.values()), latents.predictors, latents.terms, responses, lefts)
+    frame, groups = with_fitted_latents(model, frame, rows), (*groups, *latents.terms)
+    parameters = name_parameters(
+        spec, responses, observed, predictors, groups, frame.offsets, rescor, latents.spans
+    )
     plan = Plan(
         spec=spec,
-        predictors=tuple(predictors),
+        predictors=(*predictors, *helpers, *model.predictors),
         groups=groups,
         responses=tuple(responses),
-        nonlinear=tuple(nonlinear),
+        nonlinear=(*products, *nonlinear),
+        latents=tuple(model.latents),
         rescor=rescor,
         parameters=parameters,
         inputs=describe_inputs(formulas, rows),
@@ -143,4 +158,5 @@ def _learn_nonlinear(
         expression=deparse(formula.expression),
         parameters={name: response.dpar_name(name) for name in formula.parameters},
         covariates={name: plain_variable(node, rows) for name, node in formula.covariates.items()},
+        resp=response.resp,
     )

@@ -1,11 +1,12 @@
 """Which rows a model is fitted to, and how new rows are brought to the types of those."""
 
 from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from bayesd.arrays import Ints
+from bayesd.arrays import Bools, Ints
 from bayesd.data.table import (
     Column,
     Factor,
@@ -22,8 +23,10 @@ from bayesd.errors import InputError, listed, quoted, suggest
 from bayesd.expr.scope import Scope
 from bayesd.expr.tree import Name, Node, deparse
 from bayesd.expr.values import labels_as_numbers, spread
-from bayesd.model.formulas import Formulas, read_derived
+from bayesd.model.formulas import Formulas, read_derived, read_left_sides
 from bayesd.model.plan import Input, Plan, RowAccount
+from bayesd.model.response.formula import LeftFormula
+from bayesd.model.response.missing import subset_of
 from bayesd.model.spec import ModelSpec, Units
 
 
@@ -58,7 +61,8 @@ def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[Mode
     )
     for name, definition in formulas.derived.items():
         rows.scope.column(Name(name, definition.place))  # a mistake in one is reported even if it is not used
-    missing.update(rows.drop_incomplete(formulas.required))
+    outside, lacking = _keep_complete(formulas, rows)
+    filtered, missing = filtered + outside, missing + lacking
     if rows.size == 0:
         raise InputError("no_rows", f"No row has all the values that the model needs.{_lacking(missing)}")
     account = RowAccount(
@@ -69,6 +73,32 @@ def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[Mode
         missing=missing,
     )
     return rows, account
+
+
+def _keep_complete(formulas: Formulas, rows: ModelRows) -> tuple[int, Counter[str]]:
+    """How many rows are in no response's subset, and by column how many are dropped for lacking it."""
+    lacking: dict[str, Bools] = {}
+    wanted = np.zeros(rows.size, dtype=np.bool_)
+    for each in formulas.responses:
+        inside = subset_of(each.left.subset, rows) if each.left.subset else np.True_
+        wanted |= inside
+        for name, where in rows.lacking(each.required).items():
+            lacking[name] = lacking.get(name, False) | (where & inside)
+    if not (kept := wanted & ~np.any(list(lacking.values()), axis=0)).all():
+        rows.kept = np.flatnonzero(kept)
+    return int(np.sum(~wanted)), Counter({name: int(where.sum()) for name, where in lacking.items()})
+
+
+def with_subsets(
+    rows: ModelRows, lefts: Sequence[LeftFormula], resps: Sequence[str], columns: Collection[str]
+) -> ModelRows:
+    """A subset applies if the rows, which have these `columns`, give what it needs."""
+    rows.subsets = {
+        resp: subset_of(left.subset, rows)
+        for left, resp in zip(lefts, resps, strict=True)
+        if left.subset and all(name in columns for name in rows.scope.inputs(left.subset))
+    }
+    return rows
 
 
 def describe_inputs(formulas: Formulas, rows: ModelRows) -> tuple[Input, ...]:
@@ -119,7 +149,8 @@ def new_rows(plan: Plan, table: Table) -> ModelRows:
         factors=plan.spec.factors,
         learned=plan.learned,
     )
-    return ModelRows(scope)
+    resps = [each.resp for each in plan.responses]
+    return with_subsets(ModelRows(scope), read_left_sides(plan.spec), resps, table.columns)
 
 
 def _filter(condition: Node, scope: Scope) -> tuple[Ints, int, Counter[str]]:

@@ -14,6 +14,7 @@ from bayesd.cost import expect, expect_numbers
 from bayesd.errors import InputError, quoted
 from bayesd.families.links import PROBABILITY_LINKS
 from bayesd.model.frame import Frame
+from bayesd.model.latent.density import completed
 from bayesd.model.parameters.parameters import has_intercept, spacing_names
 from bayesd.model.plan import Plan
 from bayesd.model.predictors.predictors import Predictor
@@ -37,7 +38,7 @@ class _Problem:
 def refuse_separation(plan: Plan, frame: Frame) -> None:
     sampled = {each.name: each for each in plan.parameters.sampled}
     flat = {name for name, each in sampled.items() if not each.proper}
-    for response, observed in zip(plan.responses, frame.observed, strict=True):
+    for response, observed in zip(plan.responses, completed(plan, frame).observed, strict=True):
         counted = np.arange(frame.size) if observed.weights is None else np.flatnonzero(observed.weights > 0)
         likelihood = Likelihood(response, observed.take(counted))
         columns = {

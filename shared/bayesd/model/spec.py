@@ -74,6 +74,8 @@ class ModelSpec(ResponseSpec):
     rescor: bool | None = None
     """Whether the residuals of several responses are correlated. By default they are if all are gaussian, or
     all student."""
+    mecor: bool = True
+    """Whether the true values of several variables in `me()` are correlated."""
     priors: tuple[PriorSpec, ...] = Field((), max_length=MAX_PRIORS)
     """Priors that replace brms's defaults."""
     prior_only: bool = False

@@ -13,6 +13,7 @@ from bayesd.cost import expect, expect_cells, expect_numbers, expect_records
 from bayesd.data.options import MEDIA_TYPES, ExportFormat
 from bayesd.data.table import Column, Factor
 from bayesd.errors import LimitError
+from bayesd.model.latent.latent import SPAN
 from bayesd.platform import dataset_views, fits
 from bayesd.platform.asking import File, FileHead, Subject
 from bayesd.platform.storage import netcdf
@@ -29,6 +30,7 @@ from bayesd.posterior.checks.simulation import SimulationRequest
 from bayesd.posterior.comparison.comparison import Comparison, ComparisonRequest
 from bayesd.posterior.comparison.loo import CriterionRequest, loo
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.imputed import unknowns_of
 from bayesd.posterior.names import effect_name
 from bayesd.posterior.pointwise import smooth_bases
 from bayesd.posterior.processes import standard_draws
@@ -188,7 +190,7 @@ def _draws_columns(fit: AnyFit) -> dict[str, NDArray[Any]]:
         ".chain": chain + 1,
         ".iteration": iteration + 1,
         ".draw": np.arange(fit.size) + 1,
-        **fit.values,
+        **{name: values for name, values in fit.values.items() if not name.startswith(SPAN)},
     }
     if isinstance(fit, ProgramFit):
         expect_numbers(sum(each.size for each in fit.variables.values()))
@@ -197,6 +199,8 @@ def _draws_columns(fit: AnyFit) -> dict[str, NDArray[Any]]:
         }
     else:
         columns |= _group_effects(fit)
+        for each in unknowns_of(fit):
+            columns |= zip(each.names, each.draws().T, strict=True)
     return columns | {"lp__": fit.draws.sample_stats["lp"].reshape(-1)}
 
 
@@ -208,7 +212,7 @@ def _group_effects(fit: Fit) -> dict[str, Floats]:
             stem, values = standard_draws(fit, at, term) if isinstance(term.kernel, ProcessKernel) else vector
             columns |= {f"{stem}[{number}]": each for number, each in enumerate(values.T, 1)}
             continue
-        for position, column in enumerate(term.columns):
+        for position, column in enumerate(() if term.latent else term.columns):
             for level, draws in zip(term.levels, effects[:, position], strict=True):
                 of_smooth = f"{term.stem(column)}[{column.coefficient}]"
                 columns[of_smooth if term.smooth else effect_name(term, level, column)] = draws

@@ -155,7 +155,7 @@ def planned(services: Services, job: JobRow, table: Table) -> tuple[Plan, Frame]
         stored = session.scalar(select(JobRow.plan).where(JobRow.id == job.id))
     if stored:
         plan = Plan.model_validate_json(stored)
-        return plan, frame_for(plan, table.take(used_rows(plan, table)), response=True)
+        return plan, frame_for(plan, table.take(used_rows(plan, table)), response=True, fitted=True)
     order = FitOrder.model_validate_json(job.request)
     plan, frame = plan_model(order.model, table, data2.open_tables(services, job.project_id, order.model))
     check_cost(services.settings, cost_of(plan, frame, order.sampler))

@@ -46,6 +46,7 @@ from bayesd.posterior.fit import Fit
 from bayesd.posterior.folds import Folding
 from bayesd.posterior.grouped import GroupEffectsRequest, group_effects
 from bayesd.posterior.hypotheses import Hypotheses, HypothesesRequest, hypotheses
+from bayesd.posterior.imputed import ImputedRequest, imputed
 from bayesd.posterior.pointwise import LogLikelihoodRequest, log_likelihood
 from bayesd.posterior.predictions.predictions import PredictionRequest, predictions
 from bayesd.posterior.predictions.residuals import R2Request, ResidualsRequest, bayes_r2, residuals
@@ -164,6 +165,7 @@ LOG_LIKELIHOOD = _of_rows("log_likelihood", LogLikelihoodRequest, log_likelihood
 PROGRAM = _question("program", programs.ProgramPart, programs.program_file)
 FITTED_MODEL = _of_fit("fitted_model", Record, fitted_model)
 GROUP_EFFECTS = _of_fit("group_effects", GroupEffectsRequest, group_effects)
+IMPUTED = _of_fit("imputed", ImputedRequest, imputed)
 HYPOTHESES = _question("hypotheses", HypothesesRequest, _hypotheses)
 PREDICTIONS = _of_rows("predictions", PredictionRequest, predictions)
 RESIDUALS = _of_rows("residuals", ResidualsRequest, residuals)

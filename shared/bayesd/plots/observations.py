@@ -69,6 +69,7 @@ def observations(
     else:
         x = numbers_by_row(covariates, first)
         x = np.where((x < float(min(along))) | (x > float(max(along))), np.nan, x)
+    x = np.where(np.isnan(observed.recorded), np.nan, x)
     factors = (name for name in held if covariates.levels(name))
     at_levels = [covariates.position_among(name, [held[name]]) == 0 for name in factors]
     return Observations(

@@ -15,7 +15,14 @@ from bayesd.data.table import Table
 from bayesd.errors import InputError, suggest
 from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame, GroupRows
-from bayesd.model.joint import correlation_parameters, log_likelihood, simulate, with_nonlinear
+from bayesd.model.joint import (
+    correlation_parameters,
+    log_likelihood,
+    observed_log_likelihood,
+    simulate,
+    with_nonlinear,
+)
+from bayesd.model.latent.density import drawn_errors
 from bayesd.model.model_matrices import frame_for, used_rows
 from bayesd.model.plan import Plan
 from bayesd.model.predictors.predictors import GroupTerm
@@ -60,7 +67,8 @@ class Block:
 
     def log_likelihood(self, *, joint: bool = False) -> Floats:
         """Of each row, over all responses: (draws, rows). In series, it sums to the `joint` if asked."""
-        return log_likelihood(self.plan, self.frame, self.conditioned(joint=joint))
+        of = log_likelihood if joint else observed_log_likelihood
+        return of(self.plan, self.frame, self.conditioned(joint=joint))
 
     def simulate(self, rng: np.random.Generator) -> list[Floats]:
         """New values of each response, (draws, rows). With correlated residuals, each given those before."""
@@ -89,7 +97,7 @@ class Fit(SampledFit):
 
     @cached_property
     def frame(self) -> Frame:
-        return frame_for(self.plan, self.table, response=True)
+        return frame_for(self.plan, self.table, response=True, fitted=True)
 
     def response(self, name: str | None = None) -> Response:
         """The response of that name, or the first."""
@@ -179,6 +187,8 @@ class Fit(SampledFit):
             for member in rows.members:
                 for name, part in _group_parts(term, member, effects):
                     sums[name] += part
+        for name, errors in drawn_errors(self.plan, frame, self.size):
+            sums[name] += errors
         scalars = (name for each in self.plan.responses for name in each.dpars if name in self.values)
         dpars = {name: self.values[name][:, None] for name in (*scalars, *correlation_parameters(self.plan))}
         return with_nonlinear(self.plan, frame, dpars | {name: total.T for name, total in sums.items()})
@@ -214,7 +224,7 @@ class Fit(SampledFit):
 def _group_parts(term: GroupTerm, rows: GroupRows, effects: Floats) -> Iterator[tuple[str, Floats]]:
     """What a term adds to each of its linear predictors: (rows, draws)."""
     levels, columns, draws = effects.shape
-    dpars = np.array([column.dpar_name for column in term.columns])
+    dpars = np.array([rows.dpar_name or column.dpar_name for column in term.columns])
     wanted = rows.values.any(axis=0)
     for dpar in dict.fromkeys(dpars[wanted].tolist()):
         own = np.flatnonzero(wanted & (dpars == dpar))

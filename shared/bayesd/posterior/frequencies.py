@@ -32,9 +32,11 @@ def frequencies(fit: AnyFit) -> Ints | None:
 
 
 def counts_of(fit: AnyFit) -> Ints:
-    """How many observations each row is, where observations are left out: its frequency, or else 1."""
+    """How many observations each row is, where those are left out: its frequency, or 1 if it has any."""
     found = frequencies(fit)
-    return np.ones(len(fit.rows), dtype=np.int64) if found is None else found
+    if found is not None or isinstance(fit, ProgramFit):
+        return np.ones(len(fit.rows), dtype=np.int64) if found is None else found
+    return np.any([np.isfinite(each.recorded) for each in fit.frame.observed], axis=0).astype(np.int64)
 
 
 def log_likelihood_of_one(block: Block, counts: Ints) -> Floats:
@@ -49,7 +51,7 @@ def whole_row_warnings(fit: AnyFit) -> list[str]:
     return [
         "The weights are not counts of observations, so rows are left out whole, and a row's score is that "
         "of its likelihood raised to its weight. Heavy rows then seem harder to predict."
-    ] * any(each.weights is not None for each in fit.frame.observed)
+    ] * any("weights" in each.additions for each in fit.plan.responses)
 
 
 @dataclass(frozen=True, eq=False)

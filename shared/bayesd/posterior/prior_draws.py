@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -44,7 +45,14 @@ def prior_fit(fit: Fit, size: int, seed: int) -> Fit:
     if improper := improper_names(fit.plan):
         detail = f"Nothing can be drawn from the improper prior of {quoted(improper)}."
         raise InputError("improper_prior", detail, hint=proper_prior_hint(fit.plan))
-    return fit.with_draws(prior_draws(fit.plan, size, seed))
+    drawn = prior_draws(fit.plan, size, seed)
+    if any(term.latent == "mi" for term in fit.plan.groups):  # these have no prior, and are taken as imputed
+        fitted = fit.taking(np.arange(size) * fit.size // size).draws.group_effects
+        terms = zip(fit.plan.groups, fitted, drawn.group_effects, strict=True)
+        drawn = replace(
+            drawn, group_effects=tuple(own if term.latent == "mi" else new for term, own, new in terms)
+        )
+    return fit.with_draws(drawn)
 
 
 def prior_draws(plan: Plan, size: int, seed: int) -> Draws:

@@ -14,7 +14,7 @@ from bayesd.priors.sampled import Sampled
 from bayesd.priors.spec import PriorSpec
 from bayesd.records import Record
 
-_OTHER_CLASSES = {"L": "cor", "Lrescor": "rescor", "Lcortime": "cortime"}
+_OTHER_CLASSES = {"L": "cor", "Lme": "corme", "Lrescor": "rescor", "Lcortime": "cortime"}
 CORRELATION_CLASSES = frozenset(_OTHER_CLASSES.values())
 
 

@@ -7,6 +7,7 @@ from itertools import groupby
 from bayesd.design.layout import INTERCEPT
 from bayesd.expr.tree import Node, deparse, names_in
 from bayesd.model.formulas import read_left_sides
+from bayesd.model.latent.latent import Latent
 from bayesd.model.plan import Plan
 from bayesd.model.predictors.predictors import GroupTerm, Predictor
 from bayesd.model.response.response import Response
@@ -29,11 +30,17 @@ def equations(plan: Plan) -> list[Equation]:
             found += _response_equations(plan, response, additions)
         found += _series_equations(plan, response, term, additions) if term else ()
         for formula in plan.nonlinear:
-            if formula.dpar_name in plan.sources(response.dpars):
+            if formula.written and formula.dpar_name in plan.sources(response.dpars):
                 expression = name(formula.expression.replace("`", ""))
                 found.append(Equation(_predicted(response, formula.dpar_name), _EQUALS, (expression,)))
-        own = (each for each in plan.predictors if each.resp == response.resp)
+        own = (each for each in plan.predictors if each.resp == response.resp and each.kind in ("b", "cs"))
         found += (_predictor_equation(plan, response, each) for each in own)
+    found += (
+        equation
+        for each in plan.latents
+        if each.se and not each.idx
+        for equation in _measurement_equations(each)
+    )
     return [*found, *(equation for term in plan.group_terms for equation in _group_equations(term))]
 
 
@@ -123,8 +130,14 @@ def _ordinal_equations(
 
 def _predictor_equation(plan: Plan, response: Response, predictor: Predictor) -> Equation:
     left = _predicted(response, predictor.dpar_name)
-    special = [column for term in predictor.special for each in term.designs for column in each.columns]
-    varying = (part for term in plan.group_terms for part in _group_terms(term, predictor.dpar_name))
+    own = plan.parts_of(predictor)
+    designs = [each.design for each in own[1:]] + [
+        d for each in own for term in each.special for d in term.designs
+    ]
+    special = [column for design in designs for column in design.columns]
+    varying = (
+        part for term in plan.group_terms for each in own for part in _group_terms(term, each.dpar_name)
+    )
     terms = [
         *_population_terms(predictor),
         *(name(text).sub(_ROW) for term in predictor.special for text in term.functions),
@@ -196,6 +209,18 @@ def _group_equations(term: GroupTerm) -> Iterator[Equation]:
     yield Equation(_vector(deviations), _FOLLOWS, (name(f"Multi{family}").of(zero, covariance, *degrees),))
     correlations = name("cor").sub(*indices) if term.correlated else symbol("I")
     yield _covariance(covariance, name("sd").sub(*indices), correlations)
+
+
+def _measurement_equations(latent: Latent) -> Iterator[Equation]:
+    """In a response's own equation, its name stands for its true value."""
+    assert latent.se
+    index, true = name(latent.group) if latent.group else _ROW, latent.variable
+    if latent.response is None:
+        true = f"me({latent.variable})"
+        moments = (name(each).sub(name(latent.variable)) for each in ("meanme", "sdme"))
+        yield Equation(name(true).sub(index), _FOLLOWS, (name("Normal").of(*moments),))
+    measurement = name("Normal").of(name(true).sub(index), name(latent.se).sub(index))
+    yield Equation(name("measured").of(name(latent.variable).sub(index)), _FOLLOWS, (measurement,))
 
 
 def _joint_equations(plan: Plan) -> Iterator[Equation]:

@@ -43,6 +43,7 @@ def in_words(plan: Plan) -> list[str]:
         _rescor_sentences(plan),
         map(_group_sentence, plan.group_terms),
         _term_sentences(plan),
+        _measurement_sentences(plan),
         map(_coding_sentence, coded_factors(plan)),
     ]
     return [text for sentences in paragraphs if (text := " ".join(sentences))]
@@ -151,6 +152,10 @@ def _addition_sentences(additions: Additions) -> Iterator[str]:
         "se": "Each value has a known standard error, {x}.",
         "cens": "Where {x} marks a row as censored, its value counts only as a bound.",
         "trunc": "The distribution is truncated to lie between {lb} and {ub}.",
+        "subset": "Only the rows where {x} holds have it.",
+        "mi": "It is measured with the standard error {sdy}, and any missing values are estimated."
+        if additions.get("mi")
+        else "Its missing values are estimated with the parameters.",
         "weights": "Each row's log likelihood is weighted by {x}.",
     }
     for word, sentence in sentences.items():
@@ -160,11 +165,14 @@ def _addition_sentences(additions: Additions) -> Iterator[str]:
 
 
 def _dependence(plan: Plan, predictor: Predictor) -> str:
-    parts = _term_words(predictor.terms) + [f"the offset {each.text}" for each in predictor.design.offsets]
+    own = plan.parts_of(predictor)
+    parts = _term_words([term for each in own for term in each.terms]) + [
+        f"the offset {each.text}" for each in predictor.design.offsets
+    ]
     varying = (
         term
         for term in plan.group_terms
-        if any(each.dpar_name == predictor.dpar_name for each in term.columns)
+        if any(column.dpar_name == each.dpar_name for column in term.columns for each in own)
     )
     groups = list(dict.fromkeys(term.group for term in varying))
     clauses = [f"depends on {in_series(parts)}"] * bool(parts) + [f"varies by {in_series(groups)}"] * bool(
@@ -196,6 +204,15 @@ def _term_sentences(plan: Plan) -> Iterator[str]:
     for kind in reversed(KINDS.values()):
         if terms := [term for term in plan.special_terms if isinstance(term, kind)]:
             yield kind.describe(terms)
+
+
+def _measurement_sentences(plan: Plan) -> Iterator[str]:
+    for each in (each for each in plan.latents if each.response is None):
+        levels = f", one for each level of {each.group}," if each.group else ""
+        yield (
+            f"The true values of {each.variable}{levels} are normal with the mean meanme and the SD sdme, "
+            f"and are measured with the standard error {each.se}."
+        )
 
 
 def _effect_words(column: GroupColumn) -> str:

@@ -38,6 +38,8 @@ def distinct_rows(columns: Sequence[Floats | Ints], size: int) -> tuple[Ints, In
 def compress(plan: Plan, frame: Frame) -> Frame:
     if plan.prior_only:
         return frame.take(slice(1))
+    if plan.latents:
+        return frame
     if frame.has_series:
         return _sufficient_windows(plan, frame) or frame
     if is_least_squares(plan, frame):

@@ -1,14 +1,15 @@
 """Group terms as they are written: `(x | g)`, `(x || a/b)`, `(x | p | gr(g, by = t))`, `(1 | mm(a, b))`."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from bayesd.design.algebra import expand
-from bayesd.design.linear import Linear, is_bar, linear_of, unsupported
+from bayesd.design.algebra import Terms, expand
+from bayesd.design.linear import Linear, Placeholder, is_bar, linear_of, unsupported
 from bayesd.errors import InputError, Place
 from bayesd.expr.arguments import bind, flag, word
-from bayesd.expr.tree import Binary, Call, Name, Node, Number, deparse
-from bayesd.terms.membership import MembershipFormula, read_membership
+from bayesd.expr.tree import Binary, Call, Name, Node, Number, children, deparse
+from bayesd.terms.latent import is_latent
+from bayesd.terms.membership import MembershipFormula, check_by_member, read_membership
 
 _OPTIONS = ("by", "cor", "id", "pw", "cov", "dist")
 
@@ -24,6 +25,14 @@ class GroupFormula:
     student: bool = False
     membership: MembershipFormula | None = None
     cov: Node | None = None  # the name of a matrix
+    further: tuple[Linear, ...] = ()  # the effects of mmc(), and then those of mo(), me() and mi()
+
+    @property
+    def parts(self) -> tuple[Linear, ...]:
+        """Those that have any effects, in brms's order. Each is coded by itself."""
+        return tuple(
+            each for each in (self.effects, *self.further) if each.terms.terms or each.terms.intercept
+        )
 
     @property
     def group(self) -> str:
@@ -46,7 +55,8 @@ class GroupFormula:
     @property
     def expressions(self) -> tuple[Node, ...]:
         weights = self.membership.weights if self.membership else ()
-        return (*self.effects.expressions, *self.factors, *([self.by] if self.by else []), *weights)
+        effects = (node for part in self.parts for node in part.expressions)
+        return (*effects, *self.factors, *([self.by] if self.by else []), *weights)
 
 
 def read_group_term(bar: Binary) -> Iterator[GroupFormula]:
@@ -57,11 +67,12 @@ def read_group_term(bar: Binary) -> Iterator[GroupFormula]:
             raise InputError("bad_term", "Write a joined group term as (x | ID | g).", place=bar.place)
         label, effects = deparse(effects.right), effects.left
     written = expand(effects)
-    linear = linear_of(map(written.nodes, written.terms), written.intercept)
-    if not (linear.terms.terms or linear.terms.intercept):
+    linear, *further = _parts(written)
+    group = GroupFormula(linear, (), bar.operator == "|", label, bar.place, further=tuple(further))
+    if not group.parts:
         raise InputError("bad_term", "This group term has no effects.", place=bar.place)
-    group = GroupFormula(linear, (), bar.operator == "|", label, bar.place)
     for factors in _groupings(bar.right):
+        check_by_member(written.variables, factors)
         match factors:
             case [Call(function="gr") as call]:
                 bound = bind(call, ("group", "*", *_OPTIONS))
@@ -74,6 +85,26 @@ def read_group_term(bar: Binary) -> Iterator[GroupFormula]:
                 yield _with_options(replace(group, factors=_columns(members), membership=membership), bound)
             case _:
                 yield replace(group, factors=_columns(factors))
+
+
+def _parts(written: Terms) -> list[Linear]:
+    plain: list[Sequence[Node]] = []
+    by_member: list[Sequence[Node]] = []
+    special: list[Sequence[Node]] = []
+    for nodes in map(written.nodes, written.terms):
+        match nodes:
+            case [Call(function="mmc") as call]:
+                by_member.append([Placeholder(deparse(call), call.place, children(call))])
+            case _ if any(map(_is_special, nodes)):
+                special.append([Placeholder(deparse(n), n.place) if _is_special(n) else n for n in nodes])
+            case _:
+                plain.append(nodes)
+    further = (replace(linear_of(each, False), cell_means=False) for each in (by_member, special))
+    return [linear_of(plain, written.intercept), *further]
+
+
+def _is_special(node: Node) -> bool:
+    return is_latent(node) or (isinstance(node, Call) and node.function == "mo")
 
 
 def _groupings(node: Node) -> list[tuple[Node, ...]]:

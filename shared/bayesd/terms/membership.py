@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesd.arrays import Floats
-from bayesd.design.layout import Variable
+from bayesd.design.layout import Design, Variable
 from bayesd.design.matrix import plain_variable
 from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError
 from bayesd.expr.arguments import bind_rest, flag
 from bayesd.expr.parser import parse
-from bayesd.expr.tree import Call, Node
+from bayesd.expr.tree import Call, Node, children
 from bayesd.records import Record
 
 
@@ -61,6 +61,25 @@ def read_membership(
             )
         weights = [argument.value for argument in given.arguments]
     return members, MembershipFormula(tuple(weights), flag(bound.get("scale"), True)), bound
+
+
+def check_by_member(effects: Sequence[Node], grouping: Sequence[Node]) -> None:
+    """`mmc(x1, x2)` is a covariate with a column for each membership."""
+    calls = (each for each in grouping if isinstance(each, Call) and each.function == "mm")
+    count = sum(argument.name is None for call in calls for argument in call.arguments)
+    for effect in effects:
+        if isinstance(effect, Call) and effect.function == "mmc" and not 0 < count == len(effect.arguments):
+            detail = "mmc() needs a term with mm(), and a column for each of its memberships."
+            raise InputError("bad_term", detail, hint="As in (mmc(x1, x2) | mm(g1, g2)).", place=effect.place)
+
+
+def values_by_member(designs: Sequence[Design], values: Floats, member: int, rows: ModelRows) -> Floats:
+    """A term's columns, with those of `mmc()` as they are in one membership."""
+    values = values.copy()
+    for at, column in enumerate(column for design in designs for column in design.columns):
+        if column.term.startswith("mmc(") and values[:, at].any():
+            values[:, at] *= rows.numbers(children(parse(column.term))[member])
+    return values
 
 
 def learn_membership(formula: MembershipFormula, rows: ModelRows) -> Membership:

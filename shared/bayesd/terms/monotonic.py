@@ -13,7 +13,7 @@ from bayesd.arrays import Floats
 from bayesd.data.table import Factor
 from bayesd.design.algebra import Terms
 from bayesd.design.layout import ColumnName, Design, Variable
-from bayesd.design.linear import check_variable, unsupported
+from bayesd.design.linear import check_variable, evaluated, unsupported
 from bayesd.design.matrix import (
     arrange,
     learn_variable,
@@ -46,7 +46,8 @@ class MonotonicFormula:
 
     @property
     def expressions(self) -> list[Node]:
-        return [_argument(node) if _is_monotonic(node) else node for node in self.terms.variables]
+        nodes = (_argument(node) if _is_monotonic(node) else node for node in self.terms.variables)
+        return [each for node in nodes for each in evaluated(node)]
 
     def learn(self, training: Training) -> "Monotonic":
         nodes, rows = self.terms.variables, training.rows
@@ -188,6 +189,10 @@ def _is_monotonic(node: Node) -> bool:
 def _names(target: Target, coef: str) -> tuple[str, str]:
     """Of the mean step, and of the simplex."""
     return f"bsp_{target.qualified(coef)}", f"simo_{target.qualified(coef)}1"
+
+
+def share_names(target: Target, coef: str, ladder: Ladder) -> tuple[str, ...]:
+    return tuple(f"{_names(target, coef)[1]}[{k + 1}]" for k in range(ladder.steps))
 
 
 def _steps(column: ColumnName, ladder: Ladder) -> list[ColumnName]:

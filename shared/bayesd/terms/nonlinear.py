@@ -28,6 +28,9 @@ class Nonlinear(Record):
     """The name of each parameter's linear predictor, or of the earlier formula that gives it."""
     covariates: dict[str, Variable]
     """The largest parts of the formula that depend on the data alone, by their names in `expression`."""
+    resp: str = ""
+    written: bool = True
+    """False if it only adds to a linear predictor those of its terms that are products of unknowns."""
 
     def value(self, dpars: Mapping[str, Floats], covariates: Mapping[str, Floats]) -> Floats:
         return calculate(parse(self.expression), self.lookup(dpars.__getitem__, covariates.__getitem__))

@@ -16,6 +16,7 @@ from bayesd.posterior.effects.marginal import MarginalMeans, MarginalMeansReques
 from bayesd.posterior.effects.smooths import ConditionalSmooths, SmoothsRequest
 from bayesd.posterior.grouped import GroupEffects, GroupEffectsRequest
 from bayesd.posterior.hypotheses import Hypotheses, HypothesesRequest
+from bayesd.posterior.imputed import Imputed, ImputedRequest
 from bayesd.posterior.predictions.predictions import PredictionRequest, Predictions
 from bayesd.posterior.predictions.residuals import BayesR2, R2Request, Residuals, ResidualsRequest
 from bayesd.posterior.summary import Summary
@@ -52,6 +53,12 @@ async def get_group_effects(fit: Fitted, request: Annotated[GroupEffectsRequest,
 async def get_classical_fit(fit: Fitted, request: Annotated[ClassicalRequest, Query()]) -> Response:
     """The same formula and rows by maximum likelihood, as R's `lm`, `glm`, `lmer` and `glmer` give them."""
     return await fit.ask(questions.CLASSICAL, request)
+
+
+@router.get("/fits/{fit_id}/imputed", response_model=Imputed, responses=MAY_TAKE_LONGER)
+async def get_imputed(fit: Fitted, request: Annotated[ImputedRequest, Query()]) -> Response:
+    """The missing values of `mi()`, and the true values behind the measurements of `me()` and `mi(se)`."""
+    return await fit.ask(questions.IMPUTED, request)
 
 
 @router.post("/fits/{fit_id}/hypotheses", response_model=Hypotheses, responses=MAY_TAKE_LONGER)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from bayesd.arrays import Floats
 from bayesd.errors import InputError, quoted
 from bayesd.families.links import FROM_ZERO, UNIT
+from bayesd.model.latent.parameters import latent_rows, latent_slots
 from bayesd.model.parameters.default_priors import DefaultPriors
 from bayesd.model.parameters.parameters import (
     Parameters,
@@ -20,7 +21,6 @@ from bayesd.model.parameters.parameters import (
 )
 from bayesd.model.parameters.term_parameters import expand_joint, term_parameters
 from bayesd.model.predictors.predictors import GroupTerm, Predictor
-from bayesd.model.response.likelihood import Likelihood
 from bayesd.model.response.response import Observed, Response
 from bayesd.model.spec import ModelSpec
 from bayesd.priors.assignment import Address, PriorInForce, Slot, assign_priors
@@ -37,8 +37,9 @@ def name_parameters(
     groups: Sequence[GroupTerm],
     offsets: Mapping[str, Floats],
     rescor: bool = False,
+    spans: Sequence[Sampled] = (),
 ) -> Parameters:
-    ys = {each.resp: Likelihood(each, rows).y for each, rows in zip(responses, observed, strict=True)}
+    ys = {each.resp: _known_values(rows) for each, rows in zip(responses, observed, strict=True)}
     defaults = {each.resp: DefaultPriors(each, ys[each.resp]) for each in responses}
     slots: list[Slot] = []
     for response in responses:
@@ -47,7 +48,7 @@ def name_parameters(
             if predictor.resp == response.resp:
                 slots += _coefficient_slots(predictor, response, defaults[response.resp], offsets)
     for term in groups:
-        slots += _group_slots(term, defaults)
+        slots += latent_slots(term) if term.latent else _group_slots(term, defaults)
     for response in responses:
         slots += _family_slots(response, defaults[response.resp], ys[response.resp])
     further = list(term_parameters(responses, predictors, groups, rescor))
@@ -59,7 +60,7 @@ def name_parameters(
     sampled, definitions = expand_joint(assigned, responses, predictors, observed[0].size)
     shapes = iter(each.prior.arguments[0] for each, _ in assigned if each.prior.kind == "lkj")
     parameters = Parameters(
-        sampled=tuple(sampled),
+        sampled=(*sampled, *spans),
         definitions=tuple(definitions),
         lkj=tuple(next(shapes) if term.correlated else 1.0 for term in groups),
         ordered=tuple(
@@ -77,6 +78,13 @@ def name_parameters(
     if spec.prior_only:
         _check_proper(assigned)
     return parameters
+
+
+def _known_values(observed: Observed) -> Floats:
+    """A response with none gives its priors no location and no scale."""
+    if observed.known is None:
+        return observed.recorded
+    return observed.recorded[observed.known == 1] if observed.known.any() else observed.recorded
 
 
 def _threshold_slots(response: Response, defaults: DefaultPriors) -> Iterator[Slot]:
@@ -160,7 +168,7 @@ def _reported(
         for rows in zip(*by_threshold, strict=True):
             for k, row in enumerate(rows, 1):
                 yield row.model_copy(update={"class_": "bcs", "coef": f"{row.coef}[{k}]"})
-    for term in groups:
+    for term in (each for each in groups if not each.latent):
         if term.smooth:
             first = term.columns[0]
             coef = first.qualified(term.sd_coef) if term.kernel else "" if term.structure else term.group
@@ -170,7 +178,7 @@ def _reported(
             yield row_of(
                 column.sd, "sd", column, coef=column.coefficient, term=column.coefficient, group=term.group
             )
-    for term in groups:
+    for term in (each for each in groups if not each.latent):
         names = [column.label for column in term.columns]
         for (i, j), name in zip(correlation_pairs(term), correlation_names(term), strict=True):
             pair = f"{names[i]},{names[j]}"
@@ -179,10 +187,12 @@ def _reported(
         scalars = [name for name in response.other_parameters if name not in response.links]
         for name in (*scalars, "delta") if response.equidistant else scalars:
             yield Reported(name=response.dpar_name(name), class_=name, resp=response.resp or None)
+    for term in (each for each in groups if each.latent):
+        yield from latent_rows(term)
 
 
 def _coefficient_rows(predictor: Predictor) -> list[Reported]:
-    classes = ["b"] * predictor.design.width
+    classes = ["bsp" if predictor.kind == "slope" else "b"] * predictor.design.width
     classes += [each.class_ for each in predictor.special_by_column for _ in each.column_names]
     return [
         row_of(name, class_, predictor, coef=column, term=term, level=level)

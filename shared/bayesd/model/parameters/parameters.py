@@ -38,7 +38,7 @@ def correlation_pairs(term: GroupTerm) -> list[tuple[int, int]]:
 
 def correlation_names(term: GroupTerm) -> list[str]:
     names = [column.label for column in term.columns]
-    return [f"cor_{term.group}__{names[i]}__{names[j]}" for i, j in correlation_pairs(term)]
+    return [f"{term.correlation_stem}__{names[i]}__{names[j]}" for i, j in correlation_pairs(term)]
 
 
 def correlation_matrices(term: GroupTerm, values: Mapping[str, Floats]) -> Floats:

@@ -69,6 +69,8 @@ def _degrees_slot(name: str, address: Address) -> Slot:
 def _shrunk(
     assigned: Assigned, predictor: Predictor, responses: Sequence[Response], rows: int
 ) -> Iterator[Expansion]:
+    if predictor.kind == "slope":  # its coefficients are shrunk with those of its formula
+        return
     own = [
         each
         for each, row in assigned

@@ -30,6 +30,9 @@ class PredictorLearner:
     def predictors(self, target: Target, right: RightSide, response: Response) -> Iterator[Predictor]:
         ordinal = response.thresholds > 0 and target.dpar_name in response.mean_dpars
         yield self._main(target, right, ordinal)
+        for number, slope in enumerate(right.slopes, 1):
+            own = target.model_copy(update={"dpar_name": f"slope {number} of {target.dpar_name}"})
+            yield self._main(own, slope.right, False, "bsp").model_copy(update={"kind": "slope"})
         if right.category_specific is None:
             return
         if not (ordinal and response.allows_cs):
@@ -50,7 +53,7 @@ class PredictorLearner:
                 centers=(0.0,) * design.width,
             )
 
-    def _main(self, target: Target, right: RightSide, ordinal: bool) -> Predictor:
+    def _main(self, target: Target, right: RightSide, ordinal: bool, class_: str = "b") -> Predictor:
         if ordinal and not right.population.terms.intercept:
             raise InputError(
                 "bad_term",
@@ -63,7 +66,7 @@ class PredictorLearner:
         centered = right.population.terms.intercept and (
             not target.nlpar if right.center is None else right.center
         )
-        columns = [("b", column) for column in design.columns]
+        columns = [(class_, column) for column in design.columns]
         special = collect([self._special(formula) for formula in right.special])
         columns += [(each.class_, name) for each in special.special_by_column for name in each.column_names]
         coefficients = [f"{prefix}_{target.qualified(column.name)}" for prefix, column in columns]

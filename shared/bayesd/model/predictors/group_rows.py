@@ -8,6 +8,7 @@ import numpy as np
 from bayesd.arrays import Bools, Ints
 from bayesd.data.table import Factor
 from bayesd.design.layout import INTERCEPT, Design
+from bayesd.design.linear import Placeholder
 from bayesd.design.matrix import model_matrix
 from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, suggest
@@ -16,6 +17,7 @@ from bayesd.expr.recoding import cross
 from bayesd.expr.tree import Name, Unary, deparse
 from bayesd.model.frame import GroupRows
 from bayesd.model.predictors.predictors import GroupTerm
+from bayesd.terms.membership import values_by_member
 from bayesd.terms.right_side import read_right_side
 
 Effect = tuple[str, frozenset[str]]
@@ -32,8 +34,11 @@ def group_rows(term: GroupTerm, rows: ModelRows, effects: Collection[Effect] | N
         part = design.model_copy(update={"intercept": ones, "terms": tuple(compress(design.terms, wanted))})
         spans = compress(design.spans, wanted)
         columns = [0] * ones + [column for span in spans for column in range(span.start, span.stop)]
-        values[:, [start + column for column in columns]] = model_matrix(part, rows)
+        values[:, [start + column for column in columns]] = model_matrix(
+            part, rows.filled([term.columns[start].resp])
+        )
         start, needed = start + design.width, needed or bool(columns)
+    rows = rows.filled({column.resp for column in term.columns})
     if not needed:
         return GroupRows(np.zeros(rows.size, dtype=np.int64), values)
     if term.membership:
@@ -45,7 +50,8 @@ def group_rows(term: GroupTerm, rows: ModelRows, effects: Collection[Effect] | N
         return GroupRows(index, values, new)
     indexes, new = level_index(term, rows, counted=shares != 0)
     first, *others = (
-        GroupRows(index, values * share[:, None]) for index, share in zip(indexes, shares, strict=True)
+        GroupRows(index, values_by_member(term.designs, values, member, rows) * share[:, None])
+        for member, (index, share) in enumerate(zip(indexes, shares, strict=True))
     )
     return GroupRows(first.index, first.values, new, tuple(others))
 
@@ -127,9 +133,9 @@ def chosen_effects(
         raise InputError("bad_term", "Only group terms, such as (1 | g), can be chosen.", place=node.place)
     chosen = set()
     for group in right.groups:
-        written = group.effects.terms
-        for term in [(), *written.terms][not written.intercept :]:
-            texts = [deparse(variable) for variable in written.nodes(term)]
+        parts = (part.terms for part in group.parts)
+        for nodes in (own.nodes(term) for own in parts for term in [(), *own.terms][not own.intercept :]):
+            texts = [node.name if isinstance(node, Placeholder) else deparse(node) for node in nodes]
             if (effect := (group.group, frozenset(texts))) not in fitted:
                 raise InputError(
                     "unknown_group",

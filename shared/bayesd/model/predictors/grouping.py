@@ -56,10 +56,13 @@ def _learn_term(parts: Sequence[Written], rows: ModelRows, contrasts: ContrastCh
                 hint="Give each group a label of its own.",
                 place=formula.place,
             )
-        designs.append(learn_design(formula.effects, rows, contrasts))
+        designs += (
+            own := [learn_design(each, rows.within([target.resp]), contrasts) for each in formula.parts]
+        )
         columns += [
             GroupColumn(**dict(target), coefficient=name, sd=f"sd_{formula.group}__{target.qualified(name)}")
-            for name, _, _ in designs[-1].columns
+            for design in own
+            for name, _, _ in design.columns
         ]
     if first.correlated and len(columns) > MAX_CORRELATED_COLUMNS:
         raise LimitError(
@@ -68,6 +71,7 @@ def _learn_term(parts: Sequence[Written], rows: ModelRows, contrasts: ContrastCh
             hint="Write || for effects that are not correlated, or (1 | g:f) for a factor with many levels.",
             place=first.place,
         )
+    rows = rows.within({target.resp for target, _ in parts}) if first.by else rows
     factors = [rows.labels(name).drop_unused() for name in first.factors]
     if first.membership:
         shared = sort_labels({level for factor in factors for level in factor.levels})
@@ -118,6 +122,7 @@ def _by_stratum(term: GroupTerm, formula: GroupFormula, rows: ModelRows) -> Iter
     if formula.by is None:
         yield term
         return
+    rows = rows.within({column.resp for column in term.columns})
     _check_count(len(rows.labels(formula.by).drop_unused().levels))
     for stratum, positions in learn_strata(formula.by, level_index(term, rows)[0][0], term.levels, rows):
         columns = (

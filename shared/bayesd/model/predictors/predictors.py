@@ -1,11 +1,14 @@
 """The linear predictors of a model and its group terms, under brms's names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import Field
 
+from bayesd.arrays import Ints
 from bayesd.design.layout import Design, Variable
+from bayesd.model.frame import GroupRows
 from bayesd.records import Record
 from bayesd.terms.car import Neighbours
 from bayesd.terms.kernels import ProcessKernel
@@ -16,9 +19,13 @@ from bayesd.terms.strata import Stratum
 from bayesd.terms.structures import Kernel, Relatedness
 from bayesd.terms.target import Target
 
+HelperKind = Literal["slope", "latent", "effect", "shape"]
+
 
 class Predictor(SpecialTerms, Target):
-    kind: Literal["b", "cs"] = "b"
+    kind: Literal["b", "cs", HelperKind] = "b"
+    """The others are factors of products: a `slope` of a `latent` variable, and a group's `effect` of a
+    monotonic `shape`."""
     design: Design
     columns: tuple[str, ...]
     """The name of each column, which is the `coef` of its prior: `Intercept`, `x`, `A1`."""
@@ -37,6 +44,22 @@ class Predictor(SpecialTerms, Target):
     def sampled_width(self) -> int:
         """How many columns have coefficients with priors of their own. The others' are derived."""
         return self.design.width + sum(len(each.column_names) for each in self.special if not each.derived)
+
+
+def helper_predictor(kind: HelperKind, dpar_name: str, coefficients: tuple[str, ...] = ()) -> Predictor:
+    """One with no formula, whose coefficients get their priors elsewhere."""
+    blank = ("",) * len(coefficients)
+    return Predictor(
+        dpar_name=dpar_name,
+        kind=kind,
+        design=Design(intercept=False),
+        columns=coefficients,
+        terms=blank,
+        levels=blank,
+        coefficients=coefficients,
+        centered=False,
+        centers=(0.0,) * len(coefficients),
+    )
 
 
 class GroupColumn(Target):
@@ -72,6 +95,8 @@ class GroupTerm(Record):
     """The smooth whose penalised block this is. It then has one level, and one SD for all its columns.
     For a `Process`, this is its term, and `group` is its stem."""
     structure: Annotated[Kinship | Neighbours | ProcessKernel, Field(discriminator="kind")] | None = None
+    latent: Literal["me", "mi"] | None = None
+    """If its effects are the unknown parts of latent variables. It then has no formula."""
 
     @property
     def related(self) -> Relatedness | None:
@@ -101,8 +126,21 @@ class GroupTerm(Record):
         """A typical level's variance, over the square of its SD."""
         return self.structure.variance if isinstance(self.structure, Kinship) else 1.0
 
+    @property
+    def correlation_stem(self) -> str:
+        return "_".join(filter(None, ("corme" if self.latent else "cor", self.group)))
+
+    def adding_to(self, dpar_name: str, rows: GroupRows) -> Iterator[tuple[GroupRows, Ints]]:
+        """Each member of its rows that adds to a linear predictor, with the columns that do."""
+        for member in rows.members:
+            own = np.flatnonzero([(member.dpar_name or each.dpar_name) == dpar_name for each in self.columns])
+            if len(own):
+                yield member, own
+
     def stem(self, column: Target) -> str:
         """How brms's names for a column's effects start: `r_g`, `r_g__sigma`, or for a smooth `s_sx_1`."""
+        if self.latent:
+            return f"deviation_{column.dpar_name}"
         if self.smooth:
             return self.group if self.structure else f"s_{self.group}"
         return f"r_{self.group}__{column.prefix}" if column.prefix else f"r_{self.group}"

@@ -11,6 +11,7 @@ from bayesd.data.table import Factor
 from bayesd.errors import InputError, Place, listed, quoted
 from bayesd.families.family import COUNT
 from bayesd.model.response.formula import LeftSide
+from bayesd.model.response.missing import only_where
 from bayesd.model.response.response import EXACT, INTERVAL, LEFT, RIGHT, Observed, Response
 
 _CENSORING = {"left": LEFT, "none": EXACT, "right": RIGHT, "interval": INTERVAL}
@@ -74,7 +75,9 @@ def with_additions(response: Response, left: LeftSide, y: Floats | None) -> Obse
     if "se" in found and response.constants.get("sigma") == 0:
         rule = "Without sigma = TRUE, se() needs numbers above 0"
         refuse_rows(left, found["se"] == 0, found["se"], rule, place=left.additions["se"].place)
-    observed = Observed(left.size, y, **found)
+    observed = Observed(left.size, y, noise=numbers(left, "mi", "sdy"), **found)
+    if (known := numbers(left, "mi", "known")) is not None:
+        observed = only_where(observed, known == 1)
     if y is not None and observed.trials is not None:
         hint = "trials() takes successes plus failures. For counts with no limit, use poisson."
         refuse_rows(
@@ -142,5 +145,6 @@ def _truncated(observed: Observed, left: LeftSide) -> Observed:
         outside = (y < lower) | (y > upper)
         if observed.censoring is not None:
             outside |= (y == upper) & (observed.censoring >= RIGHT)
+        outside &= np.isfinite(observed.recorded)
         refuse_rows(left, outside, y, f"'{left.name}' must lie within the bounds of trunc()", hint=hint)
     return replace(observed, lower=lower, upper=upper)

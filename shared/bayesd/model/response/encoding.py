@@ -8,12 +8,14 @@ import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.data.table import Column, Factor, Logical, Numeric, as_factor
+from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, LimitError, Place, quoted, suggest
 from bayesd.families.choice import Choice, choose_family
 from bayesd.families.family import COUNT, Family
 from bayesd.families.registry import FAMILIES
 from bayesd.model.response.additions import MAX_COUNT, is_set, numbers, refuse_rows, with_additions
-from bayesd.model.response.formula import LeftSide
+from bayesd.model.response.formula import ABOUT_ROWS, LeftFormula, LeftSide, evaluate_left_side
+from bayesd.model.response.missing import IMPUTABLE, in_subset
 from bayesd.model.response.response import Observed, Response
 from bayesd.model.spec import ResponseSpec
 
@@ -73,6 +75,12 @@ def learn_response(
     return response
 
 
+def observe_rows(response: Response, left: LeftFormula, rows: ModelRows, *, with_y: bool) -> Observed:
+    """On all the rows, also those outside its subset."""
+    observed = observe(response, evaluate_left_side(left, rows.filled([response.resp]), with_y=with_y))
+    return in_subset(observed, rows.subsets.get(response.resp))
+
+
 def observe(response: Response, left: LeftSide) -> Observed:
     """The response and its additions on some rows, those of the fit or new ones."""
     if left.y is None:
@@ -84,8 +92,8 @@ def observe(response: Response, left: LeftSide) -> Observed:
 
 def _check_additions(family: Family, left: LeftSide) -> None:
     for name, addition in left.additions.items():
-        if name not in family.additions:
-            able = [each.name for each in FAMILIES.values() if name in each.additions]
+        if not _takes(family, name):
+            able = [each.name for each in FAMILIES.values() if _takes(each, name)]
             raise InputError(
                 "bad_addition",
                 f"The {family.name} family does not take {name}().",
@@ -99,6 +107,10 @@ def _check_additions(family: Family, left: LeftSide) -> None:
             hint=f"Write {left.name} | trials(n), or use bernoulli if each row is one trial.",
             place=left.place,
         )
+
+
+def _takes(family: Family, addition: str) -> bool:
+    return family.name in IMPUTABLE if addition == "mi" else addition in (*family.additions, *ABOUT_ROWS)
 
 
 def _check_parameters(response: Response, predicted: Mapping[str, Place]) -> None:

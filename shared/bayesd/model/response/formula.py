@@ -11,6 +11,7 @@ from bayesd.errors import InputError, Place, suggest
 from bayesd.expr.arguments import bind
 from bayesd.expr.tree import Binary, Call, Name, Node, children, deparse, operands
 from bayesd.expr.values import as_column
+from bayesd.model.response.missing import with_stand_ins
 
 # The arguments of each addition, and how many are required.
 _ADDITIONS = {
@@ -20,10 +21,16 @@ _ADDITIONS = {
     "cens": (("x", "y2"), 1),
     "trunc": (("lb", "ub"), 0),
     "rate": (("denom",), 1),
+    "mi": (("sdy",), 0),
+    "subset": (("x",), 1),
+    "index": (("x",), 1),
     "thres": (("x", "gr"), 0),
 }
-_UNSUPPORTED = ("subset", "index", "dec", "vreal", "vint", "cat", "bhaz")
+_UNSUPPORTED = ("dec", "vreal", "vint", "cat", "bhaz")
 _ONLY_WITH_Y = ("weights", "cens")
+ABOUT_ROWS = ("mi", "subset", "index")
+"""They say which rows have the response, and nothing of its distribution."""
+_OPTIONAL = (("cens", "y2"), ("mi", "sdy"), ("subset", "x"))
 
 
 @dataclass(frozen=True)
@@ -54,14 +61,24 @@ class LeftFormula:
 
     @property
     def required(self) -> Iterator[Node]:
-        yield self.y
-        for _, arguments in self.additions.values():
-            yield from (node for name, node in arguments.items() if name != "y2")
+        if "mi" not in self.additions:
+            yield self.y
+        yield from (node for key, node in self._arguments.items() if key not in _OPTIONAL)
 
     @property
     def optional(self) -> list[Node]:
-        """Only rows that are censored to an interval need its upper end."""
-        return [arguments["y2"] for _, arguments in self.additions.values() if "y2" in arguments]
+        """What only some rows need, such as the upper end of an interval that a row is censored to."""
+        own = [node for key, node in self._arguments.items() if key in _OPTIONAL]
+        return [self.y, *own] if "mi" in self.additions else own
+
+    @property
+    def subset(self) -> Node | None:
+        return self._arguments.get(("subset", "x"))
+
+    @property
+    def _arguments(self) -> dict[tuple[str, str], Node]:
+        pairs = self.additions.items()
+        return {(word, name): node for word, (_, arguments) in pairs for name, node in arguments.items()}
 
 
 def read_left_side(left: Node) -> list[LeftFormula]:
@@ -92,7 +109,7 @@ def read_left_side(left: Node) -> list[LeftFormula]:
         arguments = bind(call, *_ADDITIONS[name])
         if "gr" in arguments:
             raise unsupported("Thresholds by group, thres(gr = ),", call.place)
-        if not arguments:
+        if not arguments and name != "mi":
             raise InputError("bad_argument", f"{name}() needs an argument.", place=call.place)
         additions[name] = (call.place, arguments)
     several = isinstance(y, Call) and y.function == "mvbind" and y.arguments
@@ -105,13 +122,23 @@ def evaluate_left_side(left: LeftFormula, rows: ModelRows, *, with_y: bool) -> L
             return as_column(rows.raw(node), node)
         return rows.column(node, infinite=name in ("lb", "ub"))
 
-    y = rows.column(left.y) if with_y else None
+    y: Column | None = None
+    imputed: dict[str, Column] = {}
+    if with_y and "mi" in left.additions:
+        y, imputed = with_stand_ins(left.y, left.additions["mi"][1].get("sdy"), rows)
+    elif with_y:
+        y = rows.column(left.y)
     if isinstance(y, Factor) and isinstance(left.y, Name) and rows.scope.has_declared_order(left.y.name):
         y = replace(y, ordered=True)
     additions = {
         function: Addition({name: argument(name, node) for name, node in arguments.items()}, place)
         for function, (place, arguments) in left.additions.items()
-        if with_y or function not in _ONLY_WITH_Y
+        if function not in ABOUT_ROWS and (with_y or function not in _ONLY_WITH_Y)
+    }
+    additions |= {
+        function: Addition(imputed if function == "mi" else {}, place)
+        for function, (place, _) in left.additions.items()
+        if function in ABOUT_ROWS
     }
     name = left.y.name if isinstance(left.y, Name) else deparse(left.y)
     return LeftSide(name, left.y.place, y, additions, rows.row_numbers)

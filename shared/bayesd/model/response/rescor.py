@@ -34,10 +34,10 @@ def has_rescor(asked: bool | None, responses: Sequence[Response]) -> bool:
         )
     for each in responses:
         plain = each.link == "identity" and each.links.get("sigma") in (None, "log", "identity")
-        if each.additions or not plain or "nu" in {*each.links, *each.constants}:
+        if {*each.additions} - {"mi"} or not plain or "nu" in {*each.links, *each.constants}:
             raise InputError(
                 "bad_rescor",
-                f"With `rescor`, '{each.name}' can have no additions, no formula for nu, and only "
+                f"With `rescor`, '{each.name}' can have no additions but mi(), no formula for nu, and only "
                 "the identity link, or for sigma the log.",
                 hint=hint,
             )

@@ -104,12 +104,34 @@ class Observed:
         None  # the bounds of truncation, both or neither; they are inside, and may be infinite
     )
     upper: Floats | None = None
+    known: Floats | None = None  # 0 where y is a stand-in, which has no weight
+    in_subset: Floats | None = None
+    noise: Floats | None = None  # the standard errors of mi(), where the true values are sampled
     series: Ints | None = None  # where residuals are correlated, each row's series
     step: Ints | None = None  # and its place in that
 
     @cached_property
     def layout(self) -> Series | None:
         return None if self.series is None or self.step is None else Series.of(self.series, self.step)
+
+    @property
+    def recorded(self) -> Floats:
+        """y, with NaN for the stand-ins."""
+        assert self.y is not None
+        return self.y if self.known is None else np.where(self.known == 1, self.y, np.nan)
+
+    @property
+    def unknown(self) -> Bools:
+        """The rows of its subset whose true value is missing, or measured with error."""
+        inside = np.full(self.size, True) if self.in_subset is None else self.in_subset == 1
+        return inside if self.noise is not None else inside & np.isnan(self.recorded)
+
+    @property
+    def unknown_numbers(self) -> Ints:
+        """Of those rows, counted from 1 within the subset, as in brms's names."""
+        return (
+            np.flatnonzero(self.unknown if self.in_subset is None else self.unknown[self.in_subset == 1]) + 1
+        )
 
     def take(self, rows: Ints | Bools | slice) -> Self:
         arrays = {each.name: getattr(self, each.name) for each in fields(self)[1:]}

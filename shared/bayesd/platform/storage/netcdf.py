@@ -20,12 +20,14 @@ from bayesd.errors import SetupError
 from bayesd.model.draws import Draws
 from bayesd.model.plan import Note, Plan
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.imputed import unknowns_of
 from bayesd.posterior.program_fit import LOG_LIK, ProgramFit, reported_elements
 from bayesd.records import Record
 from bayesd.sampling.sample import Attempt, Sample
 from bayesd.sampling.verdict import Mixing
 
 FORMAT_VERSION = 1
+MOST_IMPUTED_DRAWS = 25_000_000
 
 _LOCK = threading.Lock()
 _LIBRARY = {"inference_library": "bayesd", "inference_library_version": version("bayesd")}
@@ -55,7 +57,7 @@ def dump_fit(fit: Fit, log_likelihood: Floats | None = None) -> bytes:
     """`log_likelihood` is (chains, draws, rows)."""
     plan, sample, draws = fit.plan, fit.sample, fit.draws
     pairs = zip(plan.responses, fit.frame.observed, strict=True)
-    observed = {response.name: each.y for response, each in pairs if each.y is not None}
+    observed = {response.name: each.recorded for response, each in pairs if each.y is not None}
 
     def write(file: "_File") -> _Header:
         posterior = _Group(file, "posterior", draws.shape)
@@ -63,6 +65,7 @@ def dump_fit(fit: Fit, log_likelihood: Floats | None = None) -> bytes:
         if log_likelihood is not None:
             joint = {", ".join(response.name for response in plan.responses): log_likelihood}
             _add_by_row(_Group(file, "log_likelihood", draws.shape), fit.rows + 1, joint)
+        _add_imputed(posterior, fit)
         return _Header(
             plan=plan,
             mixing=dict(sample.mixing),
@@ -218,6 +221,14 @@ def _add_group_effects(
         tuple(places[at, position] for position in range(len(term.columns)))
         for at, term in enumerate(plan.groups)
     )
+
+
+def _add_imputed(posterior: _Group, fit: Fit) -> None:
+    """They are for those who read the file, and follow from the rest of it."""
+    every = list(unknowns_of(fit))
+    for each in every if fit.size * sum(len(each.rows) for each in every) <= MOST_IMPUTED_DRAWS else ():
+        axis = posterior.add_axis(f"{each.stem}_index", each.labels)
+        posterior.add(each.stem, each.draws().reshape(*fit.draws.shape, -1), axis)
 
 
 def _add_by_row(group: _Group, rows: Ints, arrays: Mapping[str, Floats]) -> None:

@@ -88,7 +88,8 @@ def _block_pit(block: Block, response: Response, counts: Ints, chains: int, seed
     ends = np.nextafter(likelihood.y, -np.inf), likelihood.y
     if within := likelihood.censored_within:
         ends = np.where(likelihood.observed.censoring == EXACT, ends[0], within[0]), within[1]
-    if likelihood.observed.weights is None and not block.neighbourhood:
+    own = likelihood.observed
+    if (own.weights is None or own.noise is not None) and not block.neighbourhood:
         simulated = block.simulate(block.generator(seed))[block.plan.responses.index(response)]
         chances = [(simulated <= end).astype(np.float64) for end in ends]
     else:  # the noise of simulating would be shared by all of a row's observations, or of a series

@@ -78,7 +78,9 @@ class _Row:
         self.model, self.posterior = preconditioned(fit), posterior_of(fit, _MOST_DRAWS)
         self.frame, self.count = fit.frame.among_others(np.array([row])), max(1, int(counts_of(fit)[row]))
         z = self.posterior.draws
-        self.log_likelihood = total_log_likelihood(fit.thinned(_MOST_DRAWS), self.frame) / self.count
+        self.log_likelihood = (
+            total_log_likelihood(fit.thinned(_MOST_DRAWS), self.frame, joint=False) / self.count
+        )
         likelihood = np.exp(self.log_likelihood - self.log_likelihood.max())
         self.efficiency = float(relative_efficiency(likelihood[:, None], 1)[0])
         self.moving = _coordinates_behind(z, self.log_likelihood)

@@ -86,7 +86,7 @@ def refit(fit: Fit, fold: Fold, sample: Sampling) -> HeldOut:
     """
     rows, counts = fold.rows, counts_of(fit)
     try:
-        training = without_rows(fit.plan, fit.frame, rows) or _without(fit.frame, counts, fold)
+        training = without_rows(fit.plan, fit.frame, rows) or _without(fit, counts, fold)
         if not training.size:
             raise InputError("no_rows", "No rows are left.")
         refuse_collinear(fit.plan, training)
@@ -105,12 +105,18 @@ def refit(fit: Fit, fold: Fold, sample: Sampling) -> HeldOut:
     )
 
 
-def _without(frame: Frame, counts: Ints, fold: Fold) -> Frame:
-    left = counts.copy()
+def _without(fit: Fit, counts: Ints, fold: Fold) -> Frame:
+    frame, left = fit.frame, counts.copy()
     left[fold.rows] -= fold.counts
+    if fit.plan.latents:  # the rows stay, for their measurements and for the priors of their missing values
+        shares = left / np.maximum(counts, 1)
+        observed = (
+            replace(each, weights=shares * (1 if each.weights is None else each.weights))
+            for each in frame.observed
+        )
+        return replace(frame, observed=tuple(observed))
     if counts.max() > 1:
-        observed = tuple(replace(each, weights=left.astype(np.float64)) for each in frame.observed)
-        frame = replace(frame, observed=observed)
+        frame = replace(frame, observed=tuple(replace(each, weights=1.0 * left) for each in frame.observed))
     return frame.take(np.flatnonzero(left))
 
 

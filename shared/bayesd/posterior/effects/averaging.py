@@ -37,9 +37,10 @@ def sum_by_cell(quantity: Integrated, frame: Frame, cell: Ints, weights: Floats,
 
 
 def model_weights(fit: Fit, responses: Sequence[Response]) -> Floats | None:
-    """What `weights()` gives the rows of the fit."""
+    """What `weights()` and `subset()` give the rows of the fit."""
     first, *others = (
-        fit.observed(each).weights if "weights" in each.additions else None for each in responses
+        fit.observed(each).weights if "weights" in each.additions else fit.observed(each).in_subset
+        for each in responses
     )
     if not all(np.array_equal(np.asarray(first), np.asarray(each)) for each in others):
         detail = "The responses have different weights, and so different frequencies."

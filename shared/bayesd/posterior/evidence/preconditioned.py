@@ -68,16 +68,20 @@ class Preconditioned:
         there = Fit(self.plan, self.fit.data, replace(self.fit.sample, draws=draws), self.fit.cores)
         identification = self.transport.scalars.identification
         whole, *others = (
-            total_log_likelihood(there, identification.with_intercept(rows) if identification else rows)
+            total_log_likelihood(
+                there,
+                identification.with_intercept(rows) if identification else rows,
+                joint=rows is self.rows,
+            )
             for rows in (self.rows, *frames)
         )
         return np.fmax([whole + prior(values) + moved.log_jacobian, *others], -np.inf)
 
 
-def total_log_likelihood(fit: Fit, rows: Frame) -> Floats:
-    """(draws,). Rows that have others beside them count as they do in LOO."""
+def total_log_likelihood(fit: Fit, rows: Frame, *, joint: bool = True) -> Floats:
+    """(draws,). If it is not the `joint`, the rows count as they do in LOO."""
     return sum(
-        fit.map_blocks(lambda block: block.log_likelihood(joint=not rows.beside).sum(axis=1), rows),
+        fit.map_blocks(lambda block: block.log_likelihood(joint=joint).sum(axis=1), rows),
         start=np.zeros(fit.size),
     )
 

@@ -5,6 +5,7 @@ For a slope it is that much for each standard deviation of the predictor, so tha
 
 import math
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -75,11 +76,15 @@ class _Units:
         self._rows = new_rows(fit.plan, fit.table)
         self._weights = weights
 
-    def of_design(self, design: Design) -> list[_Unit]:
+    def of_design(self, design: Design, resp: str) -> list[_Unit]:
         """For each column. That of an interaction is the product of its variables' units."""
         units = [_Unit()] * design.intercept
         for term in design.terms:
-            factors = map(self._of_variable, (design.variables[at] for at in term.variables), term.all_levels)
+            factors = map(
+                partial(self._of_variable, resp),
+                (design.variables[at] for at in term.variables),
+                term.all_levels,
+            )
             for chosen in product(*reversed(list(factors))):
                 words = tuple(sorted(word for each in chosen for word in each.words))
                 units.append(_Unit(math.prod(sorted(each.size for each in chosen)), words))
@@ -96,20 +101,20 @@ class _Units:
         coded = math.isclose(high - low, 1) or (low, high) == (-1, 1)
         return _Unit() if coded else _Unit(high - low, (f"range({label})",))
 
-    def _of_variable(self, variable: Variable, all_levels: bool) -> list[_Unit]:
+    def _of_variable(self, resp: str, variable: Variable, all_levels: bool) -> list[_Unit]:
         if variable.levels or variable.ones:
             return [_Unit()] * len(variable.levels if all_levels else variable.suffixes)
         alone = Design(
             intercept=False, variables=(variable,), terms=(Term(variables=(0,), all_levels=(False,)),)
         )
-        columns = zip(model_matrix(alone, self._rows).T, variable.suffixes, strict=True)
+        columns = zip(model_matrix(alone, self._rows.filled([resp])).T, variable.suffixes, strict=True)
         return [self.of_column(values, variable.text + suffix) for values, suffix in columns]
 
 
 def _linear_parameters(fit: Fit, units: _Units) -> Iterator[tuple[Target, str, _Unit]]:
     """Those that are on the scale of a linear predictor, each with that predictor."""
     for predictor in fit.plan.predictors:
-        own = units.of_design(predictor.design)
+        own = units.of_design(predictor.design, predictor.resp)
         for at in range(len(own), predictor.sampled_width):
             own.append(units.of_column(fit.frame.matrices[predictor.dpar_name][:, at], predictor.columns[at]))
         named = list(zip(predictor.coefficients, own, strict=False))
@@ -117,10 +122,12 @@ def _linear_parameters(fit: Fit, units: _Units) -> Iterator[tuple[Target, str, _
         for special in predictor.special:
             for design in special.designs:
                 names = (f"{special.class_}_{predictor.qualified(each.name)}" for each in design.columns)
-                named += zip(names, units.of_design(design), strict=True)
+                named += zip(names, units.of_design(design, predictor.resp), strict=True)
         yield from ((predictor, name, unit) for name, unit in named)
     for term in fit.plan.group_terms:
-        own = [unit for design in term.designs for unit in units.of_design(design)]
+        own = []
+        for design in term.designs:
+            own += units.of_design(design, term.columns[len(own)].resp)
         yield from ((column, column.sd, unit) for column, unit in zip(term.columns, own, strict=True))
 
 

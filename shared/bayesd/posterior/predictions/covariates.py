@@ -24,12 +24,14 @@ from bayesd.model.model_matrices import frame_for
 from bayesd.model.plan import Input, Plan
 from bayesd.model.predictors.group_rows import chosen_effects
 from bayesd.model.predictors.predictors import GroupTerm, Predictor
+from bayesd.model.response.formula import ABOUT_ROWS
 from bayesd.model.response.response import Response
 from bayesd.model.selection import new_rows
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.predictions.combinations import Combinations
 from bayesd.posterior.predictions.derived_columns import free_columns, made_beforehand
 from bayesd.posterior.predictions.quantities import GroupChoice, Predicting
+from bayesd.terms.latent import as_known
 
 MAX_GRID_ROWS = 100_000
 
@@ -114,7 +116,7 @@ class Covariates:
             name: addition
             for left in read_left_sides(self.plan.spec)
             for addition, (_, arguments) in left.additions.items()
-            if addition not in ("weights", "cens")
+            if addition not in ("weights", "cens", *ABOUT_ROWS)
             for node in arguments.values()
             for name in self._scope.inputs(node)
         }
@@ -140,7 +142,12 @@ class Covariates:
     def behind(self, variables: Iterable[Variable]) -> tuple[str, ...]:
         """The columns that these are made from."""
         return tuple(
-            dict.fromkeys(name for each in variables for name in self._scope.inputs(parse(each.text)))
+            dict.fromkeys(
+                name
+                for each in variables
+                for node in as_known(parse(each.text))
+                for name in self._scope.inputs(node)
+            )
         )
 
     def behind_group(self, term: GroupTerm) -> tuple[str, ...]:
@@ -235,7 +242,9 @@ class Covariates:
 
     def frame(self, grid: Grid, request: Predicting) -> Frame:
         self.refuse_idle([*grid.axes, *grid.held], request.groups)
-        frame = frame_for(self.plan, grid.table, groups=request.groups, new_levels=bool(request.new_levels))
+        frame = frame_for(
+            self.plan, grid.table, groups=request.groups, new_levels=bool(request.new_levels), subsets=False
+        )
         trials = [name for name, addition in self.additions.items() if addition == "trials"]
         if not trials or any(name in grid.axes for name in trials):
             return frame

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, product
+from itertools import chain, compress, product
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from pydantic import Field, model_validator
 from bayesd.arrays import Floats
 from bayesd.data.table import Table, table_from, table_from_rows
 from bayesd.model.frame import Frame
+from bayesd.model.latent.density import without_errors
 from bayesd.model.model_matrices import frame_for
 from bayesd.posterior.answer import SummarizedAnswer, check_result_size, heading
 from bayesd.posterior.fit import Block, Fit
@@ -114,9 +115,9 @@ def rows_asked(
         own = (
             fit.frame
             if request.groups is True
-            else frame_for(fit.plan, fit.table, response=True, groups=request.groups)
+            else frame_for(fit.plan, fit.table, response=True, groups=request.groups, fitted=True)
         )
-        return own, (fit.rows + 1).tolist()
+        return own if response else without_errors(fit.plan, own), (fit.rows + 1).tolist()
     check_result_size(table.rows * len(quantity.outcomes), "Ask for fewer rows at once.")
     table = with_idle_additions(quantity, table)
     frame = frame_for(
@@ -143,9 +144,8 @@ def tidy_rows(
         quantity.new_levels,
         whole_series=bool(draws_kept),
     )
-    for (label, outcome), estimate in zip(
-        product(labels, outcomes), chain.from_iterable(blocks), strict=True
-    ):
+    rows = zip(product(labels, outcomes), chain.from_iterable(blocks), strict=True)
+    for (label, outcome), estimate in compress(rows, quantity.in_subsets(frame).ravel()):
         yield label | outcome | estimate
 
 

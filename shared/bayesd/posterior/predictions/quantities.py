@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from bayesd.arrays import Floats
+from bayesd.arrays import Bools, Floats
 from bayesd.errors import InputError, suggest
+from bayesd.model.frame import Frame
 from bayesd.model.parameters.parameters import center_shift
 from bayesd.model.response.response import Response
 from bayesd.posterior.fit import Block, Fit
@@ -88,7 +89,15 @@ class Predictand:
         parts = [
             np.broadcast_to(np.atleast_3d(part), (*shape, np.atleast_3d(part).shape[2])) for part in found
         ]
-        return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=2)
+        whole = parts[0] if len(parts) == 1 else np.concatenate(parts, axis=2)
+        return whole if (inside := self.in_subsets(block.frame)).all() else np.where(inside, whole, np.nan)
+
+    def in_subsets(self, frame: Frame) -> Bools:
+        """Whether each row has each outcome: (rows, outcomes)."""
+        masks = (
+            self.fit.observed(self.fit.response(each.response), frame).in_subset for each in self.outcomes
+        )
+        return np.column_stack([np.full(frame.size, True) if each is None else each == 1 for each in masks])
 
     def _labels(self, response: Response) -> tuple[str, ...]:
         if self.dpar:

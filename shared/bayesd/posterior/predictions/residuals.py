@@ -1,5 +1,6 @@
 """How far predictions are from the response: residuals, and Bayesian R²."""
 
+import math
 from dataclasses import replace
 from functools import reduce
 from typing import Literal
@@ -69,7 +70,9 @@ def residuals(fit: Fit, request: ResidualsRequest, dataset: Table | None = None)
         **heading(fit, how, _censoring_warnings(quantity, frame)),
         **request.model_dump(include={"kind", "pearson", "seed"}),
         residuals=tuple(
-            Residual(**row, observed=y) for row, y in zip(found, observed.ravel().tolist(), strict=True)
+            Residual(**row, observed=y)
+            for row, y in zip(found, observed[quantity.in_subsets(frame)].tolist(), strict=True)
+            if not math.isnan(y)
         ),
     )
 
@@ -101,14 +104,17 @@ def _explained(quantity: Predictand, frame: Frame) -> Floats:
     observed = scored(_observed(quantity, frame))
     weights = quantity.fit.observed(response, frame).weights
     weights = np.ones(frame.size) if weights is None else weights
-    center = observed.mean(axis=0)  # taken off first, so that a large offset costs the squares no digits
+    center = np.nanmean(
+        observed, axis=0
+    )  # taken off first, so that a large offset costs the squares no digits
 
     @np.errstate(all="ignore")
     def moments(block: Block) -> Floats:
         """Sums and sums of squares, of what is explained and what is left: (2, 2, draws, outcomes)."""
         expected = scored(quantity.of(block))
-        parts = (expected - center, observed[block.rows] - expected)
-        own = weights[block.rows]
+        counted = weights[block.rows] > 0
+        own = weights[block.rows][counted]
+        parts = [each[:, counted] for each in (expected - center, observed[block.rows] - expected)]
         return np.array(
             [
                 [np.einsum("drk,r->dk", each, own) for each in parts],
@@ -123,8 +129,9 @@ def _explained(quantity: Predictand, frame: Frame) -> Floats:
 
 def _observed(quantity: Predictand, frame: Frame) -> Floats:
     """(rows, outcomes)."""
-    rows = Block(quantity.fit.plan, slice(None), frame, {})
-    return np.hstack([by_category(rows.likelihood(each).y, each) for each in quantity.responses])
+    return np.hstack(
+        [by_category(quantity.fit.observed(each, frame).recorded, each) for each in quantity.responses]
+    )
 
 
 def _censoring_warnings(quantity: Predictand, frame: Frame) -> list[str]:

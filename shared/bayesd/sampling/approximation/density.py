@@ -45,7 +45,9 @@ def dpars_at(
     for term, group, own in zip(plan.groups, rows.groups, effects, strict=True):
         for position, column in enumerate(term.columns):
             for member in group.members:
-                dpars[column.dpar_name] += own[:, member.index, position] * member.values[:, position]
+                dpars[member.dpar_name or column.dpar_name] += (
+                    own[:, member.index, position] * member.values[:, position]
+                )
     return dpars
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, combinations, combinations_with_replacement, product
+from itertools import accumulate, combinations, combinations_with_replacement
 
 import numpy as np
 from scipy import sparse
@@ -12,6 +12,7 @@ from scipy import sparse
 from bayesd.arrays import Floats
 from bayesd.model.frame import Frame
 from bayesd.model.joint import conditioned, correlation_parameters, given_past, likelihoods_of, with_nonlinear
+from bayesd.model.latent.density import completed, latent_log_density, sampled_responses, shifted
 from bayesd.model.plan import Plan
 from bayesd.sampling.approximation.carrying import with_carried
 from bayesd.sampling.coordinates.scalars import Scalars
@@ -35,9 +36,9 @@ class DparMap:
 
     def __init__(self, plan: Plan, frame: Frame, scalars: Scalars) -> None:
         self.plan, self.frame, self.scalars = plan, frame, scalars
-        self.likelihoods = likelihoods_of(plan, frame)
-        given = [each.weights for each in frame.observed if each.weights is not None]
-        weights = np.max(given, axis=0) if given else np.ones(frame.size)
+        self.likelihoods = likelihoods_of(plan, completed(plan, frame))
+        given = [np.ones(frame.size) if each.weights is None else each.weights for each in frame.observed]
+        weights = np.maximum(np.max(given, axis=0), bool(plan.latents))
         self.weights = np.maximum(weights, np.finfo(float).tiny)  # a row's score is divided by its weight
         self.predicted = list(dict.fromkeys(predictor.dpar_name for predictor in plan.predictors))
         by_row = {*self.predicted, *(each.dpar_name for each in plan.nonlinear)}
@@ -71,6 +72,10 @@ class DparMap:
             for response in plan.responses
             if response.family in _LOCATION_AND_SCALE
         }
+        # A missing value that nothing measures varies as its response's residuals do.
+        for position, latent in sampled_responses(plan).items():
+            if not latent.se and (sigma := self.scale_of.get(plan.responses[position].dpar_name("mu"))):
+                self.scale_of[latent.dpar_name] = sigma
 
     def at(self, vector: Floats) -> dict[str, Floats]:
         """Each distributional parameter: (rows,) if it has a predictor, or else (1,)."""
@@ -92,6 +97,7 @@ class DparMap:
             given = self._conditioned(moved, dpars)
             for likelihood in self.likelihoods:
                 total[start : start + chunk] += likelihood.log_density(given)
+            total[start : start + chunk] += latent_log_density(self.plan, self.frame, moved)
         return total
 
     def around(self, points: list[dict[str, Floats]]) -> "DparMap":
@@ -114,10 +120,10 @@ class DparMap:
             total = np.zeros(self.frame.size)
             for position, variance in zip(self.scalars.term_order, variances, strict=True):
                 group = self.frame.groups[position]
-                own = np.flatnonzero([each.dpar_name == name for each in self.plan.groups[position].columns])
-                for member, (a, b) in product(group.members, combinations_with_replacement(own, 2)):
-                    products = member.values[:, a] * member.values[:, b]
-                    total += (1 if a == b else 2) * products * variance[member.index, a, b]
+                for member, own in self.plan.groups[position].adding_to(name, group):
+                    for a, b in combinations_with_replacement(own, 2):
+                        products = member.values[:, a] * member.values[:, b]
+                        total += (1 if a == b else 2) * products * variance[member.index, a, b]
             # Walsh functions of the row's number keep the predictors' moves uncorrelated over the rows.
             signs = np.where(np.bitwise_count(np.arange(self.frame.size) & number) % 2, -1.0, 1.0)
             spreads.append(signs * np.sqrt(np.maximum(total, 0)))
@@ -193,7 +199,7 @@ class DparMap:
     def _conditioned(self, moved: dict[str, Floats], dpars: dict[str, Floats]) -> Mapping[str, Floats]:
         """A move of a linear predictor counts only in its own row, so that the slopes are by row."""
         plan, frame = self.plan, self.frame
-        given = with_nonlinear(plan, frame, moved)
+        given = shifted(plan, frame, with_nonlinear(plan, frame, moved))
         if frame.has_series:
             past = with_nonlinear(plan, frame, moved | {name: dpars[name] for name in self.predicted})
             given |= {
@@ -212,9 +218,9 @@ class DparMap:
             columns, entries = [np.full((rows, 1), value_of[dpar])], [np.ones((rows, 1))]
         for position, start in zip(self.scalars.term_order, self.starts, strict=False):
             term, group = self.plan.groups[position], self.frame.groups[position]
-            own = np.flatnonzero([column.dpar_name == dpar for column in term.columns])
-            columns += [start + len(term.columns) * member.index[:, None] + own for member in group.members]
-            entries += [member.values[:, own] for member in group.members]
+            for member, own in term.adding_to(dpar, group):
+                columns.append(start + len(term.columns) * member.index[:, None] + own)
+                entries.append(member.values[:, own])
         width = sum(part.shape[1] for part in entries)
         return sparse.csr_array(
             (np.hstack(entries).ravel(), np.hstack(columns).ravel(), width * np.arange(rows + 1)),

@@ -27,7 +27,7 @@ def effect_starts(
     plan: Plan, rows: Frame, values: dict[str, float], effects: Sequence[Floats]
 ) -> Iterator[Start]:
     """From a mode's values and its effects, by term (levels, columns)."""
-    if plan.nonlinear and plan.groups:
+    if plan.groups and any(each.nlpar for each in plan.predictors):
         mode = _Point(plan, rows, values, effects)
         yield from mode.mirrored()
         yield from mode.with_levels_moved()

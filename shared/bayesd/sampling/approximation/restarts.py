@@ -7,6 +7,7 @@ from scipy import special
 
 from bayesd.arrays import Floats
 from bayesd.model.frame import Frame
+from bayesd.model.latent.density import at_measurements
 from bayesd.model.parameters.parameters import derive
 from bayesd.model.plan import Plan
 from bayesd.priors.sampled import Sampled
@@ -39,7 +40,7 @@ def screened_starts(scalars: Scalars, frame: Frame) -> Iterator[Start]:
     # The seed is fixed, because Bayes factors find a fit's modes again.
     rng = np.random.default_rng(0)
     usual, units = starting_point(scalars, frame)
-    screen = Screen(scalars, frame, units, rng)
+    screen = Screen(scalars, at_measurements(plan, frame), units, rng)
 
     def starts(count: int) -> Floats:
         named = scalars.named(np.tile(usual, (count, 1)))

@@ -16,7 +16,7 @@ from bayesd.sampling.approximation.bases import Bases
 from bayesd.sampling.approximation.covariances import Evidence, ScaledEvidence
 from bayesd.sampling.approximation.dpar_map import DparMap, Slopes
 from bayesd.sampling.approximation.elimination import Elimination
-from bayesd.sampling.approximation.starting import Start
+from bayesd.sampling.approximation.starting import Start, starting_effects
 from bayesd.sampling.coordinates.matrices import (
     Matrix,
     as_dense,
@@ -34,6 +34,7 @@ _MOST_TRIALS = 25
 _STRAIGHT = 0.8  # of the linear prediction of a step's gain; on a quadratic, a Newton step gains half
 _LONGEST_STEP = 2  # of a logarithm or of log odds
 _MOST_DPARS_FOR_CURVATURE = 12  # second differences take n² evaluations of the likelihood
+_MOST_WITH_LATENTS = 48  # the square of one row's score says little of its own latent value's curvature
 _SCALES_BEND = 0.5  # the scales of a shrinkage prior are wider than their curvature suggests
 _RIDGE = 1e-13  # keeps the precision positive where columns are collinear
 
@@ -64,8 +65,8 @@ def approximate(
 ) -> Approximation:
     """`units` is the scale of each linear predictor. Raises LinAlgError if there is no approximation."""
     scalars, search = dpar_map.scalars, _Search(dpar_map, coordinates, units, rotations)
-    if start.effects:
-        search.effects = search.bases.from_levels([start.effects[term] for term in scalars.term_order])
+    if effects := start.effects or starting_effects(dpar_map.plan, dpar_map.frame):
+        search.effects = search.bases.from_levels([effects[term] for term in scalars.term_order])
     if start.held or start.freed:
         priors, freed = scalars.priors, scalars.positions(start.freed)
         scalars.priors = {prior: np.setdiff1d(positions, freed) for prior, positions in priors.items()}
@@ -203,10 +204,11 @@ class _Search:
         own_scales = np.abs(jacobian).max(axis=1, initial=0)[self.dpar_map.scalar_positions]
         points = self._points(self.coordinates, self.effects)
         dpar_map = self.dpar_map.around(points)
+        most = _MOST_WITH_LATENTS if dpar_map.plan.latents else _MOST_DPARS_FOR_CURVATURE
         slopes = dpar_map.slopes(
             points,
             np.concatenate([self.units, own_scales]),
-            second=len(self.dpar_map.names) <= _MOST_DPARS_FOR_CURVATURE,
+            second=len(dpar_map.names) <= most,
         )
         n_values = len(jacobian)
         score = as_dense(self.bases.derivatives(dpar_map.transposed @ slopes.scores.ravel(), n_values))

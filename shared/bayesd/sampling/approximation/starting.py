@@ -8,6 +8,7 @@ import numpy as np
 from bayesd.arrays import Floats
 from bayesd.model.frame import Frame
 from bayesd.model.joint import likelihoods_of
+from bayesd.model.latent.density import at_measurements
 from bayesd.model.parameters.parameters import spacing_names
 from bayesd.model.plan import Plan
 from bayesd.sampling.approximation.carrying import first_lags
@@ -28,7 +29,7 @@ class Start:
     freed: tuple[str, ...] = ()
     """Parameters whose priors count only once the search has settled without them."""
     effects: tuple[Floats, ...] = ()
-    """For each of the plan's group terms, (levels, columns). They are zero if none are given."""
+    """For each of the plan's group terms, (levels, columns). The default is `starting_effects`."""
 
 
 def starting_point(
@@ -39,7 +40,17 @@ def starting_point(
     constants: dict[str, float] = {}
     for likelihood in likelihoods_of(plan, frame):
         constants |= likelihood.starting_values()
-    few = frame.independent().take(np.unique(np.linspace(0, frame.size - 1, _SAMPLED_ROWS).astype(np.int64)))
+    measured = {
+        each.dpar_name: frame.covariates[each.column("measured")]
+        for each in plan.latents
+        if each.response is None
+    }
+    constants |= {name: float(x.mean()) for name, x in measured.items()}
+    few = (
+        at_measurements(plan, frame)
+        .independent()
+        .take(np.unique(np.linspace(0, frame.size - 1, _SAMPLED_ROWS).astype(np.int64)))
+    )
     sampled = {each.name: each for each in plan.parameters.sampled}
     named = dict.fromkeys(scalars.coordinates, 0.0) | _from_priors(plan) | constants | first_lags(plan, frame)
     for response in plan.responses:
@@ -47,7 +58,7 @@ def starting_point(
             first, *_, last = (constants[name] for name in response.threshold_dpars * 2)
             step = (last - first) / max(1, response.thresholds - 1)
             named |= zip(spacing_names(response), (first, step), strict=True)
-    for predictor in (each for each in plan.predictors if not each.nlpar):
+    for predictor in (each for each in plan.predictors if each.dpar_name in constants):
         wanted = np.full(frame.size, constants[predictor.dpar_name]) - frame.offsets.get(
             predictor.dpar_name, 0
         )
@@ -69,12 +80,25 @@ def starting_point(
         sizes = np.sqrt(np.mean(group.values**2, axis=0))
         for column, size in zip(term.columns, sizes, strict=True):
             named[column.sd] = units[dpar_map.predicted.index(column.dpar_name)] / (2 * size or 1)
+            named[column.sd] += np.std(measured.get(column.dpar_name, 0))
     named |= given or {}
     if plan.prior_only:
         in_order = {name for run in plan.parameters.ordered for name in run}
         free = sampled.keys() - in_order
         named |= {name: float(sampled[name].quantile(np.array(0.5))) for name in free}
     return scalars.unconstrain({name: np.array(value) for name, value in named.items()}), units
+
+
+def starting_effects(plan: Plan, frame: Frame) -> tuple[Floats, ...]:
+    """If any, zeros but for the variables of `me()`, whose slopes show only once they are as measured."""
+    if not plan.latents:
+        return ()
+    offsets = at_measurements(plan, frame).offsets
+    effects = tuple(np.zeros((len(term.levels), len(term.columns))) for term in plan.groups)
+    for term, rows, own in zip(plan.groups, frame.groups, effects, strict=True):
+        if term.latent == "me":
+            own[rows.index] = np.column_stack([offsets[column.dpar_name] for column in term.columns])
+    return effects
 
 
 def _from_priors(plan: Plan) -> dict[str, float]:

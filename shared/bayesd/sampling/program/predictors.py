@@ -82,11 +82,12 @@ class Predictors:
             zip(transport.scalars.term_order, transport.terms, strict=True), 1
         ):
             columns = self._plan.groups[position].columns
-            own = np.flatnonzero([column.dpar_name == predictor.dpar_name for column in columns])
             dense = None
             if self._folded and t < len(transport.terms):
                 dense = self.frame.matrices[predictor.dpar_name][:, start : (start := start + term.size)]
-            for member in self.frame.groups[position].members if len(own) else ():
+            for member, own in self._plan.groups[position].adding_to(
+                predictor.dpar_name, self.frame.groups[position]
+            ):
                 level, chosen = (
                     np.argsort(term.levels)[member.index],
                     None if len(own) == len(columns) else own,

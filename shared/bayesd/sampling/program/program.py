@@ -14,6 +14,7 @@ from bayesd.expr.stan import in_stan
 from bayesd.expr.tree import names_in
 from bayesd.model.frame import Frame
 from bayesd.model.joint import likelihoods_of
+from bayesd.model.latent.density import completed
 from bayesd.model.plan import Plan
 from bayesd.model.response.likelihood import Likelihood
 from bayesd.model.response.rescor import conditioning, observed_name, root_names
@@ -24,6 +25,7 @@ from bayesd.sampling.program.autocorrelation import add_series, declared
 from bayesd.sampling.program.categories import OrdinalLikelihood, add_categorical
 from bayesd.sampling.program.effects import add_covariances, add_effects, add_transport
 from bayesd.sampling.program.factors import WeightedRows
+from bayesd.sampling.program.latent import add_latents
 from bayesd.sampling.program.numeric import NumericLikelihood, unlinked
 from bayesd.sampling.program.parts import Parts, Value
 from bayesd.sampling.program.predictors import Predictors
@@ -72,7 +74,7 @@ class _Writer:
         if plan.prior_only:
             return parts
 
-        predictors = Predictors(parts, self._transport, _with_weight(rows))
+        predictors = Predictors(parts, self._transport, rows if plan.latents else _with_weight(rows))
         parts.comment("The rows. Those that are alike may have been merged, or rotated into fewer.", "data")
         parts.add("sampling/program/rows.stan", {"N": predictors.frame.size})
         parts.comment("The linear predictors.", "model")
@@ -80,9 +82,10 @@ class _Writer:
             label, name = self._labels[predictor.dpar_name]
             self._values[predictor.dpar_name] = predictors.add(predictor, name, label, b)
         self._add_nonlinear(predictors.frame)
+        self._values.update(add_latents(parts, plan, predictors.frame, self._values))
         parts.add("families/links.stan")
         by_row = []
-        for likelihood in likelihoods_of(plan, predictors.frame):
+        for likelihood in likelihoods_of(plan, completed(plan, predictors.frame)):
             response = likelihood.response
             if term := response.autocorrelation:
                 mean = add_series(
@@ -121,7 +124,8 @@ class _Writer:
                     )
             lookup = each.lookup(lambda dpar: self._values[dpar].text, lambda text: known[text].text)
             parts.add("terms/nonlinear.stan")
-            parts.comment("The non-linear formula, in its parameters nlp and its covariates C.", "model")
+            what = "non-linear formula, in its parameters nlp and its covariates C"
+            parts.comment(f"The {what if each.written else 'terms that are products of unknowns'}.", "model")
             formula = Value(in_stan(parse(each.expression), lookup), "N")
             self._values[each.dpar_name] = parts.let(self._labels[each.dpar_name][1], formula)
 
@@ -145,7 +149,8 @@ class _Writer:
         suffix = _suffix(self._plan, response)
         weights = np.ones(observed.size) if observed.weights is None else observed.weights
         rows = WeightedRows(np.arange(observed.size), weights, whole=True)
-        if suffix and "weights" in response.additions:  # a row may count for another response alone
+        # A row may count for another response alone, or for a latent variable.
+        if self._plan.latents or (suffix and {"weights", "mi", "subset"} & {*response.additions}):
             rows = rows.where(weights != 0)
         means = [values[dpar] for dpar in response.mean_dpars]
         if thresholds:
@@ -173,9 +178,10 @@ def _labels(plan: Plan) -> Iterator[tuple[str, tuple[str, str]]]:
             label, link = word + _suffix(plan, response), response.link_of(dpar).name
             yield dpar, (label, label if link == "identity" else f"{link}_{label}")
     of_families = {dpar for response in plan.responses for dpar in response.dpars}
-    named = [each.dpar_name for each in plan.predictors] + [each.dpar_name for each in plan.nonlinear]
-    for k, dpar in enumerate((dpar for dpar in dict.fromkeys(named) if dpar not in of_families), 1):
-        yield dpar, (f"nlp{k}", f"nlp{k}")
+    words = {each.dpar_name: "nlp" if each.kind == "b" else each.kind for each in plan.predictors}
+    words |= {each.dpar_name: "nlp" for each in plan.nonlinear}
+    for k, dpar in enumerate((dpar for dpar in words if dpar not in of_families), 1):
+        yield dpar, (f"{words[dpar]}{k}", f"{words[dpar]}{k}")
 
 
 def _suffix(plan: Plan, response: Response) -> str:

@@ -1,0 +1,65 @@
+"""Rows in which a response has no value: it is missing under `mi()`, or the row is outside its `subset()`.
+
+Such a row holds a stand-in, and has no weight.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayesd.arrays import Bools
+from bayesd.data.table import Column, Factor, Logical, Numeric
+from bayesd.design.rows import ModelRows
+from bayesd.errors import InputError
+from bayesd.expr.tree import Node
+from bayesd.expr.values import as_column
+from bayesd.model.response.response import Observed
+
+IMPUTABLE = frozenset(
+    "gaussian student skew_normal exgaussian asym_laplace lognormal gamma weibull exponential beta "  # noqa: SIM905
+    "inverse.gaussian von_mises".split()
+)
+_IN_EVERY_SUPPORT = 0.5
+
+
+def with_stand_ins(y: Node, sdy: Node | None, rows: ModelRows) -> tuple[Column, dict[str, Column]]:
+    """The response with its median where it is missing, and the arguments of `mi()` with `known`.
+
+    A value that is missing for no reason in the data, as `log(-1)` is, is refused.
+    """
+    known = ~rows.lacks(y)
+    present = rows.at(np.flatnonzero(known))
+    if not known.any():
+        column: Column = Numeric(np.empty(0))
+    elif isinstance(column := present.column(y), Factor):
+        return as_column(rows.raw(y), y), {}  # which its family refuses
+    values, errors = np.full(rows.size, _IN_EVERY_SUPPORT), np.zeros(rows.size)
+    if known.any():
+        values[known], values[~known] = column.values, np.median(column.values)
+    arguments: dict[str, Column] = {"known": Logical(1.0 * known)}
+    if sdy:
+        errors[known] = present.numbers(sdy)
+        if (wrong := known & (errors <= 0)).any():
+            row = rows.row_numbers[wrong.argmax()]
+            detail = f"mi() needs standard errors above 0. That is not so in row {row:,}."
+            raise InputError("bad_addition", detail, place=sdy.place)
+        arguments["sdy"] = Numeric(errors)
+    return Numeric(values), arguments
+
+
+def subset_of(condition: Node, rows: ModelRows) -> Bools:
+    """A row in which the condition is missing is outside."""
+    column = as_column(rows.raw(condition), condition)
+    if isinstance(column, Factor) or not np.isin(column.values[~column.missing], (0, 1)).all():
+        raise InputError("bad_addition", "subset() needs true or false in each row.", place=condition.place)
+    return np.asarray(column.values == 1)
+
+
+def in_subset(observed: Observed, inside: Bools | None) -> Observed:
+    return observed if inside is None else replace(only_where(observed, inside), in_subset=1.0 * inside)
+
+
+def only_where(observed: Observed, known: Bools) -> Observed:
+    known = known if observed.known is None else known & (observed.known == 1)
+    weights = 1.0 if observed.weights is None else observed.weights
+    return replace(observed, known=1.0 * known, weights=weights * known)
