@@ -3579,6 +3579,65 @@ paths:
           $ref: '#/components/responses/DiskFull'
       security:
       - key: []
+  /v1/fits/{fit_id}/marginal-likelihood:
+    get:
+      tags:
+      - Evidence
+      summary: Get Marginal Likelihood
+      description: One fit's marginal likelihood, from bridge sampling. Every prior must be proper.
+      operationId: get_marginal_likelihood
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Fit Id
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MarginalLikelihood'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
   /v1/bayes-factors:
     post:
       tags:
@@ -5071,6 +5130,85 @@ paths:
               schema:
                 type: string
                 format: binary
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.apache.parquet:
+              schema:
+                type: string
+                format: binary
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+  /v1/fits/{fit_id}/prior-draws:
+    get:
+      tags:
+      - Fits
+      summary: Get Prior Draws
+      description: As many independent draws from the priors as the fit has, of each parameter whose prior is proper.
+      operationId: get_prior_draws
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Fit Id
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - csv
+          - parquet
+          - binary
+          type: string
+          default: csv
+          title: Format
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      responses:
+        '200':
+          description: The file.
+          content:
             application/octet-stream:
               schema:
                 type: string
@@ -11163,6 +11301,41 @@ components:
       - upper
       - prob_positive
       title: MarginalEstimate
+    MarginalLikelihood:
+      properties:
+        converged:
+          type: boolean
+          title: Converged
+          description: False if the sampler's diagnostics found a problem. The result is then not to be relied on.
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+          description: What to know before using the result.
+        log_marginal_likelihood:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Log Marginal Likelihood
+        log_marginal_likelihood_error:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Log Marginal Likelihood Error
+          description: Its Monte Carlo standard error.
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why they are null.
+      additionalProperties: false
+      type: object
+      required:
+      - converged
+      - warnings
+      title: MarginalLikelihood
     MarginalMeans:
       properties:
         converged:
@@ -11712,7 +11885,7 @@ components:
             type: array
           type: object
           title: Knots
-          description: By column, the knots of its cubic smooths, or the two ends of a cyclic one.
+          description: By column, the knots of its smooths, or the two ends of a cyclic one.
           default: {}
         filter:
           anyOf:
@@ -15340,7 +15513,7 @@ components:
             type: array
           type: object
           title: Knots
-          description: By column, the knots of its cubic smooths, or the two ends of a cyclic one.
+          description: By column, the knots of its smooths, or the two ends of a cyclic one.
           default: {}
         filter:
           anyOf:

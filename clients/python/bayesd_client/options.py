@@ -101,7 +101,7 @@ class ModelOptions(TypedDict, total=False):
     factors: Mapping[str, Sequence[str | bool | int | float]]
     """Columns to treat as factors, each with its levels in order. An empty list keeps the usual order."""
     knots: Mapping[str, Sequence[float]]
-    """By column, the knots of its cubic smooths, or the two ends of a cyclic one."""
+    """By column, the knots of its smooths, or the two ends of a cyclic one."""
     filter: str | None
     """An R condition, such as `rt < 2000 & correct`. Only the rows where it is true are used."""
     derived: Mapping[str, str]

@@ -87,7 +87,7 @@ class ModelSpec(ResponseSpec):
     factors: dict[str, tuple[str | bool | int | float, ...]] = Field({})
     """Columns to treat as factors, each with its levels in order. An empty list keeps the usual order."""
     knots: dict[str, tuple[float, ...]] = Field({})
-    """By column, the knots of its cubic smooths, or the two ends of a cyclic one."""
+    """By column, the knots of its smooths, or the two ends of a cyclic one."""
     filter: str | None = None
     """An R condition, such as `rt < 2000 & correct`. Only the rows where it is true are used."""
     derived: dict[str, str] = Field({}, max_length=MAX_DERIVED)

@@ -14,6 +14,7 @@ from bayesd.data.options import MEDIA_TYPES, ExportFormat
 from bayesd.data.table import Column, Factor
 from bayesd.errors import LimitError
 from bayesd.model.latent.latent import SPAN
+from bayesd.model.parameters.parameters import log_prior
 from bayesd.platform import dataset_views, fits
 from bayesd.platform.asking import File, FileHead, Subject
 from bayesd.platform.storage import netcdf
@@ -33,6 +34,7 @@ from bayesd.posterior.fit import Fit
 from bayesd.posterior.imputed import unknowns_of
 from bayesd.posterior.names import effect_name
 from bayesd.posterior.pointwise import smooth_bases
+from bayesd.posterior.prior_draws import prior_draws
 from bayesd.posterior.processes import standard_draws
 from bayesd.posterior.program_fit import AnyFit, ProgramFit, elements
 from bayesd.records import Record
@@ -126,6 +128,13 @@ def numbers_file(columns: Mapping[str, NDArray[Any]], name: str, file_format: Nu
     return File(content, FileHead(media_type=BINARY, filename=f"{name}.bin"))
 
 
+def prior_draws_file(subject: Subject, request: NumbersExport) -> File:
+    fit = subject.fit()
+    drawn = prior_draws(fit.plan, fit.size, seed=0).parameters
+    proper = {name: each[0] for name, each in drawn.items() if not np.isnan(each).any()}
+    return numbers_file({".draw": np.arange(fit.size) + 1, **proper}, "prior-draws", request.format)
+
+
 def smooth_bases_file(subject: Subject, request: NumbersExport) -> File:
     return numbers_file(smooth_bases(subject.fit()), "smooth-bases", request.format)
 
@@ -140,6 +149,8 @@ def draws_file(subject: Subject, request: DrawsExport) -> File:
         columns = _draws_columns(fit)
         if request.format == "binary":
             columns |= {name: fit.draws.sample_stats[own].reshape(-1) for own, name in _STAN_NAMES.items()}
+        if request.format == "binary" and isinstance(fit, Fit):
+            columns["lprior"] = np.broadcast_to(log_prior(fit.plan, fit.values), fit.size)
         return numbers_file(columns, fit_id, request.format)
     expect(megabytes=2 * subject.services.objects.size(fits.draws_key(subject.job())) / 2**20)
     if isinstance(fit, Fit):

@@ -41,7 +41,7 @@ from bayesd.posterior.effects.conditional import ConditionalEffectsRequest, cond
 from bayesd.posterior.effects.marginal import MarginalMeansRequest, marginal_means
 from bayesd.posterior.effects.smooths import SmoothsRequest, conditional_smooths
 from bayesd.posterior.evidence.indices import Indices, IndicesRequest, indices
-from bayesd.posterior.evidence.marginal_likelihood import BayesFactors, bayes_factors
+from bayesd.posterior.evidence.marginal_likelihood import BayesFactors, bayes_factors, evidence_of
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.folds import Folding
 from bayesd.posterior.grouped import GroupEffectsRequest, group_effects
@@ -160,6 +160,7 @@ DATASET_FILE = _question("dataset_file", files.Export, files.dataset_file)
 SUMMARY = _of_any_fit("summary", Summarizing, summary)
 PRINTED_SUMMARY = _question("printed_summary", Summarizing, _printed_summary)
 DRAWS_FILE = _question("draws_file", files.DrawsExport, files.draws_file)
+PRIOR_DRAWS = _question("prior_draws", files.NumbersExport, files.prior_draws_file)
 SMOOTH_BASES = _question("smooth_bases", files.NumbersExport, files.smooth_bases_file)
 LOG_LIKELIHOOD = _of_rows("log_likelihood", LogLikelihoodRequest, log_likelihood)
 PROGRAM = _question("program", programs.ProgramPart, programs.program_file)
@@ -182,6 +183,7 @@ KFOLD = _question("kfold", Folding, refits.validate)
 RELOO = _question("reloo", RefitRequest, refits.validate)
 COMPARISON = _question("comparison", ComparisonRequest, _comparison)
 INDICES = _question("indices", IndicesRequest, _indices)
+MARGINAL_LIKELIHOOD = _of_fit("marginal_likelihood", Record, lambda fit, _: evidence_of(fit))
 BAYES_FACTORS = _question("bayes_factors", FitsRequest, _bayes_factors)
 
 DENSITY_CHECK = _of_fit("density_check", CheckRequest, density_check)

@@ -20,7 +20,14 @@ from bayesd.expr.arguments import bind_rest, each_of, word
 from bayesd.expr.arithmetic import constant_number, whole_number
 from bayesd.expr.parser import parse
 from bayesd.expr.tree import Call, Node, deparse
-from bayesd.terms.margins import Margin, Matrix, Penalized, cubic_spline, thin_plate_spline
+from bayesd.terms.margins import (
+    MAX_THIN_PLATE_KNOTS,
+    Margin,
+    Matrix,
+    Penalized,
+    cubic_spline,
+    thin_plate_spline,
+)
 from bayesd.terms.mixed_form import single_form, tensor, tensor_form
 from bayesd.terms.special import Product, SpecialTerm, Training
 
@@ -221,11 +228,17 @@ def _multipliers(by: Variable | None, curves: int, rows: ModelRows) -> Iterator[
 def _learn_margin(formula: SmoothFormula, at: int, points: Floats, knots: Knots) -> Penalized:
     basis, size, node = formula.bases[at], formula.sizes[at], formula.variables[at]
     given = np.unique(knots.get(deparse(node), ()))
+    if len(given) and basis == "tp":
+        own = [knots.get(deparse(each), ()) for each in formula.variables[at : at + points.shape[1]]]
+        paired = np.unique(np.column_stack(own), axis=0) if len(set(map(len, own))) == 1 else ()
+        if size <= len(paired) <= MAX_THIN_PLATE_KNOTS:
+            return thin_plate_spline(points, np.asarray(paired), size)
     if len(given) and (basis == "tp" or len(given) not in (size, 2 if basis == "cc" else size)):
         raise InputError(
             "bad_knots",
             f"`knots` has {len(given)} distinct values for '{deparse(node)}', which do not suit this smooth.",
-            hint='Give k knots for bs = "cr" or "cc", or for "cc" the two ends of the cycle.',
+            hint='Give k knots for bs = "cr" or "cc", or for "cc" the two ends of the cycle. A thin '
+            f"plate takes from k to {MAX_THIN_PLATE_KNOTS:,}, as many for each of its variables.",
             place=formula.call.place,
         )
     distinct = (

@@ -14,6 +14,9 @@ from bayesd_api.routing import api_router, file_of
 
 router = api_router("Fits")
 
+NumbersFormat = Annotated[files.NumbersFormat, Query(alias="format")]
+NUMBERS_FILE = file_of(files.BINARY, *MEDIA_TYPES.values())
+
 
 @router.get(
     "/fits/{fit_id}/draws",
@@ -34,14 +37,14 @@ async def get_draws(
     return await fit.ask_for_file(questions.DRAWS_FILE, files.DrawsExport(format=file_format))
 
 
-@router.get(
-    "/fits/{fit_id}/smooth-bases",
-    response_class=Response,
-    responses=file_of(files.BINARY, *MEDIA_TYPES.values()),
-)
-async def get_smooth_bases(
-    fit: Fitted, file_format: Annotated[files.NumbersFormat, Query(alias="format")] = "csv"
-) -> Response:
+@router.get("/fits/{fit_id}/prior-draws", response_class=Response, responses=NUMBERS_FILE)
+async def get_prior_draws(fit: Fitted, file_format: NumbersFormat = "csv") -> Response:
+    """As many independent draws from the priors as the fit has, of each parameter whose prior is proper."""
+    return await fit.ask_for_file(questions.PRIOR_DRAWS, files.NumbersExport(format=file_format))
+
+
+@router.get("/fits/{fit_id}/smooth-bases", response_class=Response, responses=NUMBERS_FILE)
+async def get_smooth_bases(fit: Fitted, file_format: NumbersFormat = "csv") -> Response:
     """For each coefficient of the smooths, the column that it multiplies on the rows of the fit."""
     return await fit.ask_for_file(questions.SMOOTH_BASES, files.NumbersExport(format=file_format))
 

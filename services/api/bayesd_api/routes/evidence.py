@@ -5,7 +5,8 @@ from fastapi import Response
 from bayesd.platform import questions
 from bayesd.posterior.comparison.comparison import FitsRequest
 from bayesd.posterior.evidence.indices import Indices, IndicesRequest
-from bayesd.posterior.evidence.marginal_likelihood import BayesFactors
+from bayesd.posterior.evidence.marginal_likelihood import BayesFactors, MarginalLikelihood
+from bayesd.records import Record
 from bayesd_api.fitted import Asking, Fitted
 from bayesd_api.responses import MAY_TAKE_LONGER
 from bayesd_api.routing import api_router
@@ -17,6 +18,14 @@ router = api_router("Evidence")
 async def compute_indices(fit: Fitted, request: IndicesRequest) -> Response:
     """Probability of direction, ROPE, and Bayes factors against a point and against the ROPE."""
     return await fit.ask(questions.INDICES, request)
+
+
+@router.get(
+    "/fits/{fit_id}/marginal-likelihood", response_model=MarginalLikelihood, responses=MAY_TAKE_LONGER
+)
+async def get_marginal_likelihood(fit: Fitted) -> Response:
+    """One fit's marginal likelihood, from bridge sampling. Every prior must be proper."""
+    return await fit.ask(questions.MARGINAL_LIKELIHOOD, Record())
 
 
 @router.post("/bayes-factors", response_model=BayesFactors, responses=MAY_TAKE_LONGER)

@@ -44,6 +44,14 @@ class BayesFactors(Answer):
     """Best first."""
 
 
+class MarginalLikelihood(Answer):
+    log_marginal_likelihood: float | None = None
+    log_marginal_likelihood_error: float | None = None
+    """Its Monte Carlo standard error."""
+    reason: str | None = None
+    """Why they are null."""
+
+
 @dataclass(frozen=True, eq=False)
 class _Weighed:
     """It holds no draws, so that many fits can be compared in little memory."""
@@ -67,6 +75,17 @@ def marginal_likelihood(fit: Fit) -> LogEstimate:
         return found
 
     return fit.remember(marginal_likelihood, bridge)
+
+
+def evidence_of(fit: Fit) -> MarginalLikelihood:
+    found = _weigh(fit)
+    if isinstance(found.evidence, str):
+        return MarginalLikelihood(**dict(found.answer), reason=found.evidence)
+    return MarginalLikelihood(
+        **dict(found.answer),
+        log_marginal_likelihood=found.evidence.log,
+        log_marginal_likelihood_error=found.evidence.error,
+    )
 
 
 def bayes_factors(names: Sequence[str], load: Callable[[str], Fit]) -> BayesFactors:
