@@ -5025,6 +5025,30 @@ paths:
           default: true
           title: Plots
         description: Without them, the file is small and comes sooner.
+      - name: hypotheses
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          maxItems: 500
+          description: To test, such as `x > 0`.
+          default: []
+          title: Hypotheses
+        description: To test, such as `x > 0`.
+      - name: effects
+        in: query
+        required: false
+        schema:
+          type: array
+          items:
+            type: string
+          maxItems: 24
+          description: The conditional effects to draw, such as `x:f`. The default is the model's terms.
+          default: []
+          title: Effects
+        description: The conditional effects to draw, such as `x:f`. The default is the model's terms.
       - name: Prefer
         in: header
         required: false
@@ -7278,6 +7302,11 @@ components:
         seed:
           type: integer
           title: Seed
+        transform:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Transform
         results:
           items:
             $ref: '#/components/schemas/Bar'
@@ -7357,6 +7386,16 @@ components:
           minimum: 0.0
           title: Seed
           default: 0
+        transform:
+          anyOf:
+          - type: string
+            maxLength: 500
+            minLength: 1
+          - type: 'null'
+          title: Transform
+          description: 'The scale of a density or of statistics: a function such as `log`, or an expression of `y`.'
+          examples:
+          - log
       additionalProperties: false
       type: object
       title: BarsRequest
@@ -7486,6 +7525,10 @@ components:
           type: number
           title: Probability
           description: The share of the posterior between `lower` and `upper`.
+        loo:
+          type: boolean
+          title: Loo
+          default: false
         results:
           items:
             $ref: '#/components/schemas/R2'
@@ -7584,6 +7627,16 @@ components:
           minimum: 0.0
           title: Seed
           default: 0
+        transform:
+          anyOf:
+          - type: string
+            maxLength: 500
+            minLength: 1
+          - type: 'null'
+          title: Transform
+          description: 'The scale of a density or of statistics: a function such as `log`, or an expression of `y`.'
+          examples:
+          - log
         plot:
           type: string
           const: check
@@ -7596,7 +7649,7 @@ components:
             - bars
           - type: 'null'
           title: Kind
-          description: The default is bars for counts and categories.
+          description: The default is bars for counts and categories, unless there is a `transform`.
       additionalProperties: false
       type: object
       required:
@@ -7640,6 +7693,16 @@ components:
           minimum: 0.0
           title: Seed
           default: 0
+        transform:
+          anyOf:
+          - type: string
+            maxLength: 500
+            minLength: 1
+          - type: 'null'
+          title: Transform
+          description: 'The scale of a density or of statistics: a function such as `log`, or an expression of `y`.'
+          examples:
+          - log
       additionalProperties: false
       type: object
       title: CheckRequest
@@ -7652,19 +7715,6 @@ components:
           title: Group
         statistic:
           type: string
-          enum:
-          - mean
-          - sd
-          - min
-          - max
-          - median
-          - q5
-          - q25
-          - q75
-          - q95
-          - skewness
-          - zeros
-          - dispersion
           title: Statistic
         estimate:
           anyOf:
@@ -8974,11 +9024,24 @@ components:
         seed:
           type: integer
           title: Seed
+        transform:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Transform
         results:
           items:
             $ref: '#/components/schemas/DensityPoint'
           type: array
           title: Results
+        masses:
+          items:
+            $ref: '#/components/schemas/PointMass'
+          type: array
+          title: Masses
+          description: The zeros of a hurdle, and the like. The curves leave them out, and have the area that is
+            left.
+          default: []
       additionalProperties: false
       type: object
       required:
@@ -12241,6 +12304,33 @@ components:
       - lower
       - upper
       title: PitPoint
+    PointMass:
+      properties:
+        group:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Group
+        replicate:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Replicate
+        value:
+          type: number
+          title: Value
+          description: Of the response itself, before any transform.
+        share:
+          type: number
+          title: Share
+      additionalProperties: false
+      type: object
+      required:
+      - group
+      - replicate
+      - value
+      - share
+      title: PointMass
     Power:
       properties:
         hypothesis:
@@ -13443,6 +13533,11 @@ components:
           title: Include Draws
           description: Give each result's draws beside its summary.
           default: false
+        loo:
+          type: boolean
+          title: Loo
+          description: Predict each row from the others, by PSIS, as brms's `loo_R2` does. It does not reward overfitting.
+          default: false
       additionalProperties: false
       type: object
       title: R2Request
@@ -13660,19 +13755,6 @@ components:
           title: Group
         statistic:
           type: string
-          enum:
-          - mean
-          - sd
-          - min
-          - max
-          - median
-          - q5
-          - q25
-          - q75
-          - q95
-          - skewness
-          - zeros
-          - dispersion
           title: Statistic
         replicate:
           type: integer
@@ -15129,6 +15211,11 @@ components:
         seed:
           type: integer
           title: Seed
+        transform:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Transform
         results:
           items:
             $ref: '#/components/schemas/CheckedStatistic'
@@ -15215,30 +15302,36 @@ components:
           minimum: 0.0
           title: Seed
           default: 0
+        transform:
+          anyOf:
+          - type: string
+            maxLength: 500
+            minLength: 1
+          - type: 'null'
+          title: Transform
+          description: 'The scale of a density or of statistics: a function such as `log`, or an expression of `y`.'
+          examples:
+          - log
         statistics:
           anyOf:
           - items:
               type: string
-              enum:
-              - mean
-              - sd
-              - min
-              - max
-              - median
-              - q5
-              - q25
-              - q75
-              - q95
-              - skewness
-              - zeros
-              - dispersion
+              maxLength: 500
+              minLength: 1
             type: array
             maxItems: 20
             minItems: 1
           - type: 'null'
           title: Statistics
-          description: The default suits the family. `zeros` is their share, and `dispersion` the variance over
-            the mean.
+          description: '`mean`, `sd`, `min`, `max`, `median`, `q5`, `q25`, `q75`, `q95`, `skewness`, `zeros` (their
+            share) or
+
+            `dispersion` (the variance over the mean); or an expression of the response `y` and other columns, which
+
+            may use those and `var`, `sum`, `quantile` and `cor`. The default suits the family.'
+          examples:
+          - - sd
+            - mean(y > 0)
         replicates:
           type: boolean
           title: Replicates
@@ -15313,30 +15406,36 @@ components:
           minimum: 0.0
           title: Seed
           default: 0
+        transform:
+          anyOf:
+          - type: string
+            maxLength: 500
+            minLength: 1
+          - type: 'null'
+          title: Transform
+          description: 'The scale of a density or of statistics: a function such as `log`, or an expression of `y`.'
+          examples:
+          - log
         statistics:
           anyOf:
           - items:
               type: string
-              enum:
-              - mean
-              - sd
-              - min
-              - max
-              - median
-              - q5
-              - q25
-              - q75
-              - q95
-              - skewness
-              - zeros
-              - dispersion
+              maxLength: 500
+              minLength: 1
             type: array
             maxItems: 20
             minItems: 1
           - type: 'null'
           title: Statistics
-          description: The default suits the family. `zeros` is their share, and `dispersion` the variance over
-            the mean.
+          description: '`mean`, `sd`, `min`, `max`, `median`, `q5`, `q25`, `q75`, `q95`, `skewness`, `zeros` (their
+            share) or
+
+            `dispersion` (the variance over the mean); or an expression of the response `y` and other columns, which
+
+            may use those and `var`, `sum`, `quantile` and `cor`. The default suits the family.'
+          examples:
+          - - sd
+            - mean(y > 0)
         replicates:
           type: boolean
           title: Replicates

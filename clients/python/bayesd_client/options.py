@@ -167,6 +167,9 @@ class RowOptions(TypedDict, total=False):
     """For simulated responses and new levels."""
     include_draws: bool
     """Give each result's draws beside its summary."""
+    loo: bool
+    """Predict each row from the others, by PSIS, as brms's `loo_R2` does. It does not reward
+    overfitting."""
 
 
 class PredictionOptions(TypedDict, total=False):
@@ -400,6 +403,10 @@ class ReportOptions(TypedDict, total=False):
     """The share of the posterior that the interval holds."""
     plots: bool
     """Without them, the file is small and comes sooner."""
+    hypotheses: Sequence[str]
+    """To test, such as `x > 0`."""
+    effects: Sequence[str]
+    """The conditional effects to draw, such as `x:f`. The default is the model's terms."""
 
 
 class FitOptions(ModelOptions, SamplerOptions, total=False):

@@ -1,17 +1,21 @@
 """Predictive checks: the data against data sets simulated from the fit, or from its priors."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from bayesd.arrays import Floats
+from bayesd.expr.arithmetic import FUNCTIONS
 from bayesd.plots.chart import (
     BLUE,
     INK,
     MOST_PANELS,
     PALE,
+    ROW_HEIGHT,
+    WIDTH,
     Chart,
     Spec,
     along,
@@ -33,6 +37,7 @@ from bayesd.posterior.checks.predictive import (
     Bar,
     BarsRequest,
     CheckedStatistic,
+    DensityCheck,
     DensityPoint,
     StatisticsRequest,
     bars_check,
@@ -53,7 +58,7 @@ class CheckPlot(BarsRequest):
 
     plot: Literal["check"]
     kind: Literal["density", "bars"] | None = None
-    """The default is bars for counts and categories."""
+    """The default is bars for counts and categories, unless there is a `transform`."""
     draws: int | None = Field(None, ge=2, le=4000)
     """The number of simulated data sets."""
 
@@ -73,7 +78,7 @@ class LooPitPlot(LooPitRequest):
 
 
 def check_plot(fit: Fit, request: CheckPlot) -> Chart:
-    if (request.kind or default_check(fit, request.response)) == "bars":
+    if (request.kind or ("density" if request.transform else default_check(fit, request.response))) == "bars":
         bars = bars_check(fit, request)
         groups = split_by(bars.results, "group")
         layers = [_bars(rows, bars.response) for rows in groups[:MOST_PANELS]]
@@ -82,9 +87,13 @@ def check_plot(fit: Fit, request: CheckPlot) -> Chart:
     densities = density_check(fit, request)
     by_group = split_by(densities.results, "group")
     curves = min(densities.draws, _MOST_CURVES // len(by_group[:MOST_PANELS]))
-    layers = [_curves(rows, densities.response, curves) for rows in by_group[:MOST_PANELS]]
+    layers = [_curves(rows, _scale(densities), curves) for rows in by_group[:MOST_PANELS]]
     note = f"The dark line is the data, and the light lines are {curves} simulated data sets."
-    return _by_group(fit, densities, note, [rows[0].group for rows in by_group], layers)
+    chart = _by_group(fit, densities, note, [rows[0].group for rows in by_group], layers)
+    if not densities.masses:
+        return chart
+    above = " Above is the share that the curves leave out: the point is the data, and ticks are simulated."
+    return replace(chart, note=chart.note + above, view=grid([_masses(densities), chart.view], 1))
 
 
 def statistics_plot(fit: Fit, request: StatisticsPlot) -> Chart:
@@ -106,7 +115,12 @@ def statistics_plot(fit: Fit, request: StatisticsPlot) -> Chart:
             for (row,), values in zip(statistics, replicated, strict=True)
         ]
         note = f"The line is the data, and the bars are {_simulated(found)}. A p near 0 or 1 is a misfit."
-    return Chart(f"{_title(fit, found)} of statistics", note, grid(panels, columns), found.warnings)
+    return Chart(
+        f"{_title(fit, found)} of statistics" + f" of {_scale(found)}" * bool(found.transform),
+        note,
+        grid(panels, columns),
+        found.warnings,
+    )
 
 
 def loo_pit_plot(found: LooPit) -> Chart:
@@ -156,6 +170,41 @@ def _curves(points: Sequence[DensityPoint], response: str, most: int) -> list[Sp
         layer("line", simulated, light, detail={"field": "replicate"}, **axes),
         layer("line", [observed], {"color": INK, "strokeWidth": 2}, **axes),
     ]
+
+
+def _masses(check: DensityCheck) -> Spec:
+    places = split_by(check.masses, "group", "value")[:_MOST_GROUP_ROWS]
+    labels = [
+        f"{check.response} = {first.value:g}" + f", {check.group} = {first.group}" * bool(check.group)
+        for first, *_ in places
+    ]
+    observed = [{"row": np.arange(len(places)), "share": [first.share for first, *_ in places]}]
+    simulated = [
+        {"row": row, "share": np.array([each.share for each in rest])}
+        for row, (_, *rest) in enumerate(places)
+    ]
+    down, across = (
+        row_axis("row", labels),
+        number("share", "Share of the observations", axis={"grid": False}, zero=True, padding=8, nice=False),
+    )
+    layers = [
+        layer(
+            "tick",
+            simulated,
+            {"color": BLUE, "opacity": 0.3, "size": 14, "orient": "vertical"},
+            x=across,
+            y=down,
+        ),
+        layer("circle", observed, {"color": INK, "size": 50, "opacity": 1}, x=along("share"), y=down),
+    ]
+    return panel(layers, WIDTH, ROW_HEIGHT * len(places))
+
+
+def _scale(check: Check) -> str:
+    """The response, under any transform."""
+    if check.transform in FUNCTIONS:
+        return f"{check.transform}({check.response})"
+    return check.transform or check.response
 
 
 def _bars(bars: Sequence[Bar], response: str) -> list[Spec]:

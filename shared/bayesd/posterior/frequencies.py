@@ -10,6 +10,8 @@ from bayesd.cost import expect_numbers
 from bayesd.model.frame import Frame
 from bayesd.posterior.fit import Block
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
+from bayesd.stats.elpd import relative_efficiency
+from bayesd.stats.psis import smoothed_weights
 
 MAX_COPIES = 100_000
 """The observations that a check simulates one by one, beyond one for each row."""
@@ -43,6 +45,15 @@ def log_likelihood_of_one(block: Block, counts: Ints) -> Floats:
     """Of one observation in each of the block's rows, (draws, rows). `counts` is of the whole frame."""
     own, whole = counts[block.rows], block.log_likelihood()
     return whole / np.maximum(own, 1) if own.max() > 1 else whole
+
+
+def loo_weights(block: Block, counts: Ints, chains: int) -> tuple[Floats, Floats]:
+    """Of the draws, to leave out one observation of each row: (draws, rows); and each row's Pareto k."""
+    if block.plan.prior_only:
+        draws = max(map(len, block.dpars.values()))
+        return np.full((draws, block.frame.size), 1 / draws), np.zeros(block.frame.size)
+    logs = np.fmax(log_likelihood_of_one(block, counts), -1e300)
+    return smoothed_weights(-logs, relative_efficiency(np.exp(logs - logs.max(axis=0)), chains))
 
 
 def whole_row_warnings(fit: AnyFit) -> list[str]:

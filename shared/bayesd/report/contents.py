@@ -1,12 +1,16 @@
 """What a report holds, and in what order."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Self
+
+from pydantic import Field, model_validator
 
 from bayesd.errors import InputError, in_series
 from bayesd.model.plan import Plan
 from bayesd.plots.catalog import PlotOfDraws, plot_of_draws
+from bayesd.plots.chart import MOST_PANELS
 from bayesd.plots.checks import CheckPlot
 from bayesd.plots.effects import EffectsPlot
 from bayesd.plots.groups import GroupEffectsPlot
@@ -14,8 +18,11 @@ from bayesd.plots.parameters import ParameterPlot
 from bayesd.plots.smooths import SmoothsPlot
 from bayesd.plots.validation import pareto_plot
 from bayesd.posterior.comparison.loo import Loo
+from bayesd.posterior.effects.averages import AveragesRequest
+from bayesd.posterior.effects.marginal import MarginalMeansRequest
 from bayesd.posterior.evidence.indices import IndicesRequest, indices
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.hypotheses import MAX_HYPOTHESES
 from bayesd.posterior.summary import Summary, summary
 from bayesd.report.document import (
     Block,
@@ -37,12 +44,39 @@ from bayesd.stats.estimates import Summarizing
 from bayesd_common.tables import number_text
 
 _MOST_GROUP_PLOTS = 3
+_MOST_QUESTIONS = 20
 
 
 class ReportRequest(Summarizing):
     format: ReportFormat = "html"
     plots: bool = True
     """Without them, the file is small and comes sooner."""
+    hypotheses: tuple[str, ...] = Field((), max_length=MAX_HYPOTHESES)
+    """To test, such as `x > 0`."""
+    effects: tuple[str, ...] = Field((), max_length=MOST_PANELS)
+    """The conditional effects to draw, such as `x:f`. The default is the model's terms."""
+
+    @model_validator(mode="after")
+    def _effects_are_drawn(self) -> Self:
+        if self.effects and not self.plots:
+            raise ValueError("effects are drawn, so they need plots")
+        return self
+
+
+class FullReportRequest(ReportRequest):
+    averages: tuple[AveragesRequest, ...] = Field((), max_length=_MOST_QUESTIONS)
+    """Each gets a table and a plot. Those that name a data set must name the same."""
+    marginal_means: tuple[MarginalMeansRequest, ...] = Field((), max_length=_MOST_QUESTIONS)
+
+    @property
+    def datasets(self) -> set[tuple[str, int | None]]:
+        return {(each.dataset, each.version) for each in self.averages if each.dataset}
+
+    @model_validator(mode="after")
+    def _one_dataset(self) -> Self:
+        if len(self.datasets) > 1:
+            raise ValueError("the averages of a report may name only one data set")
+        return self
 
 
 @dataclass(frozen=True)
@@ -51,8 +85,10 @@ class Provenance:
     dataset: Dataset
 
 
-def report(fit: Fit, request: ReportRequest, origin: Provenance, loo: Loo | None) -> str:
-    """`loo` is pointwise, and None where the fit ignored the response."""
+def report(
+    fit: Fit, request: ReportRequest, origin: Provenance, loo: Loo | None, asked: Sequence[Block] = ()
+) -> str:
+    """`loo` is pointwise, and None where the fit ignored the response. `asked` follows the estimates."""
     plan, how = (
         fit.plan,
         Summarizing.model_validate(request.model_dump(include=set(Summarizing.model_fields))),
@@ -69,7 +105,8 @@ def report(fit: Fit, request: ReportRequest, origin: Provenance, loo: Loo | None
         Heading("Estimates"),
         *estimate_tables(plan, found, by_name),
         *(Paragraph(note.message, "aside") for note in found.notes),
-        *(_result_plots(fit, how) if request.plots else ()),
+        *(_result_plots(fit, how, request.effects) if request.plots else ()),
+        *asked,
         Heading("Diagnostics"),
         *_diagnostics(found, loo),
         *(_diagnostic_plots(fit, loo) if request.plots else ()),
@@ -117,9 +154,10 @@ def _rows_sentences(plan: Plan) -> str:
     return " ".join(sentences)
 
 
-def _result_plots(fit: Fit, how: Summarizing) -> Iterator[Block]:
+def _result_plots(fit: Fit, how: Summarizing, effects: tuple[str, ...]) -> Iterator[Block]:
     yield from _plotted(fit, ParameterPlot(plot="half_eye", **dict(how)))
-    yield from _plotted(fit, EffectsPlot(plot="conditional_effects", **dict(how)))
+    drawn = EffectsPlot(plot="conditional_effects", effects=effects or None, **dict(how))
+    yield from [plot_of_draws(fit, drawn)] if effects else _plotted(fit, drawn)
     if any(each.smooths for each in fit.plan.predictors):
         yield from _plotted(fit, SmoothsPlot(plot="conditional_smooths", **dict(how)))
     for group in list(dict.fromkeys(term.group for term in fit.plan.group_terms))[:_MOST_GROUP_PLOTS]:

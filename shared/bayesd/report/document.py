@@ -70,7 +70,7 @@ def write(title: str, blocks: Sequence[Block], report_format: ReportFormat) -> s
         if isinstance(block, Chart)
     )
     parts = (_markdown(block, number) for number, block in enumerate(blocks))
-    return "\n\n".join(chain([f"# {_text(title)}"], parts, images)) + "\n"
+    return "\n\n".join(chain([f"# {_text(title)}"] * bool(title), parts, images)) + "\n"
 
 
 @functools.cache

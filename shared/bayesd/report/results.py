@@ -5,13 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from bayesd.design.layout import INTERCEPT
 from bayesd.errors import in_series
 from bayesd.model.plan import Plan
+from bayesd.posterior.answer import SummarizedAnswer
 from bayesd.posterior.evidence.indices import Index
 from bayesd.posterior.names import COEFFICIENT_CLASSES
 from bayesd.posterior.printing import label_of_parameter, sections
-from bayesd.posterior.summary import Parameter, Summary
+from bayesd.posterior.summary import Summary
 from bayesd.priors.assignment import PriorInForce
 from bayesd.report.document import Block, Paragraph, ReportTable
 from bayesd.report.wording import coded_factors, coding_words, counted, family_words
+from bayesd.stats.estimates import Estimate
 from bayesd_common.tables import decimals_for, number_text
 
 _MOST_IN_PARAGRAPH = 8
@@ -47,7 +49,7 @@ def estimate_tables(plan: Plan, summary: Summary, indices: Mapping[str, Index]) 
             "",
             "Estimate",
             "Error",
-            _interval_words(summary),
+            interval_words(summary),
             *["pd", "In ROPE"] * tested,
             "R-hat",
             "Bulk ESS",
@@ -56,19 +58,22 @@ def estimate_tables(plan: Plan, summary: Summary, indices: Mapping[str, Index]) 
         cells = []
         for row in rows:
             index = indices.get(row.name)
-            shares = [_share(index.pd), _share(index.rope_full)] if index else ["", ""] * tested
-            mixing = map(_number, (row.rhat, row.ess_bulk, row.ess_tail), (2, 0, 0))
-            cells.append([label_of_parameter(row), *_estimate(row), *shares, *mixing])
+            shares = [share_cell(index.pd), share_cell(index.rope_full)] if index else ["", ""] * tested
+            mixing = map(number_cell, (row.rhat, row.ess_bulk, row.ess_tail), (2, 0, 0))
+            cells.append([label_of_parameter(row), *estimate_cells(row), *shares, *mixing])
         caption = f"{title}: {group} ({counted(summary.groups[group], 'level')})" if group else title
         yield ReportTable(caption, header, cells, numeric=True)
-    source = "prior" if plan.prior_only else "posterior"
-    center = "mean and standard deviation" if summary.center == "mean" else "median and MAD"
-    legend = f"Estimate and error are the {source} {center}."
+    legend = estimate_legend(summary.center, "prior" if plan.prior_only else "posterior")
     if indices:
         legend += " pd is the probability that a coefficient has the sign of its median."
     if ropes := _ropes(list(indices.values())):
         legend += f" In ROPE is the probability that it lies in the region of practical equivalence: {ropes}."
     yield Paragraph(legend, "aside")
+
+
+def estimate_legend(center: str, source: str = "posterior") -> str:
+    words = "mean and standard deviation" if center == "mean" else "median and MAD"
+    return f"Estimate and error are the {source} {words}."
 
 
 def paper_paragraph(
@@ -154,9 +159,9 @@ def _findings(summary: Summary, indices: Mapping[str, Index]) -> Iterator[str]:
     )
     phrases = []
     for row in rows[:_MOST_IN_PARAGRAPH]:
-        estimate, _, interval = _estimate(row)
+        estimate, _, interval = estimate_cells(row)
         index = indices.get(row.name)
-        pd = f" (pd {_share(index.pd, equal='= ')})" if index else ""
+        pd = f" (pd {share_cell(index.pd, equal='= ')})" if index else ""
         phrases.append(f"{estimate} {interval} for {label_of_parameter(row)}{pd}")
     yield f"The {'coefficient was' if len(phrases) == 1 else 'coefficients were'} {in_series(phrases)}."
     if len(rows) > len(phrases):
@@ -178,23 +183,23 @@ def _ropes(indices: Sequence[Index]) -> str:
     return "; ".join(rope + f" for {in_series(own)}" * (len(names) > 1) for rope, own in names.items())
 
 
-def _interval_words(summary: Summary) -> str:
+def interval_words(summary: SummarizedAnswer) -> str:
     return f"{100 * summary.probability:g}% {'HDI' if summary.interval == 'highest_density' else 'interval'}"
 
 
-def _estimate(row: Parameter) -> tuple[str, str, str]:
-    decimals = decimals_for(row.est_error)
+def estimate_cells(row: Estimate, digits: int | None = None) -> tuple[str, str, str]:
+    decimals = decimals_for(row.est_error) if digits is None else digits
     estimate, error, lower, upper = (
-        _number(each, decimals) for each in (row.estimate, row.est_error, row.lower, row.upper)
+        number_cell(each, decimals) for each in (row.estimate, row.est_error, row.lower, row.upper)
     )
     return estimate, error, f"[{lower}, {upper}]"
 
 
-def _number(value: float | None, decimals: int) -> str:
+def number_cell(value: float | None, decimals: int) -> str:
     return "–" if value is None else number_text(value, decimals).replace("-", "−")
 
 
-def _share(share: float | None, equal: str = "") -> str:
+def share_cell(share: float | None, equal: str = "") -> str:
     """Draws cannot show a share to be exactly none or all."""
     if share is None:
         return "–"

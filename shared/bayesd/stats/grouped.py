@@ -40,19 +40,34 @@ class Grouped:
                 return self._average((self.values == 0).astype(np.float64))
             case "dispersion":
                 return self._variances / self._means
+        return self.quantile(_QUANTILES[name])
+
+    @property
+    def sums(self) -> Floats:
+        weighted = self.values if self.weights is None else self.values * self.weights
+        return np.add.reduceat(weighted, self._starts, axis=1)
+
+    @np.errstate(all="ignore")
+    def correlation(self, other: "Grouped") -> Floats:
+        own, others = self._deviations, other._deviations
+        return self._average(own * others) / np.sqrt(self._average(own**2) * self._average(others**2))
+
+    @np.errstate(all="ignore")
+    def quantile(self, probability: float) -> Floats:
         if self.weights is not None:
             parts = (np.split(each, self._starts[1:], axis=-1) for each in (self.values, self.weights))
             return np.column_stack(
                 [
-                    np.quantile(values, _QUANTILES[name], axis=1, weights=weights, method="inverted_cdf")
+                    np.quantile(values, probability, axis=1, weights=weights, method="inverted_cdf")
                     for values, weights in zip(*parts, strict=True)
                 ]
             )
-        position = self._starts + (self.sizes - 1) * _QUANTILES[name]
+        position = self._starts + (self.sizes - 1) * probability
         below, above = (
             self._sorted[:, at.astype(np.int64)] for at in (np.floor(position), np.ceil(position))
         )
-        return np.where(below == above, below, below + position % 1 * (above - below))
+        found = np.where(below == above, below, below + position % 1 * (above - below))
+        return np.where(np.isnan(self._sorted[:, self._starts + self.sizes - 1]), np.nan, found)
 
     def _average(self, values: Floats) -> Floats:
         if self.weights is None:

@@ -70,9 +70,11 @@ def test_a_true_model_of_any_family_passes_its_checks(family):
         assert sum(bar.observed for bar in bars) == ROWS == pytest.approx(sum(bar.estimate for bar in bars))
         assert all(abs(bar.observed - bar.estimate) < 4 * bar.est_error + 1 for bar in bars)
     else:
-        curve = [point for point in density_check(fit, CheckRequest(draws=2)).results if point.replicate == 2]
+        found = density_check(fit, CheckRequest(draws=2))
+        curve = [point for point in found.results if point.replicate == 2]
+        apart = sum(each.share for each in found.masses if each.replicate == 2)
         assert np.trapezoid([each.density for each in curve], [each.x for each in curve]) == pytest.approx(
-            1, abs=0.05
+            1 - apart, abs=0.05
         )
     if family != "categorical":
         (mean,) = statistics_check(fit, StatisticsRequest(statistics=["mean"])).results

@@ -99,7 +99,7 @@ class Likelihood:
             ) from error
 
     def distribution(self, dpars: Dpars) -> Distribution:
-        distribution = self.response.definition.distribution(**self._arguments(dpars))
+        distribution = self.response.definition.distribution(**self.arguments(dpars))
         return Truncated(distribution, *self.truncation) if self.truncation else distribution
 
     @np.errstate(all="ignore")
@@ -138,7 +138,8 @@ class Likelihood:
                 if (outside := (value < lower) | (value > upper)).any():
                     yield outside
 
-    def _arguments(self, dpars: Dpars) -> dict[str, Any]:
+    def arguments(self, dpars: Dpars) -> dict[str, Any]:
+        """Those of the family's distribution."""
         response, observed = self.response, self.observed
         given = {name: np.atleast_2d(dpars[name]) for name in self.dpars}
         if response.definition.outcome == "categorical":

@@ -7,11 +7,10 @@ from bayesd.arrays import Floats, Ints
 from bayesd.model.response.response import EXACT, Response
 from bayesd.posterior.answer import Answer, caveats
 from bayesd.posterior.fit import Block, Fit
-from bayesd.posterior.frequencies import copies_of, copy_warnings, counts_of, log_likelihood_of_one
+from bayesd.posterior.frequencies import copies_of, copy_warnings, counts_of, loo_weights
 from bayesd.records import Record
 from bayesd.sampling.settings import MAX_SEED
-from bayesd.stats.elpd import relative_efficiency
-from bayesd.stats.psis import reliable_below, smoothed_weights
+from bayesd.stats.psis import reliable_below
 
 _POINTS = 100
 _COVERAGE = 0.95
@@ -95,13 +94,7 @@ def _block_pit(block: Block, response: Response, counts: Ints, chains: int, seed
     else:  # the noise of simulating would be shared by all of a row's observations, or of a series
         dpars = block.conditioned()
         chances = [np.nan_to_num(np.exp(likelihood.log_cdf(dpars, end))) for end in ends]
-    if block.plan.prior_only:
-        weights, shapes = np.full(chances[0].shape, 1 / len(chances[0])), np.zeros(block.frame.size)
-    else:
-        logs = np.fmax(log_likelihood_of_one(block, counts), -1e300)
-        weights, shapes = smoothed_weights(
-            -logs, relative_efficiency(np.exp(logs - logs.max(axis=0)), chains)
-        )
+    weights, shapes = loo_weights(block, counts, chains)
     return np.array([*(np.einsum("dr,dr->r", weights, each) for each in chances), shapes])
 
 

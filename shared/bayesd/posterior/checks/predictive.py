@@ -2,7 +2,7 @@
 
 import math
 from itertools import product
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -12,7 +12,8 @@ from bayesd.errors import InputError
 from bayesd.model.response.likelihood import Likelihood
 from bayesd.model.response.response import Response
 from bayesd.posterior.answer import SummarizedAnswer, caveats, check_result_size, heading
-from bayesd.posterior.checks.replicates import Check, CheckRequest, Replicates
+from bayesd.posterior.checks.expressions import Measured, read_statistic
+from bayesd.posterior.checks.replicates import Check, CheckRequest, Expression, Replicates
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.frequencies import are_counts
 from bayesd.records import Record
@@ -29,8 +30,12 @@ _FEWER = "Ask for fewer draws, or group by a column with fewer values."
 
 
 class StatisticsRequest(CheckRequest, Summarizing):
-    statistics: tuple[Statistic, ...] | None = Field(None, min_length=1, max_length=20)
-    """The default suits the family. `zeros` is their share, and `dispersion` the variance over the mean."""
+    statistics: tuple[Expression, ...] | None = Field(
+        None, min_length=1, max_length=20, examples=[["sd", "mean(y > 0)"]]
+    )
+    """`mean`, `sd`, `min`, `max`, `median`, `q5`, `q25`, `q75`, `q95`, `skewness`, `zeros` (their share) or
+    `dispersion` (the variance over the mean); or an expression of the response `y` and other columns, which
+    may use those and `var`, `sum`, `quantile` and `cor`. The default suits the family."""
     replicates: bool = False
     """Give each replicated data set's statistics too."""
 
@@ -47,13 +52,23 @@ class DensityPoint(Record):
     density: float
 
 
+class PointMass(Record):
+    group: str | None
+    replicate: int | None
+    value: float
+    """Of the response itself, before any transform."""
+    share: float
+
+
 class DensityCheck(Check):
     results: tuple[DensityPoint, ...]
+    masses: tuple[PointMass, ...] = ()
+    """The zeros of a hurdle, and the like. The curves leave them out, and have the area that is left."""
 
 
 class _OfStatistic(Record):
     group: str | None
-    statistic: Statistic
+    statistic: str
 
 
 class CheckedStatistic(Estimate, _OfStatistic):
@@ -100,40 +115,55 @@ def density_check(fit: Fit, request: CheckRequest) -> DensityCheck:
     _refuse_categories(made.response, "a density")
     points = _POINTS_BY_GROUP if request.group else _POINTS
     check_result_size(len(made.labels) * (1 + made.source.size) * points, _FEWER)
-    bounds = _bounds(made)
-    first, last = np.clip(_extent(made), *bounds)
+    apart, bounds = _point_masses(made), _bounds(made)
+    _refuse_undefined(made, apart)
+    first, last = np.clip(_extent(made, apart), *bounds)
     grid, edges = np.linspace(first, last, points), np.cumsum(made.sizes)[:-1]
     weights = [None] * len(made.sizes) if made.weights is None else np.split(made.weights, edges)
 
     def curves(y: Floats) -> Floats:
-        parts = np.split(_as_numbers(y, made.response), edges, axis=1)
-        return np.array(
-            [
-                kernel_density(part, grid, *bounds, weights=own)
-                for part, own in zip(parts, weights, strict=True)
-            ]
+        """(groups, data sets, points), and then the share of each point mass and of undefined values."""
+        there = [y == value for value in apart]
+        numbers = np.where(on_curve := ~np.isin(y, apart), made.as_numbers(y), np.nan)
+        parts = zip(np.split(numbers, edges, axis=1), weights, strict=True)
+        densities = np.array([kernel_density(part, grid, *bounds, weights=own) for part, own in parts])
+        events = (each.astype(np.float64) for each in (*there, on_curve & np.isnan(numbers)))
+        return np.dstack(
+            [densities, *(Grouped(each, made.sizes, made.weights).statistic("mean").T for each in events)]
         )
 
-    densities = np.concatenate([curves(made.observed[None]), *map(curves, made.batches())], axis=1)
-    places = product(made.labels, [None, *range(1, made.source.size + 1)], grid.tolist())
-    results = [
-        {"group": group, "replicate": replicate, "x": x, "density": density}
-        for (group, replicate, x), density in zip(places, densities.ravel().tolist(), strict=True)
-    ]
-    return DensityCheck.model_validate(caveats(fit, made.warnings) | made.fields | {"results": results})
+    found = np.concatenate([curves(made.observed[None]), *map(curves, made.batches())], axis=1)
+
+    def rows(fields: tuple[str, str], places: list[float], values: Floats) -> list[dict[str, Any]]:
+        cells = product(made.labels, [None, *range(1, made.source.size + 1)], places)
+        names = ("group", "replicate", *fields)
+        return [
+            dict(zip(names, (*cell, value), strict=True))
+            for cell, value in zip(cells, values.ravel().tolist(), strict=True)
+        ]
+
+    warnings = made.warnings
+    if made.request.transform and (lost := np.average(found[:, 1:, -1].mean(axis=1), weights=made.sizes)):
+        warnings.append(f"The curves lack the {100 * lost:.2g}% of simulated values that have no transform.")
+    tables = {
+        "results": rows(("x", "density"), grid.tolist(), found[..., :points]),
+        "masses": rows(("value", "share"), apart, found[..., points:-1]),
+    }
+    return DensityCheck.model_validate(caveats(fit, warnings) | made.fields | tables)
 
 
 def statistics_check(fit: Fit, request: StatisticsRequest) -> StatisticsCheck:
     made = Replicates(fit, request, _REPLICATES)
     _refuse_categories(made.response, "statistics")
     names = tuple(dict.fromkeys(request.statistics or _usual_statistics(made.response)))
-    places = list(product(made.labels, names))
+    nodes, places = [read_statistic(name, made.names) for name in names], list(product(made.labels, names))
+    _refuse_undefined(made, [])
     check_result_size(len(places) * (made.source.size if request.replicates else 1), _FEWER)
     _check_memory(len(places), made)
 
     def measure(y: Floats) -> Floats:
-        grouped = Grouped(_as_numbers(y, made.response), made.sizes, made.weights)
-        return np.stack([grouped.statistic(name) for name in names], axis=2).reshape(len(y), -1)
+        data = Measured(Grouped(made.as_numbers(y), made.sizes, made.weights), made.names, made.column)
+        return np.stack([data.statistic(node) for node in nodes], axis=2).reshape(len(y), -1)
 
     observed, replicated = measure(made.observed[None])[0], np.concatenate(list(map(measure, made.batches())))
     ties = np.isclose(replicated, observed, rtol=1e-12, atol=0)
@@ -164,6 +194,10 @@ def bars_check(fit: Fit, request: BarsRequest) -> BarsCheck:
     if not _is_discrete(made.response):
         detail = f"'{made.response.name}' is continuous, so it has no values to count."
         raise InputError("unsuited_check", detail, hint="Check its density or its statistics.")
+    if request.transform:
+        raise InputError(
+            "unsuited_check", "Bars count values, and take no transform.", hint="Check the density."
+        )
     labels, step = _bar_labels(made)
     _check_memory(len(made.labels) * len(labels), made)
     weights = fit.observed(made.response).weights
@@ -224,9 +258,22 @@ def _check_memory(cells: int, made: Replicates) -> None:
     check_result_size(cells, _FEWER, made.source.size // 4)
 
 
-def _as_numbers(y: Floats, response: Response) -> Floats:
-    """Ordinal categories count from 1."""
-    return y + 1 if response.categories else y
+def _point_masses(made: Replicates) -> list[float]:
+    """The ends that a continuous family gives a probability, and the zeros that a transform would lose."""
+    family = made.response.definition
+    if _is_discrete(made.response):
+        return [] if np.isfinite(made.as_numbers(np.zeros(1))) else [0.0]
+    ends = np.array(family.support.ends)
+    return list(ends[np.isfinite(ends) & family.support.holds(ends)].tolist()) if family.base else []
+
+
+def _refuse_undefined(made: Replicates, apart: list[float]) -> None:
+    y = made.observed
+    if made.request.transform and len(lost := y[~np.isfinite(made.as_numbers(y)) & ~np.isin(y, apart)]):
+        detail = (
+            f"The transform '{made.request.transform}' is not finite for {len(lost):,} of the observations."
+        )
+        raise InputError("bad_transform", detail, hint="For zeros, use log1p or sqrt." if 0 in lost else None)
 
 
 def _usual_statistics(response: Response) -> tuple[Statistic, ...]:
@@ -241,7 +288,7 @@ def _usual_statistics(response: Response) -> tuple[Statistic, ...]:
 
 def _bounds(made: Replicates) -> tuple[float, float]:
     """Where a continuous response must end."""
-    if _is_discrete(made.response):
+    if _is_discrete(made.response) or made.request.transform:
         return -math.inf, math.inf
     lower, upper = made.response.definition.support.ends
     observed = made.fit.observed(made.response)
@@ -250,19 +297,21 @@ def _bounds(made: Replicates) -> tuple[float, float]:
     return max(lower, float(observed.lower.min())), min(upper, float(observed.upper.max()))
 
 
-def _extent(made: Replicates) -> Floats:
+def _extent(made: Replicates, apart: list[float]) -> Floats:
     """Nearly all of the data, and the bulk of the replicates, which under wide priors can go anywhere."""
     few = made.frame.independent().take(
         np.unique(np.linspace(0, made.frame.size - 1, _PILOT_ROWS).astype(np.int64))
     )
-    pilot = next(made.batches(few))
+    observed, pilot = (
+        made.as_numbers(y[~np.isin(y, apart)]) for y in (made.observed, next(made.batches(few)))
+    )
     pilot = pilot[np.abs(pilot) < 1e150]
     ends = [
-        *np.quantile(made.observed, [0.001, 0.999]),
+        *np.quantile(observed if len(observed) else [0], [0.001, 0.999]),
         *(np.quantile(pilot, [0.05, 0.95]) if len(pilot) else ()),
     ]
     margin = 0.1 * (np.ptp(ends) or abs(ends[0]) or 1)
-    return _as_numbers(np.array([min(ends) - margin, max(ends) + margin]), made.response)
+    return np.array([min(ends) - margin, max(ends) + margin])
 
 
 def _bar_labels(made: Replicates) -> tuple[tuple[str, ...], int]:

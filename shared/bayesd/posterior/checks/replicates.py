@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
 from bayesd.arrays import Floats, Ints
+from bayesd.expr.tree import Node
 from bayesd.families.truncation import Truncated
 from bayesd.model.frame import Frame
 from bayesd.model.response.likelihood import Likelihood
 from bayesd.model.response.response import EXACT, Response
 from bayesd.posterior.answer import Answer
+from bayesd.posterior.checks.expressions import read_transform, transformed
+from bayesd.posterior.effects.population import scope_of
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.folds import levels_of
 from bayesd.posterior.frequencies import Copies, copies_of, copy_warnings, repeated
@@ -23,6 +26,8 @@ from bayesd.records import Record
 from bayesd.sampling.settings import MAX_SEED
 
 MAX_REPLICATES = 20_000
+
+Expression = Annotated[str, Field(min_length=1, max_length=500)]
 
 _CELLS_AT_ONCE = 2**20
 
@@ -37,6 +42,8 @@ class CheckRequest(Record):
     draws: int | None = Field(None, ge=2, le=MAX_REPLICATES)
     """The number of replicated data sets. The default is 1,000, and for densities 50, or 20 by group."""
     seed: int = Field(0, ge=0, le=MAX_SEED)
+    transform: Expression | None = Field(None, examples=["log"])
+    """The scale of a density or of statistics: a function such as `log`, or an expression of `y`."""
 
 
 class Check(Answer):
@@ -45,6 +52,7 @@ class Check(Answer):
     group: str | None
     draws: int
     seed: int
+    transform: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,9 +125,31 @@ class Replicates:
             yield np.hstack([block.simulate(rng)[position] for block in part.blocks(frame)])
 
     @property
+    def names(self) -> tuple[str, str]:
+        """What an expression may call the response."""
+        return "y", self.response.name
+
+    def as_numbers(self, y: Floats) -> Floats:
+        """On the scale that was asked for. Ordinal categories count from 1."""
+        y = y + 1 if self.response.categories else y
+        text = self.request.transform
+        return transformed(read_transform(text, self.names), y) if text else y
+
+    def column(self, node: Node) -> Floats:
+        """An expression of the data's other columns: (rows,)."""
+        if node not in self._columns:
+            numbers = scope_of(self.fit.plan, self.fit.table).numbers(node)
+            self._columns[node] = np.broadcast_to(numbers, self.fit.table.rows)[self._copies.rows]
+        return self._columns[node]
+
+    @cached_property
+    def _columns(self) -> dict[Node, Floats]:
+        return {}
+
+    @property
     def fields(self) -> dict[str, Any]:
         """Those that `Check` adds."""
-        asked = self.request.model_dump(include={"source", "group", "seed"})
+        asked = self.request.model_dump(include={"source", "group", "seed", "transform"})
         return asked | {"response": self.response.name, "draws": self.source.size}
 
     @property

@@ -5,6 +5,7 @@ for each predictor that varies, however many terms and slopes there are.
 """
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
@@ -24,6 +25,7 @@ from bayesd.model.model_matrices import frame_for
 from bayesd.model.parameters.parameters import correlation_matrices
 from bayesd.model.plan import Plan
 from bayesd.model.predictors.group_rows import chosen_effects
+from bayesd.model.predictors.predictors import GroupTerm
 from bayesd.posterior.fit import Block, Fit
 from bayesd.posterior.predictions.quantities import (
     GroupChoice,
@@ -83,7 +85,7 @@ class Integrated(Predictand):
             return frame
         names = [plan.groups[at].group for at in self.terms]
         new = frame_for(plan, table, groups=names, new_levels=True).groups
-        groups = (_in_new_groups(new[at]) if at in self.terms else own for at, own in enumerate(frame.groups))
+        groups = (in_new_groups(new[at]) if at in self.terms else own for at, own in enumerate(frame.groups))
         frame = replace(frame, groups=tuple(groups))
         if not self._rules:
             self._rules.append(self._rule_for(frame))
@@ -117,15 +119,7 @@ class Integrated(Predictand):
 
     @cached_property
     def _covariances(self) -> list[Floats]:
-        """Of each term's effects: (columns, columns, draws)."""
-        found = []
-        for term in (self.fit.plan.groups[at] for at in self.terms):
-            sds = np.array([self.fit.values[column.sd] for column in term.columns])
-            correlations = (
-                correlation_matrices(term, self.fit.values) if term.correlated else np.eye(len(sds))
-            )
-            found.append(np.atleast_3d(correlations.T) * sds * sds[:, None] * term.level_variance)
-        return found
+        return [effect_covariances(self.fit.plan.groups[at], self.fit.values) for at in self.terms]
 
     def _covariance(self, frame: Frame, first: str, second: str) -> Floats:
         """Of what the new groups add to two linear predictors: (draws, rows)."""
@@ -203,7 +197,14 @@ def integrated_quantity(fit: Fit, request: Integrating, kind: PredictionKind, dp
     return Integrated(fit, kind, plain.dpar, plain.responses, plain.new_levels, plain.seed, terms)
 
 
-def _in_new_groups(rows: GroupRows) -> GroupRows:
+def effect_covariances(term: GroupTerm, values: Mapping[str, Floats]) -> Floats:
+    """(columns, columns, draws)."""
+    sds = np.array([values[column.sd] for column in term.columns])
+    correlations = correlation_matrices(term, values) if term.correlated else np.eye(len(sds))
+    return np.asarray(np.atleast_3d(correlations.T) * sds * sds[:, None] * term.level_variance)
+
+
+def in_new_groups(rows: GroupRows) -> GroupRows:
     """Under `mm()`, the memberships of a row that name one level are of one new group."""
     values = [member.values.copy() for member in rows.members]
     last = max(member.index.max() for member in rows.members)

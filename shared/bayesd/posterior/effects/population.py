@@ -69,15 +69,16 @@ def weights_of(plan: Plan, table: Table, name: str) -> Floats:
     return column.values
 
 
+def scope_of(plan: Plan, table: Table) -> Scope:
+    """Of the table's columns and the derived ones, whether or not the model uses them."""
+    numbers, derived = np.arange(1, table.rows + 1), read_derived(plan.spec)
+    return Scope(table, numbers, derived=derived, factors=plan.spec.factors, learned=plan.learned)
+
+
 def column_of(plan: Plan, table: Table, name: str) -> Column:
-    """One of the table's or a derived one, whether or not the model uses it."""
-    derived = read_derived(plan.spec)
-    scope = Scope(
-        table, np.arange(1, table.rows + 1), derived=derived, factors=plan.spec.factors, learned=plan.learned
-    )
-    if name not in derived:
+    if name not in plan.spec.derived:
         table.column(name)  # refuses an unknown one
-    return spread(scope.column(parse(backticked(name))), table.rows)
+    return spread(scope_of(plan, table).column(parse(backticked(name))), table.rows)
 
 
 def with_free_columns(covariates: Covariates, plan: Plan, table: Table) -> Table:

@@ -2,16 +2,19 @@
 
 import math
 from dataclasses import replace
-from functools import reduce
-from typing import Literal
+from functools import partial, reduce
+from typing import Literal, Self
 
 import numpy as np
+from pydantic import model_validator
 
 from bayesd.arrays import Floats
 from bayesd.data.table import Table
 from bayesd.model.frame import Frame
+from bayesd.model.response.response import Response
 from bayesd.posterior.answer import SummarizedAnswer, heading
 from bayesd.posterior.fit import Block, Fit
+from bayesd.posterior.predictions.loo_r2 import loo_explained
 from bayesd.posterior.predictions.predictions import Prediction, RowsRequest, rows_asked, tidy_rows
 from bayesd.posterior.predictions.quantities import Predictand, by_category, quantity_of
 from bayesd.stats.estimates import Estimate, estimates, finite_or_null
@@ -39,6 +42,15 @@ class Residuals(SummarizedAnswer):
 class R2Request(RowsRequest):
     """With `groups` false, only what the population-level terms explain counts."""
 
+    loo: bool = False
+    """Predict each row from the others, by PSIS, as brms's `loo_R2` does. It does not reward overfitting."""
+
+    @model_validator(mode="after")
+    def _loo_is_of_the_fit(self) -> Self:
+        if self.loo and (self.rows or self.dataset or self.groups is not True or self.draws):
+            raise ValueError("loo is of the whole fit, so it takes no rows, dataset, groups or draws")
+        return self
+
 
 class R2(Estimate):
     response: str
@@ -46,6 +58,7 @@ class R2(Estimate):
 
 
 class BayesR2(SummarizedAnswer):
+    loo: bool = False
     results: tuple[R2, ...]
     """One for each response."""
 
@@ -83,25 +96,29 @@ def bayes_r2(fit: Fit, request: R2Request, dataset: Table | None = None) -> Baye
     frame, _ = rows_asked(whole, request, dataset, response=True)
     warnings, results = _censoring_warnings(whole, frame), []
     for response in whole.responses:
-        shares = _explained(replace(whole, responses=(response,)), frame)
+        quantity = replace(whole, responses=(response,))
+        if request.loo:
+            observed = _scored(_observed(quantity, frame), response)
+            shares, high = loo_explained(quantity, observed, partial(_scored_expected, quantity))
+            warnings += [f"Pareto k is too high in {high:,} of the rows, so R² may be optimistic."] * bool(
+                high
+            )
+        else:
+            shares = _explained(quantity, frame)
         draws = tuple(finite_or_null(shares)) if request.include_draws else None
         results.append(R2(response=response.name, **estimates(shares, request)[0], draws=draws))
         if response.thresholds:
             warnings.append(f"The categories of '{response.name}' were counted as equally spaced numbers.")
         elif response.categories:
             warnings.append(f"Variances were summed over the categories of '{response.name}', each 0 or 1.")
-    return BayesR2(**heading(fit, request, warnings), results=tuple(results))
+    return BayesR2(**heading(fit, request, dict.fromkeys(warnings)), loo=request.loo, results=tuple(results))
 
 
 @np.errstate(all="ignore")
 def _explained(quantity: Predictand, frame: Frame) -> Floats:
     """R² of one response, (draws,), from running sums."""
     (response,) = quantity.responses
-
-    def scored(values: Floats) -> Floats:
-        return (values @ np.arange(values.shape[-1]))[..., None] if response.thresholds else values
-
-    observed = scored(_observed(quantity, frame))
+    observed = _scored(_observed(quantity, frame), response)
     weights = quantity.fit.observed(response, frame).weights
     weights = np.ones(frame.size) if weights is None else weights
     center = np.nanmean(
@@ -111,7 +128,7 @@ def _explained(quantity: Predictand, frame: Frame) -> Floats:
     @np.errstate(all="ignore")
     def moments(block: Block) -> Floats:
         """Sums and sums of squares, of what is explained and what is left: (2, 2, draws, outcomes)."""
-        expected = scored(quantity.of(block))
+        expected = _scored_expected(quantity, block)
         counted = weights[block.rows] > 0
         own = weights[block.rows][counted]
         parts = [each[:, counted] for each in (expected - center, observed[block.rows] - expected)]
@@ -125,6 +142,15 @@ def _explained(quantity: Predictand, frame: Frame) -> Floats:
     sums, squares = reduce(np.add, quantity.fit.map_blocks(moments, frame, quantity.new_levels))
     explained, left = np.maximum(squares - sums**2 / weights.sum(), 0).sum(axis=2)
     return np.asarray(explained / (explained + left))
+
+
+def _scored(values: Floats, response: Response) -> Floats:
+    """Ordinal categories, along the last axis, as one number."""
+    return (values @ np.arange(values.shape[-1]))[..., None] if response.thresholds else values
+
+
+def _scored_expected(quantity: Predictand, block: Block) -> Floats:
+    return _scored(quantity.of(block), *quantity.responses)
 
 
 def _observed(quantity: Predictand, frame: Frame) -> Floats:
