@@ -11,6 +11,7 @@ from bayesd.data.table import Numeric, Table
 from bayesd.design.matrix import check_size, model_matrix, offset_of
 from bayesd.design.rows import ModelRows
 from bayesd.expr.parser import parse
+from bayesd.model.autocorrelation.latent import latent_rows
 from bayesd.model.autocorrelation.learning import with_series
 from bayesd.model.formulas import read_formulas, read_left_sides
 from bayesd.model.frame import Frame, GroupRows
@@ -65,7 +66,13 @@ def frame_for(
     predictors = [each for each in plan.predictors if each.kind != "latent"]
     terms = [term for term in plan.groups if not term.latent]
     frame = build_frame(
-        predictors, terms, plan.nonlinear, observed, rows, chosen_effects(plan.group_terms, groups)
+        predictors,
+        terms,
+        plan.nonlinear,
+        observed,
+        rows,
+        chosen_effects(plan.group_terms, groups),
+        series=response or series,
     )
     model = LatentModel(plan.latents, plan.predictors, plan.groups[len(terms) :], plan.responses, lefts)
     frame = (
@@ -86,6 +93,8 @@ def build_frame(
     observed: tuple[Observed, ...],
     rows: ModelRows,
     effects: Collection[Effect] | None = None,
+    *,
+    series: bool = True,
 ) -> Frame:
     """Has the group effects that are among `effects`, or all."""
     # The categories of a response share one matrix.
@@ -105,6 +114,7 @@ def build_frame(
     blocks = chain(
         (GroupRows(np.zeros(rows.size, dtype=np.int64), block) for key in keys for block in built[key][1]),
         (GroupRows(each.index, each.values, points=each.points) for each in processes),
+        (latent_rows(term.series, rows, series=series) for term in groups if term.series),
     )
     covariates: dict[str, list[str]] = {}  # with the responses that need each
     for each in nonlinear:

@@ -80,6 +80,10 @@ class Plan(Record):
         return [each.autocorrelation for each in self.responses if each.autocorrelation]
 
     @property
+    def latent_autocorrelations(self) -> list[Autocorrelation]:
+        return [term.series.term for term in self.groups if term.series]
+
+    @property
     def special_terms(self) -> list[SpecialTerm]:
         return [term for predictor in self.predictors for term in predictor.special]
 

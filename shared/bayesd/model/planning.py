@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from bayesd.cost import expect_numbers, expect_records
 from bayesd.data.matrices import Data2
 from bayesd.data.table import Table
+from bayesd.design.linear import unsupported
 from bayesd.design.matrix import plain_variable
 from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError
 from bayesd.expr.scope import derivation_order
 from bayesd.expr.tree import deparse
+from bayesd.model.autocorrelation.latent import latent_term
 from bayesd.model.autocorrelation.learning import (
     check_together,
     learn_autocorrelation,
@@ -26,7 +28,7 @@ from bayesd.model.parameters.naming import name_parameters
 from bayesd.model.plan import Plan
 from bayesd.model.predictors.building import PredictorLearner
 from bayesd.model.predictors.grouping import Written, learn_groups
-from bayesd.model.predictors.predictors import Predictor
+from bayesd.model.predictors.predictors import GroupTerm, Predictor
 from bayesd.model.predictors.products import learn_products
 from bayesd.model.response.encoding import family_of, learn_response, observe_rows
 from bayesd.model.response.formula import evaluate_left_side
@@ -37,6 +39,7 @@ from bayesd.model.separation import refuse_separation
 from bayesd.model.spec import ModelSpec
 from bayesd.model.statements import NonlinearFormula
 from bayesd.priors.assignment import read_priors
+from bayesd.terms.autocorrelation import Autocorrelation
 from bayesd.terms.nonlinear import Nonlinear
 from bayesd.terms.right_side import RightSide
 from bayesd.terms.target import Target
@@ -68,6 +71,8 @@ def plan_model(
     predictors: list[Predictor] = []
     written: list[Written] = []
     nonlinear: list[Nonlinear] = []
+    correlated: list[Autocorrelation] = []
+    latent: list[GroupTerm] = []
     for each, resp in zip(formulas.responses, resps, strict=True):
         if not (own := rows.within([resp])).size:
             raise InputError(
@@ -81,15 +86,20 @@ def plan_model(
         if each.mean and each.mean.category_specific:
             response = response.model_copy(update={"category_specific": True})
         if each.autocorrelation:
-            term = learn_autocorrelation(each.autocorrelation, response, rows)
-            response = response.model_copy(update={"autocorrelation": term})
+            correlated.append(term := learn_autocorrelation(each.autocorrelation, response, rows))
+            if not term.latent:
+                response = response.model_copy(update={"autocorrelation": term})
+            elif each.mean:
+                latent.append(latent_term(term, response, rows, each.autocorrelation.call.place))
+            else:
+                raise unsupported("Latent residuals in a non-linear formula", each.autocorrelation.call.place)
         responses.append(response)
         observed.append(with_series(response, observe_rows(response, each.left, rows, with_y=True), rows))
         for target, right in _targets(each, response):
             predictors += learner.predictors(target, right, response)
             written += [(target, group) for group in right.groups]
     expect_records(3 * sum(len(each.coefficients) for each in predictors))  # sampled, reported, and a prior
-    groups = learn_groups(written, predictors, rows, spec.contrasts)
+    groups = (*learn_groups(written, predictors, rows, spec.contrasts), *latent)
     rescor = has_rescor(spec.rescor, responses)
     check_together(responses, rescor)
     latents = learn_latents(spec, formulas, responses, observed, rows, rescor)
@@ -114,7 +124,7 @@ def plan_model(
         rows=account,
         notes=(
             *notes_on(formulas, rows, predictors, parameters, spec.contrasts),
-            *timing_notes(responses, rows),
+            *timing_notes(correlated, rows),
         ),
     )
     check_contrast_names(plan, [*table.columns, *spec.derived])

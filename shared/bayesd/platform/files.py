@@ -219,7 +219,8 @@ def _group_effects(fit: Fit) -> dict[str, Floats]:
     columns = {}
     for at, (term, effects) in enumerate(zip(fit.plan.groups, fit.effects, strict=True)):
         if term.smooth and term.structure:
-            vector = term.group, effects.reshape(-1, fit.size).T
+            used = term.series.used if term.series else slice(None)
+            vector = term.group, effects.reshape(-1, fit.size)[used].T
             stem, values = standard_draws(fit, at, term) if isinstance(term.kernel, ProcessKernel) else vector
             columns |= {f"{stem}[{number}]": each for number, each in enumerate(values.T, 1)}
             continue

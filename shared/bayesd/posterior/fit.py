@@ -28,6 +28,7 @@ from bayesd.model.plan import Plan
 from bayesd.model.predictors.predictors import GroupTerm
 from bayesd.model.response.likelihood import Likelihood
 from bayesd.model.response.response import Observed, Response
+from bayesd.posterior.latent_series import residuals_elsewhere
 from bayesd.posterior.new_levels import NewLevels
 from bayesd.posterior.processes import values_elsewhere
 from bayesd.posterior.relatives import unfitted_relatives
@@ -175,7 +176,10 @@ class Fit(SampledFit):
             sums[name] += offset[:, None]
         terms = self.plan.groups
         for at, (term, rows, effects) in enumerate(zip(terms, frame.groups, self.effects, strict=True)):
-            if rows.points is not None:
+            if rows.points is not None and term.series:
+                added = residuals_elsewhere(self, at, term, rows.points, new_levels or NewLevels())
+                sums[term.columns[0].dpar_name] += added
+            elif rows.points is not None:
                 sums[term.columns[0].dpar_name] += values_elsewhere(self, at, term, rows.points)
             if rows.new_levels:
                 relatives = term.related and partial(

@@ -63,7 +63,7 @@ class NewLevels:
         if (related := self._relatives.get(term.columns[0].sd, {}).get(label or "")) is not None:
             return related
         if self.method == "gaussian":
-            rng = self._generator(term.columns[0].sd, label)
+            rng = self.generator(term.columns[0].sd, label)
             normal = rng.standard_normal((columns, draws)) * term.level_variance**0.5
             if term.df:
                 normal *= np.sqrt(values[term.df] / rng.chisquare(values[term.df]))
@@ -71,16 +71,16 @@ class NewLevels:
                 normal = np.einsum("dij,jd->id", self._root(term, values), normal)
             return np.asarray([values[column.sd] for column in term.columns] * normal)
         # Seeded by the group, so that all of its terms borrow from the same level.
-        rng = self._generator(term.group, label)
+        rng = self.generator(term.group, label)
         if self.method == "old_levels":
             return np.asarray(effects[rng.integers(levels)])
         return np.asarray(effects[rng.integers(levels, size=draws), :, np.arange(draws)].T)
 
     def shared_generator(self, term: GroupTerm) -> np.random.Generator:
         """For all of a term's levels at once. The strata of `by` get the same one."""
-        return self._generator(f"{term.group} {term.columns[0].qualified(term.columns[0].coefficient)}", None)
+        return self.generator(f"{term.group} {term.columns[0].qualified(term.columns[0].coefficient)}", None)
 
-    def _generator(self, owner: str, label: str | None) -> np.random.Generator:
+    def generator(self, owner: str, label: str | None) -> np.random.Generator:
         return np.random.default_rng(
             [self.seed, int.from_bytes(sha256(ascii((owner, label)).encode()).digest())]
         )

@@ -69,7 +69,7 @@ def from_posterior(
     _check(plan, values, given)
     effects = [
         fresh_effects(plan, term, values, seed)
-        if (new_effects and not term.smooth)
+        if (new_effects and (term.series or not term.smooth))
         or given.keys()
         & {
             *(column.sd for column in term.columns),

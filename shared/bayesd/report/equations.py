@@ -143,6 +143,11 @@ def _predictor_equation(plan: Plan, response: Response, predictor: Predictor) ->
         *(name(text).sub(_ROW) for term in predictor.special for text in term.functions),
         *(_times(symbol("b").sub(name(predictor.qualified(each.name))), each.name) for each in special),
         *(name(each.text).sub(_ROW) for each in predictor.design.offsets),
+        *(
+            name("err").sub(_ROW)
+            for each in plan.groups
+            if each.series and each.columns[0].dpar_name == predictor.dpar_name
+        ),
         *dict.fromkeys(varying),  # each stratum of a group repeats its terms
     ]
     return Equation(left, _EQUALS, tuple(terms) or (plain("0"),))

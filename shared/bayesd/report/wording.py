@@ -103,6 +103,8 @@ def _response_sentences(plan: Plan, response: Response, additions: Additions) ->
             yield f"{subject} is held at {constants[dpar]:g}."
     if response.autocorrelation:
         yield f"The residuals {response.autocorrelation.describe()}."
+    for term in (each for each in plan.latent_autocorrelations if each.resp == response.resp):
+        yield f"Its linear predictor has latent residuals of the scale sderr, which {term.describe()}."
     if response.category_specific:
         effects = in_series(_term_words(predictors[response.cs_dpars[0]].terms))
         yield f"The effect of {effects} is estimated apart at each threshold."

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from bayesd.arrays import Floats
+from bayesd.arrays import Floats, Ints
 from bayesd.data.matrices import KnownMatrix
 from bayesd.errors import InputError, quoted
 from bayesd.expr.arguments import bind, flag
@@ -121,6 +121,8 @@ class Autocorrelation(Record):
     q: int = 0
     cov: bool = True
     """Whether a series has a joint distribution. Otherwise each row is regressed on earlier residuals."""
+    latent: bool = False
+    """Whether the family has no residuals, so that normal ones are added to its linear predictor."""
     times: tuple[str, ...] = ()
     """In order, where times are labels: always for `unstr()`, and otherwise those of a factor."""
     matrix: KnownMatrix | None = None
@@ -150,10 +152,10 @@ class Autocorrelation(Record):
     def slots(self) -> Iterator[tuple[Slot, list[Reported]]]:
         """Each slot for a prior, with its rows of the summary."""
         resp = self.resp or None
-        domain = (-1, 1) if self.cov else (-np.inf, np.inf)
+        domain = (-1, 1) if self.cov or self.latent else (-np.inf, np.inf)
         for class_, names in (("ar", self.ar), ("ma", self.ma)):
             for lag, name in enumerate(names, 1):
-                slot = Slot(name, Address(class_, self.resp, coef=str(lag)), domain=domain)
+                slot = Slot(name, Address(class_, self.resp), domain=domain)
                 yield slot, [Reported(name=name, class_=class_, coef=str(lag), resp=resp)]
         if self.kind == "cosy":
             slot = Slot(self.name("cosy"), Address("cosy", self.resp), domain=(0, 1))
@@ -194,6 +196,18 @@ class Autocorrelation(Record):
         later = (ar * variance + ma) * ar ** np.arange(size - 1)
         return np.concatenate([variance, later], axis=-1)[..., lags]
 
+    def cells(self, steps: Ints) -> Ints:
+        """Where the Stan template's `covariances` has each entry of the covariance of these steps."""
+        lags = np.abs(steps[:, None] - steps)
+        by_kind = {"unstr": len(self.times) * steps[:, None] + steps, "cosy": np.minimum(lags, 1)}
+        return np.asarray(by_kind.get(self.kind, lags))
+
+    def stan_data(self, size: int) -> dict[str, Any]:
+        """Of that template, for series of so many steps."""
+        if self.kind != "unstr":
+            return {"N_times": max(2, size)}
+        return {"N_times": (size := len(self.times)), "half_of_later": np.triu(np.full((size, size), 0.5), 1)}
+
     def describe(self) -> str:
         """For a report: what follows "The residuals"."""
         within = f" within each {':'.join(self.group)}" if self.group else ""
@@ -203,6 +217,8 @@ class Autocorrelation(Record):
             return f"have one correlation{within} (compound symmetry)"
         if self.kind == "unstr":
             return f"have a correlation for each pair of values of {self.time}{within} (unstructured)"
+        if self.latent and not self.cov:
+            return f"are independent normal values, each plus ar times the {self.p} before it{within}"
         orders = {name: str(order) for name, order in (("AR", self.p), ("MA", self.q)) if order}
         process = (
             f"{'a stationary' if self.cov else 'an'} {''.join(orders)}({', '.join(orders.values())}) process"

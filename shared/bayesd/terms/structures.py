@@ -37,6 +37,7 @@ class Kernel(Structure):
     template: ClassVar[str]
     """It declares the number of columns `M_t`, and the root `L_t`, or only its diagonal `sds_t`."""
     diagonal: ClassVar[bool] = False
+    several_levels: ClassVar[bool] = False
 
     @abstractmethod
     def root(self, parameters: Floats, floor: float = 0) -> Floats:

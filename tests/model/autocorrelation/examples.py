@@ -69,7 +69,13 @@ COMBINED = {
         "priors": [{"prior": "normal(0, 1)", "class": "b", "nlpar": name} for name in "ab"],
     },
 }
-MODELS = REGRESSIONS | COVARIANCES | COMBINED
+LATENT = {
+    "latent ar": {"formula": "k ~ x + ar(t, g, p = 2)", "family": "poisson"},
+    "latent arma": {"formula": "k ~ x + arma(t, g, cov = TRUE) + (1 | item)", "family": "negbinomial"},
+    "latent cosy": {"formula": "c ~ x + cosy(gr = g)", "family": "bernoulli"},
+    "latent unstr": {"formula": "k ~ x + unstr(t, g)", "family": "poisson", "filter": "t < 5"},
+}
+MODELS = REGRESSIONS | COVARIANCES | COMBINED | LATENT
 
 
 def planned(model, table=DATA):

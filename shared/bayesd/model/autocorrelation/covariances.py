@@ -8,8 +8,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 from scipy import linalg
 
-from bayesd.arrays import Floats, Ints
-from bayesd.cost import expect
+from bayesd.arrays import Bools, Floats, Ints
+from bayesd.cost import expect, expect_cells
 from bayesd.data.matrices import KnownMatrix
 from bayesd.stats.series import Series
 from bayesd.terms.autocorrelation import Autocorrelation
@@ -19,6 +19,8 @@ _SECONDS_A_CUBED_ROW = 3e-10
 
 
 class Covariance(ABC):
+    series: Series
+
     @abstractmethod
     def innovations(self, residuals: Floats) -> tuple[Floats, Floats]:
         """Each residual less its mean given the earlier ones, and the variance of that."""
@@ -32,6 +34,30 @@ class Covariance(ABC):
     @abstractmethod
     def draw(self, rng: np.random.Generator, shape: tuple[int, ...]) -> Floats:
         """Normal residuals."""
+
+    def completed(self, residuals: Floats, unknown: Bools) -> Floats:
+        """With each unknown residual at its mean given the known ones, which makes its part of P r zero."""
+        series = self.series
+        known = np.where(unknown, 0, residuals)
+        rows = np.flatnonzero(unknown & (series.totals(1.0 * ~unknown) > 0))
+        if not len(rows):
+            return known
+        _, first, member = np.unique(series.members[rows], return_index=True, return_inverse=True)
+        slot = np.arange(len(rows)) - first[member]
+        weighted, size = self.precision_times(known), slot.max() + 1
+        expect_cells(weighted.size * size)
+        # The series are independent, so one product gives a column of the precision for each.
+        precision = np.tile(np.eye(size), (len(weighted), len(first), 1, 1))
+        for column in range(size):
+            unit = np.zeros((1, known.shape[1]))
+            unit[:, rows[slot == column]] = 1
+            own = np.isin(member, member[slot == column])
+            precision[:, member[own], slot[own], column] = self.precision_times(unit)[:, rows[own]]
+        right = np.zeros(precision.shape[:3])
+        right[:, member, slot] = -weighted[:, rows]
+        found = np.broadcast_to(known, weighted.shape).copy()
+        found[:, rows] = np.linalg.solve(precision, right[..., None])[:, member, slot, 0]
+        return found
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,6 +25,7 @@ MAX_TIMES = 30
 MAX_FACTORS = 2_000
 MAX_CUBED_LENGTHS = 10**7
 
+_NATURAL = ("gaussian", "student")
 _EVEN = 1.2  # the longest step over the usual one, which allows for months
 
 
@@ -52,6 +53,7 @@ def learn_autocorrelation(
         p=formula.p,
         q=formula.q,
         cov=formula.cov,
+        latent=response.family not in _NATURAL,
         times=as_factor(time).drop_unused().levels if time is not None and labelled else (),
         matrix=_matrix_of(formula, rows),
     )
@@ -68,7 +70,8 @@ def learn_autocorrelation(
             hint="gr names the column that tells whole series apart, such as the subject.",
             place=place,
         )
-    check_factors(term, series, has_errors="se" in response.additions, place=place)
+    if not term.latent:
+        check_factors(term, series, has_errors="se" in response.additions, place=place)
     return term
 
 
@@ -169,10 +172,9 @@ def timing_of(term: Autocorrelation, rows: ModelRows) -> Timing:
     return Timing(labels, members, codes.astype(np.float64))
 
 
-def timing_notes(responses: Sequence[Response], rows: ModelRows) -> Iterator[Note]:
+def timing_notes(terms: Sequence[Autocorrelation], rows: ModelRows) -> Iterator[Note]:
     """Where the steps of an ARMA process may not be what the times suggest."""
-    terms = (each.autocorrelation for each in responses)
-    term = next((each for each in terms if each and each.kind == "arma" and each.time), None)
+    term = next((each for each in terms if each.kind == "arma" and each.time), None)
     if term is None:
         return
     if term.times:
@@ -190,8 +192,9 @@ def timing_notes(responses: Sequence[Response], rows: ModelRows) -> Iterator[Not
 
 def _check_response(formula: AutocorrelationFormula, response: Response) -> None:
     name, place = f"{formula.call.function}()", formula.call.place
-    if response.family not in ("gaussian", "student"):
-        raise unsupported(f"Terms with {name} in the {response.family} family", place)
+    if response.family not in _NATURAL:
+        _check_latent(formula, response)
+        return
     if response.link != "identity":
         raise unsupported(f"Terms with {name} under the {response.link} link", place)
     allowed = ("weights", "cens", "trunc") if not formula.cov else () if formula.matrix else ("se",)
@@ -207,6 +210,17 @@ def _check_response(formula: AutocorrelationFormula, response: Response) -> None
     if formula.cov and "nu" in response.links:
         detail = f"Under {deparse(formula.call)} a series has one nu, so nu can have no formula."
         raise InputError("bad_term", detail, place=place)
+
+
+def _check_latent(formula: AutocorrelationFormula, response: Response) -> None:
+    name, place = f"{formula.call.function}()", formula.call.place
+    if formula.matrix or response.mean_parameters != ("mu",):
+        raise unsupported(f"Terms with {name} in the {response.family} family", place)
+    if "subset" in response.additions:
+        raise unsupported(f"Responses with subset() and {name}", place)
+    if formula.q and not formula.cov:
+        detail = f"In the {response.family} family, a moving average needs cov = TRUE."
+        raise InputError("bad_argument", detail, place=place)
 
 
 def _matrix_of(formula: AutocorrelationFormula, rows: ModelRows) -> KnownMatrix | None:

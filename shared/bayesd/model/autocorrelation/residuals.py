@@ -10,7 +10,6 @@ from functools import cached_property
 import numpy as np
 
 from bayesd.arrays import Bools, Floats, Ints
-from bayesd.cost import expect_cells
 from bayesd.model.autocorrelation.covariances import Covariance, covariance_of, filtered_of, is_factored
 from bayesd.model.response.response import Observed, Response
 
@@ -62,7 +61,11 @@ class Residuals:
             return {self._mu: self._continued(np.zeros((1, 1)))} if self._unknown.any() else self.given_past()
         if self._unknown.all() or not self._unknown.any():
             return {}
-        return {self._mu: self._as_response(self._completed(self._standard) * self._unknown)}
+        return {
+            self._mu: self._as_response(
+                self._covariance.completed(self._standard, self._unknown) * self._unknown
+            )
+        }
 
     def simulate(self, rng: np.random.Generator, size: int) -> Floats:
         """So many draws of the response, given the same rows as `expected` is."""
@@ -92,8 +95,8 @@ class Residuals:
         series, unknown = self._series, self._unknown
         fresh, given = self._covariance.draw(rng, shape), np.zeros(shape)
         if unknown.any():
-            given = self._completed(self._standard)
-            fresh = np.where(unknown, fresh - self._completed(fresh), fresh)
+            given = self._covariance.completed(self._standard, self._unknown)
+            fresh = np.where(unknown, fresh - self._covariance.completed(fresh, self._unknown), fresh)
         if self._is_student:
             # The two kinds of row are separate draws, so each has a scale of its own.
             nu, known = self._parameters[self._nu], series.totals(1.0 * ~unknown)
@@ -104,30 +107,6 @@ class Residuals:
             ]
             fresh *= np.sqrt(np.where(unknown, (nu + squares) / of_forecast, nu / of_new))
         return self._as_response(fresh + given * unknown)
-
-    def _completed(self, residuals: Floats) -> Floats:
-        """With each unknown residual at its mean given the known ones, which makes its part of P r zero."""
-        series, covariance = self._series, self._covariance
-        known = np.where(self._unknown, 0, residuals)
-        rows = np.flatnonzero(self._unknown & (series.totals(1.0 * ~self._unknown) > 0))
-        if not len(rows):
-            return known
-        _, first, member = np.unique(series.members[rows], return_index=True, return_inverse=True)
-        slot = np.arange(len(rows)) - first[member]
-        weighted, size = covariance.precision_times(known), slot.max() + 1
-        expect_cells(weighted.size * size)
-        # The series are independent, so one product gives a column of the precision for each.
-        precision = np.tile(np.eye(size), (len(weighted), len(first), 1, 1))
-        for column in range(size):
-            unit = np.zeros((1, known.shape[1]))
-            unit[:, rows[slot == column]] = 1
-            own = np.isin(member, member[slot == column])
-            precision[:, member[own], slot[own], column] = covariance.precision_times(unit)[:, rows[own]]
-        right = np.zeros(precision.shape[:3])
-        right[:, member, slot] = -weighted[:, rows]
-        found = np.broadcast_to(known, weighted.shape).copy()
-        found[:, rows] = np.linalg.solve(precision, right[..., None])[:, member, slot, 0]
-        return found
 
     def _changed(
         self, innovations: Floats, variances: Floats, squares: Floats | None = None, count: Ints | int = 0

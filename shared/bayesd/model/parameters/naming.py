@@ -57,7 +57,7 @@ def name_parameters(
     reported = [row for row in _reported(responses, predictors, groups) if row.name not in shared]
 
     assigned = assign_priors(slots, spec.priors)
-    sampled, definitions = expand_joint(assigned, responses, predictors, observed[0].size)
+    sampled, definitions = expand_joint(assigned, responses, predictors, groups, observed[0].size)
     shapes = iter(each.prior.arguments[0] for each, _ in assigned if each.prior.kind == "lkj")
     parameters = Parameters(
         sampled=(*sampled, *spans),
@@ -171,7 +171,7 @@ def _reported(
     for term in (each for each in groups if not each.latent):
         if term.smooth:
             first = term.columns[0]
-            coef = first.qualified(term.sd_coef) if term.kernel else "" if term.structure else term.group
+            coef = (term.sd_coef and first.qualified(term.sd_coef)) if term.structure else term.group
             yield row_of(first.sd, term.sd_class, first, coef=coef, term=term.smooth)
             continue
         for column in term.columns:

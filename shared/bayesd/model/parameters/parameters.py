@@ -76,7 +76,7 @@ def intercept_name(predictor: Predictor) -> str:
 def derive(plan: "Plan", values: Mapping[str, Floats]) -> dict[str, Floats]:
     """The sampled values, with all that follow from them, such as the intercepts of the uncentred columns."""
     values = derived = define(plan.parameters.definitions, values)
-    for term in plan.autocorrelations:
+    for term in (*plan.autocorrelations, *plan.latent_autocorrelations):
         derived |= term.derived(values)
     by_dpar = {predictor.dpar_name: predictor for predictor in plan.predictors}
     for predictor in filter(has_intercept, plan.predictors):

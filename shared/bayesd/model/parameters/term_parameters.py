@@ -29,6 +29,8 @@ def term_parameters(
             yield from term.parameters(predictor)
     for response in responses:
         yield from response.autocorrelation.slots() if response.autocorrelation else ()
+    for term in groups:
+        yield from term.series.term.slots() if term.series else ()
     for name, group in {term.df: term.group for term in groups if term.df}.items():
         yield _degrees_slot(name, Address("df", group=group)), [Reported(name=name, class_="df", group=group)]
     if rescor and responses[0].family == "student":
@@ -42,13 +44,18 @@ def term_parameters(
 
 
 def expand_joint(
-    assigned: Assigned, responses: Sequence[Response], predictors: Sequence[Predictor], rows: int
+    assigned: Assigned,
+    responses: Sequence[Response],
+    predictors: Sequence[Predictor],
+    groups: Sequence[GroupTerm],
+    rows: int,
 ) -> Expansion:
     """Scalars with priors of their own in place of the joint priors, and the way back from those."""
     priors = {each.name: each.prior for each, _ in assigned}
     parts = [part for predictor in predictors for part in _shrunk(assigned, predictor, responses, rows)]
     parts += [part for own in predictors for term in own.special for part in term.definitions(own, priors)]
     parts += [(each.autocorrelation.sampled(priors), []) for each in responses if each.autocorrelation]
+    parts += [(term.series.term.sampled(priors), []) for term in groups if term.series]
     if "rescor" in priors:
         parts.append(rescor_parameters(responses, priors["rescor"].arguments[0]))
     if "rescor" in priors and "nu" in priors:

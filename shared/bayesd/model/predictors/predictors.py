@@ -13,6 +13,7 @@ from bayesd.records import Record
 from bayesd.terms.car import Neighbours
 from bayesd.terms.kernels import ProcessKernel
 from bayesd.terms.kinship import Kinship
+from bayesd.terms.latent_residuals import SeriesKernel
 from bayesd.terms.membership import Membership
 from bayesd.terms.registry import SpecialTerms
 from bayesd.terms.strata import Stratum
@@ -94,7 +95,9 @@ class GroupTerm(Record):
     smooth: str | None = None
     """The smooth whose penalised block this is. It then has one level, and one SD for all its columns.
     For a `Process`, this is its term, and `group` is its stem."""
-    structure: Annotated[Kinship | Neighbours | ProcessKernel, Field(discriminator="kind")] | None = None
+    structure: (
+        Annotated[Kinship | Neighbours | ProcessKernel | SeriesKernel, Field(discriminator="kind")] | None
+    ) = None
     latent: Literal["me", "mi"] | None = None
     """If its effects are the unknown parts of latent variables. It then has no formula."""
 
@@ -105,6 +108,11 @@ class GroupTerm(Record):
     @property
     def kernel(self) -> Kernel | None:
         return self.structure if isinstance(self.structure, Kernel) else None
+
+    @property
+    def series(self) -> SeriesKernel | None:
+        """If its effects are the latent residuals of series."""
+        return self.structure if isinstance(self.structure, SeriesKernel) else None
 
     @property
     def structure_parameters(self) -> tuple[str, ...]:

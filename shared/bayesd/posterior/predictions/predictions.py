@@ -121,7 +121,12 @@ def rows_asked(
     check_result_size(table.rows * len(quantity.outcomes), "Ask for fewer rows at once.")
     table = with_idle_additions(quantity, table)
     frame = frame_for(
-        fit.plan, table, response=response, groups=request.groups, new_levels=bool(request.new_levels)
+        fit.plan,
+        table,
+        response=response,
+        groups=request.groups,
+        new_levels=bool(request.new_levels),
+        series=bool(fit.plan.latent_autocorrelations),
     )
     frame = frame if response else as_series(quantity, frame, table, request.groups)
     return frame, list(range(1, table.rows + 1))

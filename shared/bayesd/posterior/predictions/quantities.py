@@ -78,8 +78,8 @@ class Predictand:
         with np.errstate(all="ignore"):
             if self.kind != "linear" and not self.dpar:
                 self._note_crossings(block)
-            if self.kind == "predictive":
                 self._note_independence(block)
+            if self.kind == "predictive":
                 simulated = zip(
                     self.fit.plan.responses, block.simulate(block.generator(self.seed)), strict=True
                 )
@@ -141,8 +141,11 @@ class Predictand:
         return found
 
     def _note_independence(self, block: Block) -> None:
+        for group, rows in zip(self.fit.plan.groups, block.frame.groups, strict=True):
+            if group.series and rows.points is None and not rows.values.any():
+                self._beyond.add(f"The latent residuals of {group.smooth} are held at zero.")
         for term in () if block.neighbourhood else self.fit.plan.autocorrelations:
-            if term.kind in ("arma", "fcor"):
+            if self.kind == "predictive" and term.kind in ("arma", "fcor"):
                 self._beyond.add(
                     f"As in brms, a grid leaves out {term.text}, so its responses vary by sigma alone. "
                     "To simulate series, give rows."

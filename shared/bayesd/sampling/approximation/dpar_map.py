@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, combinations, combinations_with_replacement
+from itertools import accumulate, combinations
 
 import numpy as np
 from scipy import sparse
@@ -121,7 +121,8 @@ class DparMap:
             for position, variance in zip(self.scalars.term_order, variances, strict=True):
                 group = self.frame.groups[position]
                 for member, own in self.plan.groups[position].adding_to(name, group):
-                    for a, b in combinations_with_replacement(own, 2):
+                    sizes = np.abs(member.values[:, own])
+                    for a, b in own[np.argwhere(np.triu(sizes.T @ sizes))]:  # the pairs that meet in some row
                         products = member.values[:, a] * member.values[:, b]
                         total += (1 if a == b else 2) * products * variance[member.index, a, b]
             # Walsh functions of the row's number keep the predictors' moves uncorrelated over the rows.

@@ -291,6 +291,10 @@ class _Search:
         width = len(priors[-1])
         blocks = np.tile(priors[-1], (self.dpar_map.shapes[-1][0], 1, 1))
         # With mm(), the information between two levels is added to each one's own, which overstates it.
+        if self.dpar_map.frame.has_series:  # between neighbours in a series it may be negative, and would not
+            own.data *= (own.row // width == own.col // width) | (
+                (own.row % width == own.col % width) & (own.data > 0)
+            )
         np.add.at(blocks, (own.row // width, own.row % width, own.col % width), own.data)
         return Elimination.of(front, self.bases.derivatives(last[:, :split] @ change, self.n_located), blocks)
 

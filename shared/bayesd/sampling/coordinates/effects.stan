@@ -76,7 +76,7 @@ int J_{{ t }}, before_{{ t }}, rank_{{ t }}, entries_{{ t }}{{ ", classes_%s" % 
 {% if kernel and kernel.diagonal %}
 matrix[{{ M }}, {{ M }}] H_reversed_{{ t }};
 {% elif M and not by_class %}
-matrix[{{ n }}, {{ sd.size }}] H_root_{{ t }};
+matrix[{{ n }}, {{ M }}] H_root_{{ t }};
 {% elif by_class %}
 array[classes_{{ t }}] matrix[{{ M }}, {{ M }}] H_root_{{ t }};
 array[classes_{{ t }} + 1] int class_ends_{{ t }};
@@ -110,6 +110,8 @@ vector[rows(g0_{{ t }})] noise_{{ t }} = or_zeros(z_{{ t }}, rows(g0_{{ t }}));
 {% set r = "%s_%s" % ("q" if rotated else "r", t) %}
 {% if kernel and kernel.diagonal %}
 matrix[1, {{ M }}] {{ r }} = diagonal_effects_lp({{ known }}, H_reversed_{{ t }}, {{ sd }} * sds_{{ t }});
+{% elif kernel and kernel.several_levels %}
+matrix[J_{{ t }}, {{ M }}] {{ r }} = {{ "wide" if by_class else "joint" }}_effects_lp({{ known }}, H_root_{{ t }}, {{ "class_ends_%s, " % t if by_class }}rep_vector({{ sd }}, {{ M }}), L_{{ t }});
 {% elif kernel %}
 matrix[1, {{ M }}] {{ r }} = dense_effects_lp({{ known }}, H_root_{{ t }}[1], {{ sd }} * L_{{ t }});
 {% elif scaled %}

@@ -34,7 +34,7 @@ def projections_of(plan: Plan, frame: Frame) -> tuple[Projection, ...]:
         names = next(each.coefficients for each in plan.predictors if each.dpar_name == dpar)
         if (
             term.smooth
-            and not term.related
+            and not (term.related or term.series)
             and (columns := [at for at, name in enumerate(names) if name in free])
         ):
             weights = np.linalg.lstsq(frame.matrices[dpar][:, columns], frame.groups[position].values)[0]

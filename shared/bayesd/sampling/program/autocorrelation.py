@@ -35,19 +35,13 @@ def add_series(
     assert term
     assert series
     mean = Value(parts.name(f"mu_given_past{suffix}"), "N")
-    context: dict[str, Any] = {"s": suffix, "covariances": f"covariances{suffix}", **parameters}
+    context: dict[str, Any] = {"s": suffix, "term": term, **parameters}
     data: dict[str, Any] = {"response": likelihood.y}
     order, lengths, form = series.order, series.lengths, "filtered"
     if term.matrix:
         form, data["whitener"] = "known", known_whitener(term.matrix, series)
     elif is_factored(term, series, has_errors=has_errors):
-        form, size = "factored", len(term.times) if term.kind == "unstr" else max(2, series.steps.max() + 1)
-        own = (
-            {"N_times": size} | {"half_of_later": np.triu(np.full((size, size), 0.5), 1)}
-            if term.kind == "unstr"
-            else {"N_times": size}
-        )
-        parts.add("sampling/program/time_covariance.stan", _suffixed(own, suffix), **context)
+        form, data = "factored", data | term.stan_data(series.steps.max() + 1)
         blocks = [each for rows in series.patterns for each in (rows[:, None] if has_errors else [rows])]
         order = order[np.concatenate([rows.ravel() for rows in blocks])]
         lengths = np.concatenate([np.full(*rows.shape) for rows in blocks])
@@ -104,12 +98,7 @@ def _filter_data(term: Autocorrelation, series: Series) -> dict[str, Any]:
 
 def _block_data(term: Autocorrelation, series: Series, blocks: list[Ints]) -> dict[str, Any]:
     """Each block is (series, rows of one). Its covariance picks `cells` of the template's `covariances`."""
-    cells = []
-    for rows in blocks:
-        steps = series.steps[rows[0]]
-        lags = np.abs(steps[:, None] - steps)
-        by_kind = {"unstr": len(term.times) * steps[:, None] + steps, "cosy": np.minimum(lags, 1)}
-        cells.append(by_kind.get(term.kind, lags).ravel() + 1)
+    cells = [term.cells(series.steps[rows[0]]).ravel() + 1 for rows in blocks]
     return {
         "N_blocks": len(blocks),
         "N_cells": sum(map(len, cells)),

@@ -1,5 +1,7 @@
 {# The residuals of one response, correlated within series. See model/autocorrelation/covariances.py. #}
 {% block functions %}
+{% import "terms/autocorrelation.stan" as series %}
+{{ series.functions() -}}
 // x[t] + w[1] x[t - 1] + w[2] x[t - 2]... The rows `earlier` count only `within` the same series.
 vector convolved(vector x, vector w, data int skipped, data array[,] int earlier, data array[] vector within) {
   vector[rows(x)] found = x;
@@ -25,6 +27,7 @@ vector series_totals(vector x, data array[] int ends) {
 {% endblock %}
 
 {% block data %}
+{% import "terms/autocorrelation.stan" as series %}
 // The series of rows.
 vector[N] response{{ s }};
 {% if cov %}
@@ -38,6 +41,7 @@ vector[N_series{{ s }}] lengths{{ s }};
 {% if form == "known" %}
 matrix[N, N] whitener{{ s }};
 {% elif form == "factored" %}
+{{ series.data(term, s) -}}
 int N_blocks{{ s }}, N_cells{{ s }};
 array[N_blocks{{ s }} + 1] int block_ends{{ s }}, cell_ends{{ s }};
 array[N_blocks{{ s }}] int block_sizes{{ s }};
@@ -68,6 +72,7 @@ vector[N_series{{ s }}] norms{{ s }};
 {% endblock %}
 
 {% block model %}
+{% import "terms/autocorrelation.stan" as series %}
 {% set e = "white" ~ s %}
 {% if cov %}
 // The residuals, in the order of their series and in units of sigma, are made independent.
@@ -83,9 +88,10 @@ vector[N] {{ e }} = response{{ s }} - {{ mu }};
 {% if errors %}
 vector[N] errors{{ s }} = (se_squared{{ s }} .* exp(-2 * {{ log_sigma }}))[order{{ s }}];
 {% endif %}
+{{ series.covariances(term, s, shares or cosy or ["sum(%s)" % (ar or ma), "sum(%s)" % (ma or ar)]) -}}
 for (k in 1:N_blocks{{ s }}) {  // the series of a block have one covariance
   int first = block_ends{{ s }}[k] + 1, last = block_ends{{ s }}[k + 1], M = block_sizes{{ s }}[k], J = (last - first + 1) %/% M;
-  matrix[M, M] C = to_matrix({{ covariances }}[cells{{ s }}[cell_ends{{ s }}[k] + 1:cell_ends{{ s }}[k + 1]]], M, M);
+  matrix[M, M] C = to_matrix(covariances{{ s }}[cells{{ s }}[cell_ends{{ s }}[k] + 1:cell_ends{{ s }}[k + 1]]], M, M);
   C = cholesky_decompose({{ "add_diag(C, errors%s[first:last])" % s if errors else "C" }});
   {{ e }}[first:last] = to_vector(mdivide_left_tri_low(C, to_matrix({{ e }}[first:last], M, J)));
   target += -J * sum(log(diagonal(C)));

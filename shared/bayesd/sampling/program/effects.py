@@ -70,7 +70,7 @@ def add_effects(parts: Parts, transport: Transport, covariances: list[Covariance
         last = t == len(covariances)
         assert not (last and term.stretches.size), "only a later term can offset a term's levels"
         kernel = transport.scalars.terms[t - 1].kernel
-        by_class = bool(kernel) or term.width > WIDEST_BY_LEVEL
+        by_class = bool(kernel and not kernel.several_levels) or term.width > WIDEST_BY_LEVEL
         if kernel:
             add_kernel(parts, t, term, kernel, covariance.shape)
         if rotated := bool(term.rotation and not term.rotation.rows):

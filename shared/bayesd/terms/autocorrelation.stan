@@ -1,5 +1,5 @@
-{# The covariance of the first steps of a series at a scale of 1, as `Autocorrelation.covariance` gives it. #}
-{% block functions %}
+{# What `Autocorrelation.cells` picks the covariance of a series from. `own` has the term's parameters. #}
+{% macro functions() %}
 // The Cholesky factor of a correlation matrix, from partial correlations that are moved to lie from 0 to 1.
 matrix vine_root(vector shares, data matrix half_of_later) {
   int M = rows(half_of_later);
@@ -12,21 +12,21 @@ vector autocovariances(real ar, real ma, data int M) {
   real variance = 1 + square(ar + ma) / (1 - square(ar));
   return append_row(variance, (ar * variance + ma) * pow(ar, linspaced_vector(M - 1, 0, M - 2)));
 }
-{% endblock %}
+{% endmacro %}
 
-{% block data %}
+{% macro data(term, s) %}
 int N_times{{ s }};
-{% if shares %}
+{% if term.kind == "unstr" %}
 matrix[N_times{{ s }}, N_times{{ s }}] half_of_later{{ s }};
 {% endif %}
-{% endblock %}
+{% endmacro %}
 
-{% block model %}
-{% if shares %}
-vector[N_times{{ s }} * N_times{{ s }}] {{ covariances }} = to_vector(tcrossprod(vine_root({{ shares }}, half_of_later{{ s }})));
-{% elif cosy %}
-vector[2] {{ covariances }} = [1, {{ cosy }}]';
+{% macro covariances(term, s, own) %}
+{% if term.kind == "unstr" %}
+vector[N_times{{ s }} * N_times{{ s }}] covariances{{ s }} = to_vector(tcrossprod(vine_root({{ own }}, half_of_later{{ s }})));
+{% elif term.kind == "cosy" %}
+vector[2] covariances{{ s }} = [1, {{ own }}]';
 {% else %}
-vector[N_times{{ s }}] {{ covariances }} = autocovariances({{ "sum(%s)" % ar if ar else "0.0" }}, {{ "sum(%s)" % ma if ma else "0.0" }}, N_times{{ s }});
+vector[N_times{{ s }}] covariances{{ s }} = autocovariances({{ own[0] if term.p else "0.0" }}, {{ own[-1] if term.q else "0.0" }}, N_times{{ s }});
 {% endif %}
-{% endblock %}
+{% endmacro %}
