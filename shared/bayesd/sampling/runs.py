@@ -3,6 +3,7 @@
 import contextlib
 import math
 from collections.abc import Callable, Generator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -25,6 +26,8 @@ _FIRST_STEP = 0.5
 _EXPLORED, _EXPLORING_DEPTH = 150, 6
 _WANTED_ESS = 1000  # with much less, some R-hat passes its limit by chance
 _MOST_LENGTHENING, _MOST_IN_THE_END = 4, 12
+_FEW_DIVERGENCES = 0.01  # of the iterations. More show that the map is poor
+_MOST_SHORTENING, _MOST_AT_ONCE, _DEEPEST = 32, 8, 12
 
 
 def runs(attempts: Attempts, transport: Transport, engine_for: EngineFor) -> Generator[Sample, None, None]:
@@ -37,17 +40,16 @@ def runs(attempts: Attempts, transport: Transport, engine_for: EngineFor) -> Gen
             return
         if sample := chains.run_if_near_normal():
             yield sample
-            yield from chains.go_on(_MOST_LENGTHENING)
+            yield from chains.mended(_MOST_LENGTHENING, _FEW_DIVERGENCES)
     for tuning in SAFER:
-        if tuning is SAFER[-1] and not chains.diagnostics.nearly_ok():
+        if chains.shortened > 1 and chains.diagnostics.only("divergences"):
             return
         transport, variances = chains.learned()
         with engine_for(transport) as chosen:
             chains = _Chains(attempts, transport, chosen)
-            yield chains.run(
-                tuning.model_copy(update={"thin": sampler.thin}), ChainStart(_FIRST_STEP, variances)
-            )
-            yield from chains.go_on(_MOST_IN_THE_END if tuning in SAFER[-2:] else _MOST_LENGTHENING)
+            start = ChainStart(_FIRST_STEP, variances)
+            yield chains.run(tuning.model_copy(update={"thin": sampler.thin}), start)
+            yield from chains.mended(_MOST_IN_THE_END if tuning is SAFER[-1] else _MOST_LENGTHENING, 1)
 
 
 class _Chains:
@@ -61,6 +63,8 @@ class _Chains:
         self._sample = partial(attempts.sample, chosen.engine, finish=partial(SubChain.of, transport))
         self._sub_chains: list[SubChain] = []
         self._variances: Floats = np.ones(transport.sampled_size)
+        self.shortened = 1.0
+        """How many times shorter the steps are than warm-up made them."""
 
     def run(self, tuning: Tuning, start: ChainStart) -> Sample:
         self._sub_chains = self._sample(tuning, start=start)
@@ -84,22 +88,48 @@ class _Chains:
         self._sub_chains = self._sample(exploring, start=start, draws=_EXPLORED, discarded=True)
         return None
 
-    def go_on(self, most: int) -> Generator[Sample, None, None]:
-        """While the chains are only too short, up to `most` times as long, thinned to the draws asked for."""
-        draws, longer = self._attempts.draws, 1
-        while self.diagnostics.only_too_short():
-            times = max(2, math.ceil(_WANTED_ESS / self.diagnostics.least_ess))
-            if (longer := longer * times) > most:
+    def mended(self, most_lengthening: int, most_diverged: float) -> Generator[Sample, None, None]:
+        """The runs that go on from where the chains are, for as long as that may do."""
+        sampler = self._attempts.sampler
+        while True:
+            verdict = self.diagnostics
+            times = max(2, math.ceil(_WANTED_ESS / verdict.least_ess))
+            if verdict.only("rhat", "ess") and self._tuning.thin * times <= most_lengthening * sampler.thin:
+                yield self._lengthened(times)
+            elif (
+                0 < verdict.divergences <= most_diverged * sampler.chains * sampler.draws
+                and verdict.only("divergences", "rhat", "ess")
+                and times <= _MOST_IN_THE_END
+                and 2 * self.shortened <= _MOST_SHORTENING
+            ):
+                yield self._with_shorter_steps(verdict.divergences)
+            else:
                 return
-            tuning = self._tuning.model_copy(update={"thin": self._tuning.thin * times})
-            later = self._sample(
-                tuning.model_copy(update={"warmup": 0}),
-                start=onward(self._sub_chains, self._variances),
-                draws=draws - math.ceil(draws / times),
-            )
-            pairs = zip(self._sub_chains, later, strict=True)
-            self._sub_chains = [first.followed_by(second, times) for first, second in pairs]
-            yield self._judged(tuning)
+
+    def _lengthened(self, times: int) -> Sample:
+        """The draws so far are kept, and all are thinned to the number asked for."""
+        draws = self._attempts.draws
+        tuning = self._tuning.model_copy(update={"thin": self._tuning.thin * times})
+        later = self._sample(
+            tuning.model_copy(update={"warmup": 0}),
+            start=onward(self._sub_chains, self._variances),
+            draws=draws - math.ceil(draws / times),
+        )
+        pairs = zip(self._sub_chains, later, strict=True)
+        self._sub_chains = [first.followed_by(second, times) for first, second in pairs]
+        return self._judged(tuning)
+
+    def _with_shorter_steps(self, divergences: int) -> Sample:
+        """The draws so far become warm-up. In a funnel, divergences fall about as the step's square or cube."""
+        times = min(2 * divergences**0.4, _MOST_AT_ONCE, _MOST_SHORTENING / self.shortened)
+        self.shortened *= times
+        start, last = onward(self._sub_chains, self._variances), self._tuning
+        changes = {"treedepth": None, "max_treedepth": _DEEPEST, "thin": self._attempts.sampler.thin}
+        tuning = last.model_copy(update=changes | {"warmup": 0, "step_size": start.step_size / times})
+        self._sub_chains = self._sample(tuning, start=replace(start, step_size=start.step_size / times))
+        return self._judged(
+            tuning.model_copy(update={"warmup": last.warmup + last.thin * self._attempts.draws})
+        )
 
     def learned(self) -> tuple[Transport, Floats]:
         """The change of variables and the inverse metric that suit the draws so far."""

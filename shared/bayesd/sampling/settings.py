@@ -41,15 +41,16 @@ class Tuning(Record):
     """Whether warm-up learns each parameter's scale, or only a step size."""
     treedepth: int | None = None
     """Set where the posterior is so close to normal that the trajectories' length is chosen beforehand."""
+    step_size: float | None = None
+    """Set where divergences called for shorter steps than `adapt_delta` gave."""
 
 
 SAFER = (
     Tuning(warmup=100, thin=1, adapt_delta=0.88, max_treedepth=8, adapt_metric=False),
-    Tuning(warmup=400, thin=1, adapt_delta=0.97, max_treedepth=10, adapt_metric=True),
-    Tuning(warmup=1000, thin=1, adapt_delta=0.995, max_treedepth=12, adapt_metric=True),
-    Tuning(warmup=1000, thin=1, adapt_delta=0.9999, max_treedepth=13, adapt_metric=True),
+    Tuning(warmup=400, thin=1, adapt_delta=0.92, max_treedepth=10, adapt_metric=True),
+    Tuning(warmup=1000, thin=1, adapt_delta=0.97, max_treedepth=12, adapt_metric=True),
 )
-"""What follows a first run that falls short. The last is only for a few divergences."""
+"""For the runs under a change of variables that was fitted to the draws before them."""
 _FASTEST = Tuning(warmup=60, thin=1, adapt_delta=0.65, max_treedepth=10, adapt_metric=False)
 _AS_ASKED = Tuning(warmup=400, thin=1, adapt_delta=0.8, max_treedepth=10, adapt_metric=True)
 _LEAST_WARMUP_FOR_METRIC = 150  # with less, Stan keeps the metric that it is given

@@ -19,7 +19,6 @@ MIN_EBFMI = 0.3
 # The largest of thousands of R-hats passes 1.01 by chance alone.
 MAX_GROUP_EFFECT_RHAT = 1.05
 MAX_SATURATED_SHARE = 0.01
-_FEW_DIVERGENCES = 20
 
 
 class Mixing(Record):
@@ -59,13 +58,9 @@ class Diagnostics(Record):
     modes: tuple[ModeShare, ...] = ()
     """If there are several, heaviest first. The draws of a converged fit hold them in these shares."""
 
-    def nearly_ok(self) -> bool:
-        """Whether a few divergences are all that is wrong, so that shorter steps alone may do."""
-        return len(self.problems) == 1 and 0 < self.divergences <= _FEW_DIVERGENCES
-
-    def only_too_short(self) -> bool:
-        """Whether longer chains alone may do."""
-        return {problem.code for problem in self.problems} <= {"rhat", "ess"}
+    def only(self, *codes: str) -> bool:
+        """Whether it has no other problems than these."""
+        return all(problem.code in codes for problem in self.problems)
 
     @property
     def least_ess(self) -> float:
@@ -160,7 +155,11 @@ def _trajectory_problems(
     divergences: int, saturated: int, ebfmi: float | None, iterations: int, tuning: Tuning
 ) -> Iterator[SamplingProblem]:
     if divergences:
-        raise_delta = "" if tuning.adapt_delta >= 0.99 else "Raise adapt_delta to 0.99. If they remain: "
+        raise_delta = (
+            ""
+            if tuning.adapt_delta >= 0.99 or tuning.step_size
+            else "Raise adapt_delta to 0.99. If they remain: "
+        )
         yield SamplingProblem(
             code="divergences",
             message=f"{divergences:,} of {iterations:,} iterations diverged, "
