@@ -15909,6 +15909,12 @@ components:
           - type: 'null'
           title: Treedepth
           description: Set where the posterior is so close to normal that the trajectories' length is chosen beforehand.
+        step_size:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Step Size
+          description: Set where divergences called for shorter steps than `adapt_delta` gave.
       additionalProperties: false
       type: object
       required:

@@ -120,7 +120,7 @@ class _Chains:
         return self._judged(tuning)
 
     def _with_shorter_steps(self, divergences: int) -> Sample:
-        """The draws so far become warm-up. In a funnel, divergences fall about as the step's square or cube."""
+        """The draws so far become warm-up. In a funnel, divergences fall as the step to about 2.5."""
         times = min(2 * divergences**0.4, _MOST_AT_ONCE, _MOST_SHORTENING / self.shortened)
         self.shortened *= times
         start, last = onward(self._sub_chains, self._variances), self._tuning

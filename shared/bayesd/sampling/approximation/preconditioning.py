@@ -106,6 +106,7 @@ def non_centered(dpar_map: DparMap, start: Floats, units: Floats) -> Transport:
         np.eye(n_hyper),
         linear_warp(np.ones(n_hyper)),
         unrelated,
+        unrelated,
         np.diag(scales[n_hyper:]),
         unrelated,
         np.zeros(n_coefficients),
@@ -168,13 +169,17 @@ class _Preconditioner:
                 zip(scalars.coordinates[scalars.n_hyper :], prior_shares, strict=True), n_own
             )
         ]
+        # A linear predictor is straight in the value of a bounded coefficient, and not in its logarithm.
+        by_value = np.isin(np.arange(scalars.n_hyper), scalars.one_sided)
+        by_value &= np.array([name in dpar_of for name in scalars.coordinates[: scalars.n_hyper]], np.bool_)
         hyper_roots = [*(root for _, root in shapes), own_root / own_scales[:, None]]
         transport = Transport(
             scalars=scalars,
             center=self.found.coordinates,
             hyper_root=linalg.block_diag(*hyper_roots),
             warps=np.column_stack([*(warps for warps, _ in shapes), linear_warp(own_scales)]),
-            drift=drift,
+            drift=drift * ~by_value,
+            bend=drift * by_value,
             coefficient_root=self.root[coefficients, coefficients],
             coefficient_shares=np.reshape(coefficient_shares, drift.shape),
             prior_shares=prior_shares,

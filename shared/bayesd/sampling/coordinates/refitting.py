@@ -20,11 +20,16 @@ def refitted(transport: Transport, z: Floats) -> Transport:
         # Weighted by the spread, so that the draws with the largest SDs do not decide the regression.
         spread = transport.scalars_of(z)[2]
         weights = 1 / np.sqrt(np.mean(spread**2, axis=1, keepdims=True)) if spread.size else 1
-        design = np.column_stack([np.ones(len(z)), hyper])
+        # Only the bends in use are fitted: the other hyperparameters' long tails would make the map steep.
+        bent = transport.bend.any(axis=0)
+        design = np.column_stack([np.ones(len(z)), hyper, np.expm1(hyper) * bent])
         solution = np.linalg.lstsq(weights * design, weights * coefficients)[0]
         noise = np.linalg.solve(transport.coefficient_root, (coefficients - design @ solution).T).T / spread
         found = replace(
-            found, drift=solution[1:].T, coefficient_root=transport.coefficient_root @ _root(noise)
+            found,
+            drift=solution[1 : 1 + n_hyper].T,
+            bend=solution[1 + n_hyper :].T * bent,
+            coefficient_root=transport.coefficient_root @ _root(noise),
         )
         usable = np.isfinite(found.forward(np.zeros((1, found.size))).log_jacobian).all()
     except np.linalg.LinAlgError:

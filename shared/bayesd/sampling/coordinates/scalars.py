@@ -1,7 +1,8 @@
 """A model's scalar parameters, as unconstrained coordinates and as the values that those stand for.
 
 The coordinates are, in order: each group term's SDs and unconstrained partial correlations; the family's own
-parameters; and the coefficients and thresholds. The first two kinds are the hyperparameters.
+parameters and the bounded coefficients; and the other coefficients and the thresholds. The first two kinds,
+which may be skewed, are the hyperparameters.
 """
 
 from collections import defaultdict
@@ -81,6 +82,8 @@ class Scalars:
             spans.append((slice(start, len(self.coordinates)), slice(middle, len(self.coordinates))))
         self.n_covariance = len(self.coordinates)
         self.coordinates += [name for name in _family_parameters(plan) if name in free]
+        coefficients = (name for each in plan.predictors for name in each.coefficients if name in free)
+        self.coordinates += [name for name in dict.fromkeys(coefficients) if _sides(free[name])]
         self.n_hyper = len(self.coordinates)
         placed = set(self.coordinates)
         self.coordinates += [name for name in free if name not in placed]

@@ -112,6 +112,9 @@ class Transport:
     hyper_root: Floats  # hyperparameters = warp(warps, hyper_root @ z), as distances from the centre
     warps: Floats
     drift: Floats  # the regression of the coefficients on the hyperparameters
+    bend: (
+        Floats  # and on their expm1, for a ridge that is straight in a bounded value and not in its logarithm
+    )
     coefficient_root: Floats  # of the coefficients' covariance given the hyperparameters, at the centre
     coefficient_shares: Floats  # as a term's `noise_shares`, for each column of that root
     prior_shares: Floats  # the prior's share of the precision along each column of that root
@@ -142,7 +145,7 @@ class Transport:
         z_hyper, z_coefficients = np.split(z, [self.scalars.n_hyper], axis=1)
         hyper = warp(self.warps, z_hyper @ self.hyper_root.T)
         growth, spread = self._growth_and_spread(hyper)
-        coefficients = hyper @ self.drift.T + (spread * z_coefficients) @ self.coefficient_root.T
+        coefficients = self._mean_given(hyper) + (spread * z_coefficients) @ self.coefficient_root.T
         return np.hstack([hyper, coefficients]), growth, spread
 
     def forward(self, z: Floats) -> Transported:
@@ -191,7 +194,7 @@ class Transport:
         hyper = state[:, :n_hyper]
         z[:, :n_hyper] = np.linalg.solve(self.hyper_root, unwarp(self.warps, hyper).T).T
         growth, spread = self._growth_and_spread(hyper)
-        remainder = state[:, n_hyper:at] - hyper @ self.drift.T
+        remainder = state[:, n_hyper:at] - self._mean_given(hyper)
         z[:, n_hyper:at] = np.linalg.solve(self.coefficient_root, remainder.T).T / spread
         for t, (position, term) in enumerate(zip(self.scalars.term_order, self.terms, strict=True)):
             u = draws.group_effects[position]
@@ -207,6 +210,10 @@ class Transport:
             state[:, at : at + term.size] = u.reshape(len(z), -1)
             at += term.size
         return np.asarray(z)
+
+    def _mean_given(self, hyper: Floats) -> Floats:
+        """Of the coefficients."""
+        return np.asarray(hyper @ self.drift.T + np.expm1(hyper) @ self.bend.T)
 
     def _growth_and_spread(self, hyper: Floats) -> tuple[Floats, Floats]:
         """Each variance's relative change from the centre, and the coefficients' relative SDs there."""

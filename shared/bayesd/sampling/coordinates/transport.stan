@@ -15,7 +15,7 @@ vector[N_hyper + N_coef] center;
 matrix[N_hyper, N_hyper] hyper_root;
 array[5] vector[N_hyper] warp;
 matrix[N_coef, N_coef] coef_root;
-matrix[N_coef, N_hyper] drift, variance_shares;
+matrix[N_coef, N_hyper] drift, bend, variance_shares;
 vector[N_coef] prior_shares;
 {% endblock %}
 
@@ -31,6 +31,6 @@ vector[N_coef] spread = inv_sqrt(prior_shares + (1 - prior_shares) ./ (1 + varia
 target += sum(log(spread));
 vector[N_x] x = rep_vector(0, N_x);  // all that is mapped so far, as distances from `center`
 x[1:N_hyper] = hyper;
-x[N_hyper + 1:N_hyper + N_coef] = drift * hyper + coef_root * (spread .* z_coef);
+x[N_hyper + 1:N_hyper + N_coef] = drift * hyper + bend * expm1(hyper) + coef_root * (spread .* z_coef);
 vector[N_hyper + N_coef] free = center + x[1:N_hyper + N_coef];
 {% endblock %}

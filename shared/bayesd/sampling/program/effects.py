@@ -37,6 +37,7 @@ def add_transport(parts: Parts, transport: Transport) -> None:
         "warp": transport.warps,
         "coef_root": transport.coefficient_root,
         "drift": transport.drift,
+        "bend": transport.bend,
         "variance_shares": transport.coefficient_shares,
         "prior_shares": transport.prior_shares,
     }
