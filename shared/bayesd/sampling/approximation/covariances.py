@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesd.arrays import Floats, Ints
-from bayesd.sampling.coordinates.matrices import inverse_roots
+from bayesd.sampling.coordinates.matrices import inverse, inverse_roots
 from bayesd.sampling.coordinates.rotation import Rotation
 from bayesd.sampling.coordinates.scalars import Scalars, TermScalars
 from bayesd.sampling.coordinates.warps import linear_warp, matching_warp, warp_slope
@@ -188,20 +188,6 @@ class ScaledEvidence(Evidence):
 
     rotation: Rotation
 
-    @classmethod
-    def by_level(
-        cls,
-        scalars: Scalars,
-        term: TermScalars,
-        root: Floats,
-        precisions: Floats,
-        moments: Floats,
-        rotation: Rotation,
-    ) -> "ScaledEvidence":
-        information = np.maximum(precisions - root**-2, 0)
-        score_products = np.maximum(precisions**2 * moments - precisions, 0)
-        return cls(scalars, term, np.ones(len(moments)), information, score_products, rotation)
-
     def log_posterior(self, coordinates: Floats) -> Floats:
         return self._log_likelihood(self._variances(coordinates)) + self.scalars.log_prior(coordinates)
 
@@ -221,3 +207,22 @@ class ScaledEvidence(Evidence):
         return np.asarray(
             np.sum(variances * self.score_products.ravel() / precisions - np.log(precisions), 1) / 2
         )
+
+
+def evidence_of(
+    scalars: Scalars,
+    term: TermScalars,
+    root: Floats,
+    means: Floats,
+    precisions: Floats,
+    variances: Floats,
+    rotation: Rotation | None,
+) -> Evidence:
+    """From each level's posterior mean, its precision given what comes before it, and its covariance."""
+    moments = variances + means[:, :, None] * means[:, None, :]
+    if len(term.shape):  # a structure can take over from the coefficients, so they are integrated out too
+        precisions = inverse(variances)
+    if not (rotation and len(term.shape)):
+        return Evidence.of(scalars, term, root, precisions, moments)
+    information, scores = np.maximum(precisions - root**-2, 0), precisions * means[:, :, None]
+    return ScaledEvidence(scalars, term, np.ones(len(means)), information, scores**2, rotation)

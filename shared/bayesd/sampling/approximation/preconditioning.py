@@ -15,6 +15,7 @@ from bayesd.sampling.approximation.bases import mixing_for, rotations_of
 from bayesd.sampling.approximation.covariances import at_least_zero, class_means, classify
 from bayesd.sampling.approximation.dpar_map import DparMap
 from bayesd.sampling.approximation.modes import Mode, search_modes
+from bayesd.sampling.approximation.parabolas import with_parabolas
 from bayesd.sampling.approximation.search import Approximation, approximate
 from bayesd.sampling.approximation.starting import Start, starting_point
 from bayesd.sampling.compression import compress, without_fixed_misfit
@@ -185,6 +186,10 @@ class _Preconditioner:
             prior_shares=prior_shares,
             terms=tuple(self._term(t) for t in range(len(self.roots))),
         )
+        directions = self.root[self._order_before(self.found.front_terms), coefficients].T
+        transport = with_parabolas(
+            transport, self.found.evidence, np.pad(directions, ((0, 0), (scalars.n_covariance, 0)))
+        )
         if not np.isfinite(transport.forward(np.zeros((1, transport.size))).log_jacobian).all():
             raise np.linalg.LinAlgError("not finite")
         return transport
@@ -265,13 +270,7 @@ class _Preconditioner:
         score = precision @ means[own] + left @ (right @ means[:before]) + sparse_part @ means[:before]
 
         # The SDs and correlations, which come first in z, move no effect's mean.
-        columns = np.concatenate(
-            [
-                np.arange(self.n_located),
-                *(start + each.order for start, each in zip(self.edges, self.classes[:t], strict=False)),
-            ]
-        )
-        skipped = self.scalars.n_covariance
+        columns, skipped = self._order_before(t), self.scalars.n_covariance
         placing = sparse.csr_array(
             (np.ones(before), (columns, skipped + np.arange(before))), shape=(before, skipped + before)
         )
@@ -287,6 +286,11 @@ class _Preconditioner:
             noise_shares=noise_shares,
             rotation=rotation,
         )
+
+    def _order_before(self, t: int) -> Ints:
+        """For each located coordinate and earlier effect in z, its position in the approximation."""
+        effects = (start + each.order for start, each in zip(self.edges, self.classes[:t], strict=False))
+        return np.concatenate([np.arange(self.n_located), *effects])
 
     def _cheapest(
         self, coupling: Matrix, whitener: sparse.csr_array, before: int

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from bayesd.arrays import Floats
 from bayesd.sampling.approximation.bases import Bases
-from bayesd.sampling.approximation.covariances import Evidence, ScaledEvidence
+from bayesd.sampling.approximation.covariances import Evidence, evidence_of
 from bayesd.sampling.approximation.dpar_map import DparMap, Slopes
 from bayesd.sampling.approximation.elimination import Elimination
 from bayesd.sampling.approximation.starting import Start, starting_effects
@@ -134,15 +134,10 @@ class _Search:
         moved /= (1 + len(self.effects)) ** 0.25
         effects = self._by_term(self.effects)
         precisions, variances = self._level_spreads(elimination)
-        moments = [own + u[:, :, None] * u[:, None, :] for own, u in zip(variances, effects, strict=True)]
         rotations = list(self.bases.rotations)
         evidence = [
-            ScaledEvidence.by_level(self.scalars, term, root, precision, own, rotation)
-            if rotation and rotation.slopes is not None
-            else Evidence.of(self.scalars, term, root, precision, own)
-            for term, root, precision, own, rotation in zip(
-                self.scalars.terms, roots, precisions, moments, rotations, strict=True
-            )
+            evidence_of(self.scalars, *each)
+            for each in zip(self.scalars.terms, roots, effects, precisions, variances, rotations, strict=True)
         ]
         found = Approximation(
             self.coordinates,

@@ -15,8 +15,9 @@ def refitted(transport: Transport, z: Floats) -> Transport:
     n_hyper = transport.scalars.n_hyper
     try:
         hyper, coefficients = np.split(transport.scalars_of(z)[0], [n_hyper], axis=1)
-        warps = np.reshape([warp_of_draws(each) for each in hyper.T], (-1, 5)).T
-        found = replace(transport, warps=warps, hyper_root=_root(unwarp(warps, hyper)))
+        straight = hyper - transport.curved(z[:, :n_hyper] @ transport.hyper_root.T)[0]
+        warps = np.reshape([warp_of_draws(each) for each in straight.T], (-1, 5)).T
+        found = replace(transport, warps=warps, hyper_root=_root(unwarp(warps, straight)))
         # Weighted by the spread, so that the draws with the largest SDs do not decide the regression.
         spread = transport.scalars_of(z)[2]
         weights = 1 / np.sqrt(np.mean(spread**2, axis=1, keepdims=True)) if spread.size else 1

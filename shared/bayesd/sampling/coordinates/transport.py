@@ -120,6 +120,7 @@ class Transport:
     prior_shares: Floats  # the prior's share of the precision along each column of that root
     terms: tuple[TermTransport, ...]  # in the order of `scalars.term_order`
     projections: tuple[Projection, ...] = ()  # all of the above is for the orthogonalised model
+    parabolas: Floats | None = None  # in w, for each hyperparameter and each coefficient's log spread
 
     @property
     def size(self) -> int:
@@ -143,8 +144,9 @@ class Transport:
     def scalars_of(self, z: Floats) -> tuple[Floats, Floats, Floats]:
         """Their distances from the centre, with the variances' growth and the coefficients' spread there."""
         z_hyper, z_coefficients = np.split(z, [self.scalars.n_hyper], axis=1)
-        hyper = warp(self.warps, z_hyper @ self.hyper_root.T)
-        growth, spread = self._growth_and_spread(hyper)
+        w = z_hyper @ self.hyper_root.T
+        hyper = warp(self.warps, w) + self.curved(w)[0]
+        growth, spread = self._growth_and_spread(hyper, w)
         coefficients = self._mean_given(hyper) + (spread * z_coefficients) @ self.coefficient_root.T
         return np.hstack([hyper, coefficients]), growth, spread
 
@@ -164,7 +166,7 @@ class Transport:
         for t, (position, term) in enumerate(zip(self.scalars.term_order, self.terms, strict=True)):
             v = term.stretch(z[:, at : at + term.size]).reshape(len(z), term.width, -1).copy()
             u = np.empty_like(v)
-            for part, root, scales in self._roots(t, coordinates):
+            for part, root, scales in self.roots(t, coordinates):
                 conditional = term.normal_of(root, scales, growth[part], state[part, :at])
                 v[part] = conditional.forward(v[part])
                 u[part] = root * scales * v[part] if term.width == 1 else root @ v[part]
@@ -192,8 +194,11 @@ class Transport:
         state, z = np.empty((2, len(coordinates), self.size))
         state[:, :at] = coordinates - self.center
         hyper = state[:, :n_hyper]
-        z[:, :n_hyper] = np.linalg.solve(self.hyper_root, unwarp(self.warps, hyper).T).T
-        growth, spread = self._growth_and_spread(hyper)
+        w = unwarp(self.warps, hyper)
+        if self.parabolas is not None:  # a parabola is in hyperparameters that have none
+            w = unwarp(self.warps, hyper - self.curved(w)[0])
+        z[:, :n_hyper] = np.linalg.solve(self.hyper_root, w.T).T
+        growth, spread = self._growth_and_spread(hyper, w)
         remainder = state[:, n_hyper:at] - self._mean_given(hyper)
         z[:, n_hyper:at] = np.linalg.solve(self.coefficient_root, remainder.T).T / spread
         for t, (position, term) in enumerate(zip(self.scalars.term_order, self.terms, strict=True)):
@@ -203,7 +208,7 @@ class Transport:
                 u = u * identification.effect_scales(self.scalars.plan.groups[position], named)
             u = u.reshape(len(z), -1, term.width).mT
             noise = np.empty(u.shape)
-            for part, root, scales in self._roots(t, coordinates):
+            for part, root, scales in self.roots(t, coordinates):
                 conditional = term.normal_of(root, scales, growth[part], state[part, :at])
                 noise[part] = conditional.backward(inverse(root) @ u[part] / scales)
             z[:, at : at + term.size] = term.stretch(noise.reshape(len(z), -1), undo=True)
@@ -215,13 +220,22 @@ class Transport:
         """Of the coefficients."""
         return np.asarray(hyper @ self.drift.T + np.expm1(hyper) @ self.bend.T)
 
-    def _growth_and_spread(self, hyper: Floats) -> tuple[Floats, Floats]:
+    def curved(self, w: Floats) -> tuple[Floats | float, Floats | float]:
+        """What `parabolas` add to the hyperparameters, and to the coefficients' log spread."""
+        if self.parabolas is None:
+            return 0.0, 0.0
+        added = np.hstack([w, w**2]) @ self.parabolas.T
+        return added[:, : self.scalars.n_hyper], added[:, self.scalars.n_hyper :]
+
+    def _growth_and_spread(self, hyper: Floats, w: Floats) -> tuple[Floats, Floats]:
         """Each variance's relative change from the centre, and the coefficients' relative SDs there."""
         growth = np.expm1(2 * hyper)
         noise = 1 + growth @ self.coefficient_shares.T
-        return growth, 1 / np.sqrt(self.prior_shares + (1 - self.prior_shares) / noise)
+        return growth, np.exp(self.curved(w)[1]) / np.sqrt(
+            self.prior_shares + (1 - self.prior_shares) / noise
+        )
 
-    def _roots(self, t: int, coordinates: Floats) -> Iterator[tuple[slice, Floats, Floats | float]]:
+    def roots(self, t: int, coordinates: Floats) -> Iterator[tuple[slice, Floats, Floats | float]]:
         """For some draws at a time: a term's root with the columns reversed, and each level's scale."""
         term, where = self.terms[t], self.scalars.terms[t]
         step = max(1, _CELLS_AT_ONCE // term.width**2)

@@ -17,6 +17,9 @@ array[5] vector[N_hyper] warp;
 matrix[N_coef, N_coef] coef_root;
 matrix[N_coef, N_hyper] drift, bend, variance_shares;
 vector[N_coef] prior_shares;
+{% if curved %}
+matrix[N_hyper + N_coef, 2 * N_hyper] parabolas;
+{% endif %}
 {% endblock %}
 
 {% block parameters %}
@@ -26,8 +29,14 @@ vector[N_coef] z_coef;
 
 {% block model %}
 // From z to the hyperparameters, such as SDs, and then to the coefficients, whose spread grows with the variances.
+{% if curved %}
+vector[N_hyper] w = hyper_root * z_hyper;
+vector[N_hyper + N_coef] curved = parabolas * append_row(w, square(w));  // how they follow a structure's parameters
+vector[N_hyper] hyper = warp_lp(w, warp) + head(curved, N_hyper), growth = expm1(2 * hyper);
+{% else %}
 vector[N_hyper] w = hyper_root * z_hyper, hyper = warp_lp(w, warp), growth = expm1(2 * hyper);
-vector[N_coef] spread = inv_sqrt(prior_shares + (1 - prior_shares) ./ (1 + variance_shares * growth));
+{% endif %}
+vector[N_coef] spread = inv_sqrt(prior_shares + (1 - prior_shares) ./ (1 + variance_shares * growth)){{ " .* exp(tail(curved, N_coef))" if curved }};
 target += sum(log(spread));
 vector[N_x] x = rep_vector(0, N_x);  // all that is mapped so far, as distances from `center`
 x[1:N_hyper] = hyper;

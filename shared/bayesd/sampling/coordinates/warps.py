@@ -11,7 +11,7 @@ from scipy import special
 
 from bayesd.arrays import Floats
 
-_MATCHED = np.linspace(-2.5, 2.5, 11)
+_MATCHED, _FAR = np.linspace(-2.5, 2.5, 11), 4.5
 # Without a linear part, a tail that the approximation underrates would be very long in w.
 _LEAST_LINEAR_SHARE = 0.25
 _MOST_NEWTON_STEPS = 50
@@ -65,14 +65,22 @@ def warp_of_draws(draws: Floats) -> Floats:
     return _warp_through(np.quantile(draws, special.ndtr(_MATCHED)))
 
 
-def _warp_through(quantiles: Floats) -> Floats:
-    least_slope = _LEAST_LINEAR_SHARE * (quantiles[7] - quantiles[3]) / (_MATCHED[7] - _MATCHED[3])
+def warp_of_weighted(points: Floats, weights: Floats) -> Floats:
+    """Importance weights know the far tails too, where a warp that is too steep makes steps diverge."""
+    order = np.argsort(points)
+    scores = special.ndtri(np.clip(np.cumsum(weights[order]) - weights[order] / 2, 1e-12, 1 - 1e-12))
+    matched = np.linspace(max(scores[0], -_FAR), min(scores[-1], _FAR), len(_MATCHED))
+    return _warp_through(np.interp(matched, scores, points[order]), matched)
+
+
+def _warp_through(quantiles: Floats, matched: Floats = _MATCHED) -> Floats:
+    least_slope = _LEAST_LINEAR_SHARE * (quantiles[7] - quantiles[3]) / (matched[7] - matched[3])
     # An error counts by how far it moves w.
     weights = 1 / np.gradient(quantiles)
-    target = weights * (quantiles - least_slope * _MATCHED)
+    target = weights * (quantiles - least_slope * matched)
     # Least squares with no negative weight but the first: the best over every subset of the others.
     subsets = np.array([(1, *chosen) for chosen in product((0, 1), repeat=4)])
-    designs = (weights * _basis(_MATCHED)).T * subsets[:, None, :]
+    designs = (weights * _basis(matched)).T * subsets[:, None, :]
     solutions = (np.linalg.pinv(designs) @ target) * subsets
     errors = np.sum((np.einsum("spk,sk->sp", designs, solutions) - target) ** 2, axis=1)
     best = solutions[np.argmin(np.where((solutions[:, 1:] >= 0).all(axis=1), errors, np.inf))]

@@ -41,7 +41,8 @@ def add_transport(parts: Parts, transport: Transport) -> None:
         "variance_shares": transport.coefficient_shares,
         "prior_shares": transport.prior_shares,
     }
-    parts.add("sampling/coordinates/transport.stan", data)
+    data |= {} if transport.parabolas is None else {"parabolas": transport.parabolas}
+    parts.add("sampling/coordinates/transport.stan", data, curved="parabolas" in data)
 
 
 def add_covariances(parts: Parts, variables: Variables, transport: Transport) -> list[Covariance]:
