@@ -2806,7 +2806,7 @@ paths:
       tags:
       - Results
       summary: Compute R2
-      description: Bayesian R², from residuals as in brms.
+      description: Bayesian R², from residuals as in brms, or that of leave-one-out predictions.
       operationId: compute_r2
       parameters:
       - name: fit_id
@@ -2840,6 +2840,77 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/BayesR2'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedMediaType'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+  /v1/fits/{fit_id}/variances:
+    post:
+      tags:
+      - Results
+      summary: Compute Variances
+      description: The ICC, and the shares of the variance that the predictors, each group and the residual have.
+      operationId: compute_variances
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Fit Id
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/VariancesRequest'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Variances'
         '202':
           description: Not done yet. Ask at `Location` until it answers 200.
           content:
@@ -3626,6 +3697,77 @@ paths:
           $ref: '#/components/responses/NotFound'
         '409':
           $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+  /v1/fits/{fit_id}/prior-bayes-factors:
+    post:
+      tags:
+      - Evidence
+      summary: Compute Prior Bayes Factors
+      description: A coefficient's Bayes factor against a point, under other priors or along the scale of its prior.
+      operationId: compute_prior_bayes_factors
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Fit Id
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AcrossPriorsRequest'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AcrossPriors'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedMediaType'
         '422':
           $ref: '#/components/responses/Invalid'
         '429':
@@ -4654,6 +4796,10 @@ paths:
               - $ref: '#/components/schemas/ClassicalPlot'
               - $ref: '#/components/schemas/ParetoPlot'
               - $ref: '#/components/schemas/LooPitPlot'
+              - $ref: '#/components/schemas/AveragesPlot'
+              - $ref: '#/components/schemas/MeansPlot'
+              - $ref: '#/components/schemas/VariancesPlot'
+              - $ref: '#/components/schemas/AcrossPriorsPlot'
               discriminator:
                 propertyName: plot
                 mapping:
@@ -4671,6 +4817,10 @@ paths:
                   classical: '#/components/schemas/ClassicalPlot'
                   pareto_k: '#/components/schemas/ParetoPlot'
                   loo_pit: '#/components/schemas/LooPitPlot'
+                  averages: '#/components/schemas/AveragesPlot'
+                  marginal_means: '#/components/schemas/MeansPlot'
+                  variances: '#/components/schemas/VariancesPlot'
+                  prior_bayes_factors: '#/components/schemas/AcrossPriorsPlot'
               title: FitPlot
               examples:
               - plot: trace
@@ -5087,6 +5237,155 @@ paths:
           $ref: '#/components/responses/NotFound'
         '409':
           $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+    post:
+      tags:
+      - Plots and reports
+      summary: Write Report
+      description: The same report, which can also hold averages and marginal means.
+      operationId: write_report
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Fit Id
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FullReportRequest'
+      responses:
+        '200':
+          description: The file.
+          content:
+            text/html:
+              schema:
+                type: string
+                format: binary
+            text/markdown:
+              schema:
+                type: string
+                format: binary
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedMediaType'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
+  /v1/tables:
+    post:
+      tags:
+      - Plots and reports
+      summary: Write Table
+      description: One or several fits side by side, as a table for a paper.
+      operationId: write_table
+      parameters:
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TableRequest'
+      responses:
+        '200':
+          description: The file.
+          content:
+            text/html:
+              schema:
+                type: string
+                format: binary
+            text/markdown:
+              schema:
+                type: string
+                format: binary
+            text/x-tex:
+              schema:
+                type: string
+                format: binary
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedMediaType'
         '422':
           $ref: '#/components/responses/Invalid'
         '429':
@@ -6731,6 +7030,156 @@ paths:
           $ref: '#/components/responses/Unavailable'
 components:
   schemas:
+    AcrossPriors:
+      properties:
+        converged:
+          type: boolean
+          title: Converged
+          description: False if the sampler's diagnostics found a problem. The result is then not to be relied on.
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+          description: What to know before using the result.
+        parameter:
+          type: string
+          title: Parameter
+        'null':
+          type: number
+          title: 'Null'
+        lb:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lb
+        ub:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Ub
+        results:
+          items:
+            $ref: '#/components/schemas/PriorEvidence'
+          type: array
+          title: Results
+      additionalProperties: false
+      type: object
+      required:
+      - converged
+      - warnings
+      - parameter
+      - 'null'
+      - lb
+      - ub
+      - results
+      title: AcrossPriors
+    AcrossPriorsPlot:
+      properties:
+        parameter:
+          type: string
+          title: Parameter
+          description: One coefficient. The priors of all else stay the fit's.
+          examples:
+          - x
+        priors:
+          items:
+            type: string
+          type: array
+          maxItems: 50
+          title: Priors
+          description: The default is the fit's own over a range of scales, or else a normal one around the null.
+          default: []
+          examples:
+          - - normal(0, 1)
+            - cauchy(0, 0.7)
+        scales:
+          items:
+            type: number
+            maximum: 1.0e+100
+            minimum: 1.0e-100
+          type: array
+          maxItems: 200
+          title: Scales
+          description: Each prior is taken with each of these in place of its own scale, which makes a curve.
+          default: []
+        'null':
+          type: number
+          title: 'Null'
+          default: 0
+        lb:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lb
+          description: A lower bound on the priors, which with 0 makes the test one-sided. The fit's own bounds
+            hold too.
+        ub:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Ub
+        plot:
+          type: string
+          const: prior_bayes_factors
+          title: Plot
+      additionalProperties: false
+      type: object
+      required:
+      - parameter
+      - plot
+      title: AcrossPriorsPlot
+      description: A coefficient's Bayes factor against the null, along the scale of its prior.
+    AcrossPriorsRequest:
+      properties:
+        parameter:
+          type: string
+          title: Parameter
+          description: One coefficient. The priors of all else stay the fit's.
+          examples:
+          - x
+        priors:
+          items:
+            type: string
+          type: array
+          maxItems: 50
+          title: Priors
+          description: The default is the fit's own over a range of scales, or else a normal one around the null.
+          default: []
+          examples:
+          - - normal(0, 1)
+            - cauchy(0, 0.7)
+        scales:
+          items:
+            type: number
+            maximum: 1.0e+100
+            minimum: 1.0e-100
+          type: array
+          maxItems: 200
+          title: Scales
+          description: Each prior is taken with each of these in place of its own scale, which makes a curve.
+          default: []
+        'null':
+          type: number
+          title: 'Null'
+          default: 0
+        lb:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lb
+          description: A lower bound on the priors, which with 0 makes the test one-sided. The fit's own bounds
+            hold too.
+        ub:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Ub
+      additionalProperties: false
+      type: object
+      required:
+      - parameter
+      title: AcrossPriorsRequest
     Attempt:
       properties:
         tuning:
@@ -6948,6 +7397,262 @@ components:
       - results
       - hypotheses
       title: Averages
+    AveragesPlot:
+      properties:
+        center:
+          type: string
+          enum:
+          - mean
+          - median
+          title: Center
+          default: median
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+          default: equal_tailed
+        probability:
+          type: number
+          exclusiveMaximum: 1.0
+          exclusiveMinimum: 0.0
+          title: Probability
+          description: The share of the posterior that the interval holds.
+          default: 0.95
+        groups:
+          anyOf:
+          - type: boolean
+          - type: string
+          - items:
+              type: string
+            type: array
+          title: Groups
+          description: 'The group terms to use: all, none, those of a formula such as `(1 | g)`, or those of these
+            groups.'
+          default: true
+        new_levels:
+          anyOf:
+          - type: string
+            enum:
+            - uncertainty
+            - gaussian
+            - old_levels
+          - type: 'null'
+          title: New Levels
+          description: 'Allows levels of a group that are new or null. Their effects are those of a fitted level
+            chosen anew
+
+            for each draw (`uncertainty`) or once (`old_levels`), or come from the groups'' distribution
+
+            (`gaussian`).'
+        response:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Response
+          description: One of several responses. The default is all.
+        draws:
+          anyOf:
+          - type: integer
+            minimum: 2.0
+          - type: 'null'
+          title: Draws
+          description: Use at most this many draws, evenly spaced. The default is all.
+        seed:
+          type: integer
+          maximum: 4294967295.0
+          minimum: 0.0
+          title: Seed
+          description: For simulated responses and new levels.
+          default: 0
+        integrate:
+          anyOf:
+          - type: boolean
+          - items:
+              type: string
+            type: array
+          title: Integrate
+          description: 'Average over the whole population of new groups: for every group term, or for those of these
+            groups.
+
+            `groups` says what becomes of the others.'
+          default: false
+        dpar:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Dpar
+          description: A distributional parameter such as `sigma`, in place of the response.
+        hypotheses:
+          items:
+            type: string
+          type: array
+          maxItems: 500
+          title: Hypotheses
+          description: 'About the means or averages: `b1` is the first row, `b2` the second, and so on.'
+          default: []
+          examples:
+          - - b2 > b1
+        alpha:
+          type: number
+          exclusiveMaximum: 0.5
+          minimum: 1.0e-09
+          title: Alpha
+          description: Of the hypotheses. Their intervals hold 1 − alpha, and for one-sided tests 1 − 2 alpha.
+          default: 0.05
+        include_draws:
+          type: boolean
+          title: Include Draws
+          description: Give each result's draws beside its summary.
+          default: false
+        rows:
+          anyOf:
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: string
+                - type: boolean
+                - type: integer
+                  exclusiveMaximum: 9.223372036854776e+18
+                  minimum: -9.223372036854776e+18
+                - type: number
+                - type: 'null'
+              type: object
+            type: array
+            maxItems: 100000
+            minItems: 1
+          - type: 'null'
+          title: Rows
+        dataset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Dataset
+          description: 'The id or name of a data set. All its rows are used: the model''s filter does not apply.'
+        version:
+          anyOf:
+          - type: integer
+            maximum: 2147483647.0
+            minimum: 1.0
+          - type: 'null'
+          title: Version
+          description: Of `dataset`. The default is the latest.
+        by:
+          items:
+            type: string
+          type: array
+          title: By
+          description: Columns of the rows, which need not be in the model. Each combination gets an average of
+            its own.
+          default: []
+        weights:
+          anyOf:
+          - type: string
+          - type: boolean
+            const: false
+          - type: 'null'
+          title: Weights
+          description: 'A column of the rows. By default the fit''s own rows count as often as the model''s `weights()`
+            say.
+
+            With false, all count alike.'
+        at:
+          additionalProperties:
+            anyOf:
+            - type: string
+            - type: boolean
+            - type: integer
+              exclusiveMaximum: 9.223372036854776e+18
+              minimum: -9.223372036854776e+18
+            - type: number
+            - items:
+                anyOf:
+                - type: string
+                - type: boolean
+                - type: integer
+                  exclusiveMaximum: 9.223372036854776e+18
+                  minimum: -9.223372036854776e+18
+                - type: number
+              type: array
+              maxItems: 100000
+              minItems: 1
+          type: object
+          title: At
+          description: Values by column, to be crossed. Each combination gets an average, as if every row had it.
+          default: {}
+        compare:
+          additionalProperties:
+            anyOf:
+            - prefixItems:
+              - anyOf:
+                - type: string
+                - type: boolean
+                - type: integer
+                  exclusiveMaximum: 9.223372036854776e+18
+                  minimum: -9.223372036854776e+18
+                - type: number
+              - anyOf:
+                - type: string
+                - type: boolean
+                - type: integer
+                  exclusiveMaximum: 9.223372036854776e+18
+                  minimum: -9.223372036854776e+18
+                - type: number
+              type: array
+              maxItems: 2
+              minItems: 2
+            - type: string
+              enum:
+              - reference
+              - consecutive
+              - pairwise
+              - sd
+            - type: number
+            - type: 'null'
+          type: object
+          title: Compare
+          description: 'For each column, the change whose effect to give: `[from, to]`; `reference`, `consecutive`
+            or
+
+            `pairwise` among levels; a number to add to each row''s own; or `sd`, from half an SD below the mean
+            to
+
+            half above. Null compares levels with the first, 1 with 0 in a column of just those, and else adds 1.'
+          default: {}
+        comparison:
+          type: string
+          enum:
+          - difference
+          - ratio
+          - odds_ratio
+          title: Comparison
+          description: Of the two averages.
+          default: difference
+        slope:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Slope
+          description: A numeric column, whose average slope to give.
+        kind:
+          type: string
+          enum:
+          - expected
+          - linear
+          title: Kind
+          description: The mean of the response, or the linear predictor.
+          default: expected
+        plot:
+          type: string
+          const: averages
+          title: Plot
+      additionalProperties: false
+      type: object
+      required:
+      - plot
+      title: AveragesPlot
+      description: Predictions, comparisons or slopes that are averaged over rows.
     AveragesRequest:
       properties:
         center:
@@ -9883,6 +10588,76 @@ components:
       - formula
       - formulas
       title: Formulas
+    FullReportRequest:
+      properties:
+        center:
+          type: string
+          enum:
+          - mean
+          - median
+          title: Center
+          description: The mean, with the standard deviation as its error; or the median, with the MAD.
+          default: mean
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+          default: equal_tailed
+        probability:
+          type: number
+          exclusiveMaximum: 1.0
+          exclusiveMinimum: 0.0
+          title: Probability
+          description: The share of the posterior that the interval holds.
+          default: 0.95
+        format:
+          type: string
+          enum:
+          - html
+          - markdown
+          title: Format
+          default: html
+        plots:
+          type: boolean
+          title: Plots
+          description: Without them, the file is small and comes sooner.
+          default: true
+        hypotheses:
+          items:
+            type: string
+          type: array
+          maxItems: 500
+          title: Hypotheses
+          description: To test, such as `x > 0`.
+          default: []
+        effects:
+          items:
+            type: string
+          type: array
+          maxItems: 24
+          title: Effects
+          description: The conditional effects to draw, such as `x:f`. The default is the model's terms.
+          default: []
+        averages:
+          items:
+            $ref: '#/components/schemas/AveragesRequest'
+          type: array
+          maxItems: 20
+          title: Averages
+          description: Each gets a table and a plot. Those that name a data set must name the same.
+          default: []
+        marginal_means:
+          items:
+            $ref: '#/components/schemas/MarginalMeansRequest'
+          type: array
+          maxItems: 20
+          title: Marginal Means
+          default: []
+      additionalProperties: false
+      type: object
+      title: FullReportRequest
     GroupEffect:
       properties:
         group:
@@ -11741,6 +12516,231 @@ components:
       additionalProperties: false
       type: object
       title: MarginalMeansRequest
+    MeansPlot:
+      properties:
+        center:
+          type: string
+          enum:
+          - mean
+          - median
+          title: Center
+          default: median
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+          default: highest_density
+        probability:
+          type: number
+          exclusiveMaximum: 1.0
+          exclusiveMinimum: 0.0
+          title: Probability
+          description: The share of the posterior that the interval holds.
+          default: 0.95
+        groups:
+          anyOf:
+          - type: boolean
+          - type: string
+          - items:
+              type: string
+            type: array
+          title: Groups
+          description: The group terms to use, as for predictions. Name the group in `variables`, `by` or `at`.
+          default: false
+        new_levels:
+          anyOf:
+          - type: string
+            enum:
+            - uncertainty
+            - gaussian
+            - old_levels
+          - type: 'null'
+          title: New Levels
+          description: 'Allows levels of a group that are new or null. Their effects are those of a fitted level
+            chosen anew
+
+            for each draw (`uncertainty`) or once (`old_levels`), or come from the groups'' distribution
+
+            (`gaussian`).'
+        response:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Response
+          description: One of several responses. The default is all.
+        draws:
+          anyOf:
+          - type: integer
+            minimum: 2.0
+          - type: 'null'
+          title: Draws
+          description: Use at most this many draws, evenly spaced. The default is all.
+        seed:
+          type: integer
+          maximum: 4294967295.0
+          minimum: 0.0
+          title: Seed
+          description: For simulated responses and new levels.
+          default: 0
+        integrate:
+          anyOf:
+          - type: boolean
+          - items:
+              type: string
+            type: array
+          title: Integrate
+          description: 'Average over the whole population of new groups: for every group term, or for those of these
+            groups.
+
+            `groups` says what becomes of the others.'
+          default: false
+        dpar:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Dpar
+          description: A distributional parameter such as `sigma`, in place of the response.
+        hypotheses:
+          items:
+            type: string
+          type: array
+          maxItems: 500
+          title: Hypotheses
+          description: 'About the means or averages: `b1` is the first row, `b2` the second, and so on.'
+          default: []
+          examples:
+          - - b2 > b1
+        alpha:
+          type: number
+          exclusiveMaximum: 0.5
+          minimum: 1.0e-09
+          title: Alpha
+          description: Of the hypotheses. Their intervals hold 1 − alpha, and for one-sided tests 1 − 2 alpha.
+          default: 0.05
+        include_draws:
+          type: boolean
+          title: Include Draws
+          description: Give each result's draws beside its summary.
+          default: false
+        variables:
+          items:
+            type: string
+          type: array
+          title: Variables
+          description: The columns to give means for. With none, there is one grand mean.
+          default: []
+        by:
+          items:
+            type: string
+          type: array
+          title: By
+          description: Columns within whose levels the contrasts are taken, which makes them simple effects.
+          default: []
+        at:
+          additionalProperties:
+            anyOf:
+            - type: string
+            - type: boolean
+            - type: integer
+              exclusiveMaximum: 9.223372036854776e+18
+              minimum: -9.223372036854776e+18
+            - type: number
+            - items:
+                anyOf:
+                - type: string
+                - type: boolean
+                - type: integer
+                  exclusiveMaximum: 9.223372036854776e+18
+                  minimum: -9.223372036854776e+18
+                - type: number
+              type: array
+              maxItems: 100000
+              minItems: 1
+          type: object
+          title: At
+          description: Values by column, in place of all of a factor's levels or of a number's mean.
+          default: {}
+        slope:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Slope
+          description: A numeric column. Its slope then takes the place of the mean.
+        scale:
+          type: string
+          enum:
+          - link
+          - response
+          - expected
+          title: Scale
+          description: '`link` averages the linear predictor, and `response` turns that average into a mean of the
+            response,
+
+            undoing a transform such as `log(y)`. `expected` averages the model''s means themselves.'
+          default: link
+        weights:
+          type: string
+          enum:
+          - equal
+          - proportional
+          - cells
+          title: Weights
+          description: 'Of the levels that are averaged over: alike, by their frequency in the data, or in each
+            cell.
+
+            A row counts as often as the model''s `weights()` say.'
+          default: equal
+        contrasts:
+          anyOf:
+          - type: string
+            enum:
+            - pairwise
+            - revpairwise
+            - consecutive
+            - reference
+            - effect
+          - additionalProperties:
+              anyOf:
+              - items:
+                  type: number
+                type: array
+              - additionalProperties:
+                  type: number
+                type: object
+            type: object
+          - type: 'null'
+          title: Contrasts
+          description: A method, or by name a list of weights for the means, or weights by level.
+        interaction:
+          type: boolean
+          title: Interaction
+          description: Apply the method to each of `variables` in turn, which gives differences of differences.
+          default: false
+        ratios:
+          type: boolean
+          title: Ratios
+          description: Divide in place of subtracting. On the scale of a logit link that gives odds ratios.
+          default: false
+        regrid:
+          type: boolean
+          title: Regrid
+          description: 'Contrast the means as they are given. If false, contrast them on the link scale, and give
+            ratios where
+
+            that is a log or a logit, as emmeans does with `type = "response"`.'
+          default: true
+        plot:
+          type: string
+          const: marginal_means
+          title: Plot
+      additionalProperties: false
+      type: object
+      required:
+      - plot
+      title: MeansPlot
+      description: Marginal means, or their contrasts if any are asked for.
     ModeShare:
       properties:
         share:
@@ -13135,6 +14135,58 @@ components:
       - inputs
       - notes
       title: Preview
+    PriorEvidence:
+      properties:
+        prior:
+          type: string
+          title: Prior
+        curve:
+          type: string
+          title: Curve
+          description: The prior without its scale, such as `normal(0, scale)`.
+        scale:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Scale
+        fitted:
+          type: boolean
+          title: Fitted
+          description: Whether it is the fit's own prior.
+        bf:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Bf
+          description: The Bayes factor against the null.
+        log_bf:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Log Bf
+        bf_error:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Bf Error
+          description: 'The Monte Carlo standard error of `log_bf`: 0.02 is about 2% of the Bayes factor.'
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+      additionalProperties: false
+      type: object
+      required:
+      - prior
+      - curve
+      - scale
+      - fitted
+      - bf
+      - log_bf
+      - bf_error
+      - reason
+      title: PriorEvidence
     PriorInForce:
       properties:
         parameter:
@@ -15846,6 +16898,97 @@ components:
       - attempts
       - notes
       title: Summary
+    TableRequest:
+      properties:
+        center:
+          type: string
+          enum:
+          - mean
+          - median
+          title: Center
+          description: The mean, with the standard deviation as its error; or the median, with the MAD.
+          default: mean
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+          default: equal_tailed
+        probability:
+          type: number
+          exclusiveMaximum: 1.0
+          exclusiveMinimum: 0.0
+          title: Probability
+          description: The share of the posterior that the interval holds.
+          default: 0.95
+        fits:
+          items:
+            type: string
+          type: array
+          maxItems: 20
+          minItems: 1
+          title: Fits
+        labels:
+          items:
+            type: string
+            maxLength: 1000
+          type: array
+          title: Labels
+          description: What to call each fit, in order. The default is its name, or else its number.
+          default: []
+        parameters:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - additionalProperties:
+              type: string
+              maxLength: 1000
+            type: object
+          title: Parameters
+          description: Those to show, in order, by their names in the summary; or what to call each. The default
+            is all.
+          default: []
+        statistics:
+          items:
+            type: string
+            enum:
+            - icc
+            - r2
+            - loo_r2
+            - elpd
+          type: array
+          maxItems: 4
+          title: Statistics
+          description: Further rows, below the numbers of observations and of levels.
+          default: []
+        digits:
+          anyOf:
+          - type: integer
+            maximum: 7.0
+            minimum: 0.0
+          - type: 'null'
+          title: Digits
+          description: After the point. The default is 2, or as many as show two digits of an estimate's error.
+        caption:
+          type: string
+          maxLength: 1000
+          title: Caption
+          default: ''
+        format:
+          type: string
+          enum:
+          - markdown
+          - html
+          - latex
+          title: Format
+          default: markdown
+      additionalProperties: false
+      type: object
+      required:
+      - fits
+      title: TableRequest
     TextPlace:
       properties:
         text:
@@ -16060,6 +17203,225 @@ components:
       - refits
       - pointwise
       title: Validation
+    VarianceRow:
+      properties:
+        quantity:
+          type: string
+          enum:
+          - icc
+          - share
+          - variance
+          title: Quantity
+          description: '`share` is of the whole variance, and `icc` of what the population-level terms leave.'
+        component:
+          type: string
+          enum:
+          - population
+          - group
+          - all_groups
+          - residual
+          title: Component
+        group:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Group
+        estimate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Estimate
+        est_error:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Est Error
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why a number is null.
+        draws:
+          anyOf:
+          - items:
+              anyOf:
+              - type: number
+              - type: 'null'
+            type: array
+          - type: 'null'
+          title: Draws
+      additionalProperties: false
+      type: object
+      required:
+      - quantity
+      - component
+      - group
+      - estimate
+      - est_error
+      - lower
+      - upper
+      title: VarianceRow
+    Variances:
+      properties:
+        converged:
+          type: boolean
+          title: Converged
+          description: False if the sampler's diagnostics found a problem. The result is then not to be relied on.
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+          description: What to know before using the result.
+        center:
+          type: string
+          enum:
+          - mean
+          - median
+          title: Center
+          description: What `estimate` is. `est_error` is the standard deviation for a mean, and the MAD for a median.
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+        probability:
+          type: number
+          title: Probability
+          description: The share of the posterior between `lower` and `upper`.
+        response:
+          type: string
+          title: Response
+        link:
+          type: string
+          title: Link
+          description: The variances are on its scale.
+        results:
+          items:
+            $ref: '#/components/schemas/VarianceRow'
+          type: array
+          title: Results
+      additionalProperties: false
+      type: object
+      required:
+      - converged
+      - warnings
+      - center
+      - interval
+      - probability
+      - response
+      - link
+      - results
+      title: Variances
+    VariancesPlot:
+      properties:
+        center:
+          type: string
+          enum:
+          - mean
+          - median
+          title: Center
+          description: The mean, with the standard deviation as its error; or the median, with the MAD.
+          default: mean
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+          default: equal_tailed
+        probability:
+          type: number
+          exclusiveMaximum: 1.0
+          exclusiveMinimum: 0.0
+          title: Probability
+          description: The share of the posterior that the interval holds.
+          default: 0.95
+        response:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Response
+          description: One of several responses. The default is the first.
+        draws:
+          anyOf:
+          - type: integer
+            minimum: 2.0
+          - type: 'null'
+          title: Draws
+          description: Use at most this many draws, evenly spaced. The default is all.
+        include_draws:
+          type: boolean
+          title: Include Draws
+          description: Give each result's draws beside its summary.
+          default: false
+        plot:
+          type: string
+          const: variances
+          title: Plot
+      additionalProperties: false
+      type: object
+      required:
+      - plot
+      title: VariancesPlot
+      description: The shares of the variance.
+    VariancesRequest:
+      properties:
+        center:
+          type: string
+          enum:
+          - mean
+          - median
+          title: Center
+          description: The mean, with the standard deviation as its error; or the median, with the MAD.
+          default: mean
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+          default: equal_tailed
+        probability:
+          type: number
+          exclusiveMaximum: 1.0
+          exclusiveMinimum: 0.0
+          title: Probability
+          description: The share of the posterior that the interval holds.
+          default: 0.95
+        response:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Response
+          description: One of several responses. The default is the first.
+        draws:
+          anyOf:
+          - type: integer
+            minimum: 2.0
+          - type: 'null'
+          title: Draws
+          description: Use at most this many draws, evenly spaced. The default is all.
+        include_draws:
+          type: boolean
+          title: Include Draws
+          description: Give each result's draws beside its summary.
+          default: false
+      additionalProperties: false
+      type: object
+      title: VariancesRequest
     Variation:
       properties:
         column:

@@ -27,12 +27,16 @@ OPTIONS = {
     "EffectOptions": ("ConditionalEffectsRequest", "effects"),
     "SmoothOptions": ("SmoothsRequest", "smooths"),
     "MeanOptions": ("MarginalMeansRequest", "variables"),
+    "AverageOptions": ("AveragesRequest", _NEW_ROWS),
+    "VarianceOptions": ("VariancesRequest", ""),
+    "AcrossPriorsOptions": ("AcrossPriorsRequest", "parameter"),
+    "TableOptions": ("TableRequest", "fits"),
     "IndexOptions": ("IndicesRequest", "parameters"),
     "SimulationOptions": ("SimulationRequest", _NEW_ROWS),
     "PowerOptions": ("PowerRequest", "dataset version model fit hypotheses"),
     "Folding": ("Folding", ""),
     "ComparisonOptions": ("ComparisonRequest", "fits"),
-    "ReportOptions": ("/v1/fits/{fit_id}/report", "format"),
+    "ReportOptions": ("FullReportRequest", "format"),
 }
 """By type: the schema, or the route whose query it is; and the fields that a method takes in another way."""
 

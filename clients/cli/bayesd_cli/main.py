@@ -7,7 +7,7 @@ import sys
 import typer
 
 from bayesd.errors import BayesdError
-from bayesd_cli import datasets, demo, fitting, operating, power, questions, saving
+from bayesd_cli import datasets, demo, effects, fitting, operating, power, questions, saving
 from bayesd_client.errors import explain
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 app.add_typer(fitting.commands)
 app.add_typer(datasets.commands, name="datasets", rich_help_panel=fitting.PANEL)
 app.add_typer(questions.commands)
+app.add_typer(effects.commands)
 app.add_typer(power.commands, name="power", rich_help_panel=questions.PANEL)
 app.add_typer(saving.commands)
 app.add_typer(demo.commands)

@@ -25,6 +25,15 @@ Groups = Annotated[
     str | None, typer.Option(help="The group terms to use: all, none, or such as '(1 | subject)'.")
 ]
 Dpar = Annotated[str | None, typer.Option(help="A parameter such as sigma, in place of the response.")]
+Integrate = Annotated[
+    list[str] | None,
+    typer.Option(metavar="GROUP", help="Integrate over new levels of this group, or of all."),
+]
+NewLevels = Annotated[
+    str | None, typer.Option(help="Allow new levels of a group: uncertainty, gaussian or old_levels.")
+]
+Hypotheses = Annotated[list[str] | None, typer.Option(help="About the rows, such as 'b2 > b1'. Repeatable.")]
+MomentMatch = Annotated[bool, typer.Option("--moment-match", help="Improve the rows whose Pareto k is high.")]
 
 
 @command
@@ -86,9 +95,7 @@ def predict(
     at: At = None,
     kind: Annotated[str | None, typer.Option(help="expected (the default), predictive or linear.")] = None,
     groups: Groups = None,
-    new_levels: Annotated[
-        str | None, typer.Option(help="Allow new levels of a group: uncertainty, gaussian or old_levels.")
-    ] = None,
+    new_levels: NewLevels = None,
     dpar: Dpar = None,
     seed: Annotated[int | None, typer.Option(help="For simulated responses and new levels.")] = None,
     probability: Probability = None,
@@ -98,7 +105,7 @@ def predict(
     options = given(kind=kind, new_levels=new_levels, dpar=dpar, seed=seed, probability=probability)
     with connected() as client:
         data = arguments.file_or_dataset(client, rows) if rows else None
-        options |= given(grid=_values(client, found := client.get_fit(fit), at)) | _groups(groups)
+        options |= given(grid=values_of(client, found := client.get_fit(fit), at)) | group_options(groups)
         arguments.show(found.predict(data, **options), as_json)
 
 
@@ -123,7 +130,9 @@ def means(
         bool, typer.Option(help="With --no-regrid, contrast on the link scale, as emmeans does.")
     ] = True,
     groups: Groups = None,
+    integrate: Integrate = None,
     dpar: Dpar = None,
+    hypothesis: Hypotheses = None,
     center: Center = None,
     interval: Interval = None,
     probability: Probability = None,
@@ -131,10 +140,12 @@ def means(
 ) -> None:
     """Marginal means or slopes by condition, and contrasts between them, as emmeans gives."""
     options = given(by=by, contrasts=contrasts, slope=slope, scale=scale, dpar=dpar)
-    options |= given(weights=weights, ratios=ratios) | {"regrid": regrid}
-    options |= given(center=center, interval=interval, probability=probability) | _groups(groups)
+    options |= given(weights=weights, ratios=ratios, hypotheses=hypothesis) | {"regrid": regrid}
+    options |= given(center=center, interval=interval, probability=probability) | group_options(
+        groups, integrate
+    )
     with connected() as client:
-        options |= given(at=_values(client, found := client.get_fit(fit), at))
+        options |= given(at=values_of(client, found := client.get_fit(fit), at))
         arguments.show(found.marginal_means(*variables or (), **options), as_json)
 
 
@@ -142,47 +153,66 @@ def means(
 def loo(
     fit: FitName,
     pointwise: Annotated[bool, typer.Option("--pointwise", help="Give each row's share too.")] = False,
+    moment_match: MomentMatch = False,
     as_json: AsJson = False,
 ) -> None:
     """Leave-one-out cross-validation."""
-    _ask(fit, as_json, Fit.loo, pointwise=pointwise)
+    _ask(fit, as_json, Fit.loo, pointwise=pointwise, moment_match=moment_match)
 
 
 @command
-def r2(fit: FitName, groups: Groups = None, as_json: AsJson = False) -> None:
+def r2(
+    fit: FitName,
+    groups: Groups = None,
+    loo: Annotated[bool, typer.Option("--loo", help="Predict each row from the others.")] = False,
+    as_json: AsJson = False,
+) -> None:
     """Bayesian R²."""
-    _ask(fit, as_json, Fit.r2, **_groups(groups))
+    _ask(fit, as_json, Fit.r2, loo=loo, **group_options(groups))
 
 
 @command
-def classical(
+def variances(
     fit: FitName,
-    method: Annotated[str | None, typer.Option(help="REML (the default where lmer has it) or ML.")] = None,
+    response: Annotated[str | None, typer.Option(help="One of several. Default: the first.")] = None,
+    center: Center = None,
+    interval: Interval = None,
+    probability: Probability = None,
     as_json: AsJson = False,
 ) -> None:
-    """The same formula by maximum likelihood, as lm, glm, lmer and glmer give it."""
-    _ask(fit, as_json, Fit.classical, method=method and method.upper())
+    """The ICC, and the shares of the variance."""
+    _ask(
+        fit,
+        as_json,
+        Fit.variances,
+        response=response,
+        center=center,
+        interval=interval,
+        probability=probability,
+    )
 
 
 @command
-def simulate(
+def check(
     fit: FitName,
-    rows: Annotated[
-        str | None, typer.Argument(metavar="[FILE]", help="The design. Default: the fitted rows.")
+    statistics: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[STATISTIC]...", help="Such as sd or 'mean(y > 0)'. The default suits the family."
+        ),
     ] = None,
-    truth: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A parameter's value. Repeatable.")
-    ] = None,
-    count: Annotated[int | None, typer.Option(help="The number of data sets.")] = None,
-    group_effects: Annotated[str | None, typer.Option(help="fitted (the default) or new.")] = None,
-    seed: Annotated[int | None, typer.Option(help="Default: 0.")] = None,
+    transform: Annotated[str | None, typer.Option(help="Such as log or '1000 / y'.")] = None,
+    group: Annotated[str | None, typer.Option(help="Check within this column's values.")] = None,
+    source: Annotated[str | None, typer.Option(help="posterior (the default) or prior.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Simulate data sets from the posterior, or from given values."""
-    options = given(truth=by_name(truth, "--truth"), count=count, group_effects=group_effects, seed=seed)
-    with connected() as client:
-        data = arguments.file_or_dataset(client, rows) if rows else None
-        arguments.show(client.get_fit(fit).simulate(data, **options), as_json)
+    """Statistics of the response, against those of data sets that the model simulates."""
+    _ask(
+        fit,
+        as_json,
+        Fit.check,
+        **given(statistics=statistics, transform=transform, group=group, source=source),
+    )
 
 
 @command
@@ -191,14 +221,16 @@ def compare(
         list[str], typer.Argument(metavar="FIT...", help="Fits of the same rows, by id or name.")
     ],
     criterion: Annotated[str | None, typer.Option(help="loo (the default), waic, kfold or reloo.")] = None,
+    moment_match: MomentMatch = False,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it too, as .svg or .png.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Rank fits by how well they predict."""
+    options = given(criterion=criterion, moment_match=moment_match)
     with connected() as client:
         if plot:
-            client.plot_comparison(*fits, to=plot, **given(criterion=criterion))
-        arguments.show(client.compare(*fits, **given(criterion=criterion)), as_json)
+            client.plot_comparison(*fits, to=plot, **options)
+        arguments.show(client.compare(*fits, **options), as_json)
 
 
 def _ask(fit: str, as_json: bool, question: Callable[..., Result], *subjects: str, **options: Any) -> None:
@@ -207,7 +239,7 @@ def _ask(fit: str, as_json: bool, question: Callable[..., Result], *subjects: st
         arguments.show(question(client.get_fit(fit), *subjects, **chosen), as_json)
 
 
-def _values(client: Client, fit: Fit, texts: list[str] | None) -> dict[str, list[Level]] | None:
+def values_of(client: Client, fit: Fit, texts: list[str] | None) -> dict[str, list[Level]] | None:
     """A factor's levels stay text, even `007` or `TRUE`."""
     if not texts:
         return None
@@ -219,5 +251,6 @@ def _values(client: Client, fit: Fit, texts: list[str] | None) -> dict[str, list
     }
 
 
-def _groups(text: str | None) -> dict[str, Any]:
-    return {} if text is None else {"groups": {"all": True, "none": False}.get(text, text)}
+def group_options(groups: str | None, integrate: list[str] | None = None) -> dict[str, Any]:
+    chosen = {} if groups is None else {"groups": {"all": True, "none": False}.get(groups, groups)}
+    return chosen | given(integrate=integrate == ["all"] or integrate)

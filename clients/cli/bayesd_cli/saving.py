@@ -23,6 +23,8 @@ _SUBJECTS = {
     "conditional_smooths": "smooths",
     "group_effects": "coefficients",
     "statistics_check": "statistics",
+    "marginal_means": "variables",
+    "averages": "compare",
 }
 
 
@@ -57,13 +59,64 @@ def report(
     fit: FitName,
     output: Annotated[Path, _output("Ends in .html or .md.")],
     plots: Annotated[bool, typer.Option(help="Without them it is small, and ready at once.")] = True,
+    hypothesis: Annotated[
+        list[str] | None, typer.Option(help="To test, such as 'x > 0'. Repeatable.")
+    ] = None,
+    effect: Annotated[
+        list[str] | None, typer.Option(help="A conditional effect to draw, such as x:f.")
+    ] = None,
+    compare: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Add its average effect.")
+    ] = None,
+    slope: Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Add its average slope.")] = None,
+    means: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Add its marginal means and contrasts.")
+    ] = None,
     center: Center = None,
     interval: Interval = None,
     probability: Probability = None,
 ) -> None:
     """Write the model, estimates, diagnostics, plots and a paragraph for a paper to one file."""
+    how = given(center=center, interval=interval, probability=probability)
+    averages = [*({"compare": name} for name in compare or ()), *({"slope": name} for name in slope or ())]
+    asked = given(
+        hypotheses=hypothesis,
+        effects=effect,
+        averages=[each | how for each in averages],
+        marginal_means=[{"variables": name, "contrasts": "pairwise", **how} for name in means or ()],
+    )
     with _writing(fit, output) as found:
-        found.report(output, plots=plots, **given(center=center, interval=interval, probability=probability))
+        found.report(output, plots=plots, **how, **asked)
+
+
+@command
+def table(
+    fits: Annotated[list[str], typer.Argument(metavar="FIT...", help="By id or name.")],
+    output: Annotated[
+        Path | None, _output("Ends in .md, .html or .tex. Without it, Markdown is printed.")
+    ] = None,
+    label: Annotated[list[str] | None, typer.Option(help="What to call each fit, in order.")] = None,
+    parameter: Annotated[
+        list[str] | None, typer.Option(metavar="NAME[=LABEL]", help="Show only these. Repeatable.")
+    ] = None,
+    statistic: Annotated[
+        list[str] | None, typer.Option(help="Add icc, r2, loo_r2 or elpd. Repeatable.")
+    ] = None,
+    digits: Annotated[int | None, typer.Option(help="After the point.")] = None,
+    caption: Annotated[str | None, typer.Option(help="Above the table.")] = None,
+    center: Center = None,
+    interval: Interval = None,
+    probability: Probability = None,
+) -> None:
+    """Set fits side by side, as a table for a paper."""
+    options = given(labels=label, statistics=statistic, digits=digits, caption=caption)
+    options |= given(center=center, interval=interval, probability=probability)
+    options["parameters"] = dict(text.partition("=")[::2] for text in parameter or ())
+    with connected() as client:
+        found = [client.get_fit(each) for each in fits]
+        text = client.table(*found, to=output, **options)
+    say(f"Wrote {output}.") if output else print(text, end="")
+    arguments.exit_unless_converged(all(each.converged for each in found))
 
 
 @command

@@ -15,16 +15,19 @@ from bayesd_client.options import (
     PowerOptions,
     ReadOptions,
     SamplerOptions,
+    TableOptions,
 )
 from bayesd_client.power import POWER_PATH, Decision, PowerAnalysis, StudyOptions
 from bayesd_client.programs import StanData, read_data, read_program
 from bayesd_client.progress import Display, has_audience, progress_bar
 from bayesd_client.requests import as_fields, model_fields, sampler_fields
 from bayesd_client.results import Result
-from bayesd_client.saving import Plot, plot
+from bayesd_client.saving import Plot, format_of, plot, save
 from bayesd_client.uploading import Data, File, as_file
 
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+
+_TABLE_FORMATS = {".md": "markdown", ".html": "html", ".tex": "latex"}
 
 
 class Client:
@@ -98,6 +101,18 @@ class Client:
     def bayes_factors(self, *fits: Fit | str) -> Result:
         """Rank fits of the same rows by their marginal likelihoods. Every prior must be proper."""
         return self._ranking("/v1/bayes-factors", fits, {})
+
+    def table(self, *fits: Fit | str, to: File | None = None, **options: Unpack[TableOptions]) -> str:
+        """Fits side by side, for a paper. `to` is a file to write, ending in `.md`, `.html` or `.tex`."""
+        request = as_fields({"fits": [fit.id for fit in self._finished(fits)], **options})
+        if isinstance(renamed := options.get("parameters"), Mapping):
+            request["parameters"] = renamed
+        if to:
+            request.setdefault("format", format_of(to, _TABLE_FORMATS))
+        response = self._connection.finish(self._connection.send("POST", "/v1/tables", request))
+        if to:
+            save(to, response.content)
+        return response.text
 
     def plot_comparison(
         self, *fits: Fit | str, to: File | None = None, **options: Unpack[ComparisonOptions]

@@ -82,6 +82,12 @@ class Fit(FitJob):
         """The probability of direction, the share in the ROPE, and Bayes factors against the null."""
         return layouts.indices(self._post("indices", {"parameters": parameters or None, **options}))
 
+    def prior_bayes_factors(self, parameter: str, **options: Unpack[kinds.AcrossPriorsOptions]) -> Result:
+        """A coefficient's Bayes factor against the null under other `priors`, or over `scales` of them."""
+        return layouts.prior_bayes_factors(
+            self._post("prior-bayes-factors", {"parameter": parameter, **options})
+        )
+
     def predict(self, rows: NewRows = None, **options: Unpack[kinds.PredictionOptions]) -> Result:
         """Expected values by default, as brms's `fitted` gives. `kind="predictive"` gives new responses."""
         request = {**self._rows(rows), **options}
@@ -92,6 +98,10 @@ class Fit(FitJob):
 
     def r2(self, rows: NewRows = None, **options: Unpack[kinds.RowOptions]) -> Result:
         return Result(self._post("r2", {**self._rows(rows), **options}), "results")
+
+    def variances(self, **options: Unpack[kinds.VarianceOptions]) -> Result:
+        """The ICC, and the shares of the variance that the predictors, each group and the residual have."""
+        return Result(self._post("variances", options), "results")
 
     def conditional_effects(self, *effects: str, **options: Unpack[kinds.EffectOptions]) -> Result:
         """Predictions along `x` or `x:f`, with the other predictors held fixed. By default, along each."""
@@ -105,8 +115,13 @@ class Fit(FitJob):
         """As emmeans gives them. If `contrasts` are asked for, they are the main table."""
         return layouts.means(self._post("marginal-means", {"variables": variables, **options}))
 
-    def loo(self, *, pointwise: bool = False) -> Result:
-        return Result(self._get("loo", {"pointwise": pointwise}), "pointwise" if pointwise else None)
+    def averages(self, rows: NewRows = None, **options: Unpack[kinds.AverageOptions]) -> Result:
+        """Predictions averaged over rows, or with `compare` or `slope` effects, as marginaleffects gives."""
+        return layouts.averages(self._post("averages", {**self._rows(rows), **options}))
+
+    def loo(self, *, pointwise: bool = False, moment_match: bool = False) -> Result:
+        found = self._get("loo", {"pointwise": pointwise, "moment_match": moment_match})
+        return Result(found, "pointwise" if pointwise else None)
 
     def waic(self, *, pointwise: bool = False) -> Result:
         return Result(self._get("waic", {"pointwise": pointwise}), "pointwise" if pointwise else None)
@@ -147,12 +162,16 @@ class Fit(FitJob):
 
     def plot(self, kind: kinds.PlotKind, /, to: File | None = None, **options: Any) -> Plot:
         """`to` is a file to write, ending in `.svg`, `.png` or `.json`. The options depend on the kind."""
-        request = as_fields({"plot": kind, **options})
+        request = self._with_rows({"plot": kind, **options})
         return plot(self.wait()._connection, f"{self._path}/plots", request, to)
 
     def report(self, to: File, **options: Unpack[kinds.ReportOptions]) -> Path:
         """Write the model, priors, estimates, diagnostics and plots to one `.html` or `.md` file."""
-        return save(to, self._download("report", {"format": format_of(to, _REPORT_FORMATS), **options}))
+        request = as_fields({"format": format_of(to, _REPORT_FORMATS), **options})
+        for name in request.keys() & ("averages", "marginal_means"):
+            request[name] = list(map(self._with_rows, request[name]))
+        connection = self.wait()._connection
+        return save(to, connection.finish(connection.send("POST", f"{self._path}/report", request)).content)
 
     def program(self) -> str:
         """The text of the Stan program that was fitted."""
@@ -188,6 +207,11 @@ class Fit(FitJob):
             dataset = datasets.stored(self._connection, rows)
             return {"dataset": dataset.id, "version": dataset.version}
         return {} if rows is None else {"rows": as_rows(rows)}
+
+    def _with_rows(self, options: Mapping[str, Any]) -> Json:
+        """The fields of a request whose `rows` may be a file, a data set or a data frame."""
+        fields = as_fields(options)
+        return self._rows(fields.pop("rows", None)) | fields
 
     def _get(self, route: str, query: Mapping[str, Any]) -> Json:
         return self.wait()._connection.get(f"{self._path}/{route}", **query)

@@ -22,16 +22,7 @@ _PRIOR_COLUMNS = (
 
 
 def hypotheses(json: Json) -> Result:
-    rows = [
-        {
-            **{
-                name: row[name] for name in ("hypothesis", "level", "estimate", "est_error", "lower", "upper")
-            },
-            "interval": row["probability"] and f"{100 * row['probability']:g}%",
-            **{name: value for name, value in row.items() if name not in ("kind", "probability")},
-        }
-        for row in json["results"]
-    ]
+    rows = _tested(json["results"])
     if not any(row["evid_ratio_bound"] for row in rows):
         return Result(json, "results", alpha=None, results=rows)
     shown = [
@@ -82,8 +73,26 @@ def effects(json: Json) -> Result:
 
 
 def means(json: Json) -> Result:
-    rows = [{name: value for name, value in row.items() if name != "label"} for row in json["means"]]
-    return Result(json, "contrasts" if json["contrasts"] else "means", means=rows, held=_held(json))
+    names = [
+        {"name": f"b{number}"} if json["hypotheses"] else {} for number in range(1, len(json["means"]) + 1)
+    ]
+    rows = [name | _without(row, "label") for name, row in zip(names, json["means"], strict=True)]
+    table = "contrasts" if json["contrasts"] else "means"
+    return Result(json, table, means=rows, held=_held(json), hypotheses=_tested(json["hypotheses"]))
+
+
+def averages(json: Json) -> Result:
+    """A row has the name that hypotheses know it by."""
+    rows = [
+        {"name": f"b{number}", "term": row["term"], "contrast": row["contrast"]} | _without(row, "label")
+        for number, row in enumerate(json["results"], 1)
+    ]
+    return Result(json, "results", results=rows, hypotheses=_tested(json["hypotheses"]))
+
+
+def prior_bayes_factors(json: Json) -> Result:
+    shown = [_without(row, "curve", "scale") | {"fitted": row["fitted"] or None} for row in json["results"]]
+    return Printed(json, "results", str(Result(json, "results", results=shown)))
 
 
 def ranking(json: Json, names: Mapping[str, str | None]) -> Result:
@@ -117,6 +126,20 @@ def power_analyses(json: Json) -> Result:
 
 def dry_run(json: Json) -> Result:
     return Printed(json, "priors", "\n\n".join(_paragraphs(json)))
+
+
+def _tested(hypotheses: Sequence[Json]) -> list[Json]:
+    first = ("hypothesis", "level", "estimate", "est_error", "lower", "upper")
+    return [
+        {name: row[name] for name in first}
+        | {"interval": row["probability"] and f"{100 * row['probability']:g}%"}
+        | _without(row, "kind", "probability")
+        for row in hypotheses
+    ]
+
+
+def _without(row: Json, *names: str) -> Json:
+    return {name: value for name, value in row.items() if name not in names}
 
 
 def _factor(row: Json, name: str) -> str | None:

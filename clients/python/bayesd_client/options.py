@@ -8,11 +8,14 @@ Prior = str | Mapping[str, str | float]
 """The arguments of brms's `prior()`: as text, such as `normal(0, 5), class = sd`, or by name."""
 CheckKind = Literal["density", "statistics", "bars", "loo-pit", "sensitivity"]
 PlotKind = Literal[
+    "prior_bayes_factors",
+    "averages",
     "check",
     "classical",
     "conditional_effects",
     "group_effects",
     "loo_pit",
+    "marginal_means",
     "trace",
     "rank",
     "density",
@@ -22,6 +25,7 @@ PlotKind = Literal[
     "pareto_k",
     "conditional_smooths",
     "statistics_check",
+    "variances",
 ]
 
 
@@ -325,6 +329,102 @@ class MeanOptions(TypedDict, total=False):
     where that is a log or a logit, as emmeans does with `type = "response"`."""
 
 
+class AverageOptions(TypedDict, total=False):
+    center: Literal["mean", "median"]
+    interval: Literal["equal_tailed", "highest_density"]
+    probability: float
+    """The share of the posterior that the interval holds."""
+    groups: bool | str | Sequence[str]
+    """The group terms to use: all, none, those of a formula such as `(1 | g)`, or those of these groups."""
+    new_levels: Literal["uncertainty", "gaussian", "old_levels"] | None
+    """Allows levels of a group that are new or null. Their effects are those of a fitted level chosen anew
+    for each draw (`uncertainty`) or once (`old_levels`), or come from the groups' distribution
+    (`gaussian`)."""
+    response: str | None
+    """One of several responses. The default is all."""
+    draws: int | None
+    """Use at most this many draws, evenly spaced. The default is all."""
+    seed: int
+    """For simulated responses and new levels."""
+    integrate: bool | Sequence[str]
+    """Average over the whole population of new groups: for every group term, or for those of these groups.
+    `groups` says what becomes of the others."""
+    dpar: str | None
+    """A distributional parameter such as `sigma`, in place of the response."""
+    hypotheses: Sequence[str]
+    """About the means or averages: `b1` is the first row, `b2` the second, and so on."""
+    alpha: float
+    """Of the hypotheses. Their intervals hold 1 − alpha, and for one-sided tests 1 − 2 alpha."""
+    include_draws: bool
+    """Give each result's draws beside its summary."""
+    by: Sequence[str]
+    """Columns of the rows, which need not be in the model. Each combination gets an average of its own."""
+    weights: str | Literal[False] | None
+    """A column of the rows. By default the fit's own rows count as often as the model's `weights()` say.
+    With false, all count alike."""
+    at: Mapping[str, str | bool | int | float | Sequence[str | bool | int | float]]
+    """Values by column, to be crossed. Each combination gets an average, as if every row had it."""
+    compare: Mapping[
+        str,
+        tuple[str | bool | int | float, str | bool | int | float]
+        | Literal["reference", "consecutive", "pairwise", "sd"]
+        | float
+        | None,
+    ]
+    """For each column, the change whose effect to give: `[from, to]`; `reference`, `consecutive` or
+    `pairwise` among levels; a number to add to each row's own; or `sd`, from half an SD below the mean to
+    half above. Null compares levels with the first, 1 with 0 in a column of just those, and else adds 1."""
+    comparison: Literal["difference", "ratio", "odds_ratio"]
+    """Of the two averages."""
+    slope: str | None
+    """A numeric column, whose average slope to give."""
+    kind: Literal["expected", "linear"]
+    """The mean of the response, or the linear predictor."""
+
+
+class VarianceOptions(TypedDict, total=False):
+    center: Literal["mean", "median"]
+    """The mean, with the standard deviation as its error; or the median, with the MAD."""
+    interval: Literal["equal_tailed", "highest_density"]
+    probability: float
+    """The share of the posterior that the interval holds."""
+    response: str | None
+    """One of several responses. The default is the first."""
+    draws: int | None
+    """Use at most this many draws, evenly spaced. The default is all."""
+    include_draws: bool
+    """Give each result's draws beside its summary."""
+
+
+class AcrossPriorsOptions(TypedDict, total=False):
+    priors: Sequence[str]
+    """The default is the fit's own over a range of scales, or else a normal one around the null."""
+    scales: Sequence[float]
+    """Each prior is taken with each of these in place of its own scale, which makes a curve."""
+    null: float
+    lb: float | None
+    """A lower bound on the priors, which with 0 makes the test one-sided. The fit's own bounds hold too."""
+    ub: float | None
+
+
+class TableOptions(TypedDict, total=False):
+    center: Literal["mean", "median"]
+    """The mean, with the standard deviation as its error; or the median, with the MAD."""
+    interval: Literal["equal_tailed", "highest_density"]
+    probability: float
+    """The share of the posterior that the interval holds."""
+    labels: Sequence[str]
+    """What to call each fit, in order. The default is its name, or else its number."""
+    parameters: Sequence[str] | Mapping[str, str]
+    """Those to show, in order, by their names in the summary; or what to call each. The default is all."""
+    statistics: Sequence[Literal["icc", "r2", "loo_r2", "elpd"]]
+    """Further rows, below the numbers of observations and of levels."""
+    digits: int | None
+    """After the point. The default is 2, or as many as show two digits of an estimate's error."""
+    caption: str
+    format: Literal["markdown", "html", "latex"]
+
+
 class IndexOptions(TypedDict, total=False):
     center: Literal["mean", "median"]
     """The mean, with the standard deviation as its error; or the median, with the MAD."""
@@ -407,6 +507,9 @@ class ReportOptions(TypedDict, total=False):
     """To test, such as `x > 0`."""
     effects: Sequence[str]
     """The conditional effects to draw, such as `x:f`. The default is the model's terms."""
+    averages: Sequence[Mapping[str, Any]]
+    """Each gets a table and a plot. Those that name a data set must name the same."""
+    marginal_means: Sequence[Mapping[str, Any]]
 
 
 class FitOptions(ModelOptions, SamplerOptions, total=False):

@@ -21,6 +21,9 @@ _LISTS = (
     "variables",
     "by",
     "parameters",
+    "integrate",
+    "averages",
+    "marginal_means",
 )
 
 
@@ -33,6 +36,8 @@ def as_fields(options: Mapping[str, Any]) -> dict[str, Any]:
                 fields[name] = [one]
             case ([*several],):  # a list, where the method takes its items
                 fields[name] = several
+    if isinstance(columns := fields.get("compare"), str | list | tuple):  # each by its usual change
+        fields["compare"] = dict.fromkeys([columns] if isinstance(columns, str) else columns)
     return fields
 
 

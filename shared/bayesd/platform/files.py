@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -15,13 +16,22 @@ from bayesd.data.table import Column, Factor
 from bayesd.errors import LimitError
 from bayesd.model.latent.latent import SPAN
 from bayesd.model.parameters.parameters import log_prior
-from bayesd.platform import dataset_views, fits
+from bayesd.platform import dataset_views, fits, refits
 from bayesd.platform.asking import File, FileHead, Subject
 from bayesd.platform.storage import netcdf
 from bayesd.plots import rendering
+from bayesd.plots.averages import (
+    AveragesPlot,
+    MeansPlot,
+    VariancesPlot,
+    averages_plot,
+    means_plot,
+    variances_plot,
+)
 from bayesd.plots.catalog import PlotOfDraws, parameter_plot, plot_of_draws
 from bayesd.plots.chart import Chart
 from bayesd.plots.checks import LooPitPlot, loo_pit_plot
+from bayesd.plots.evidence import AcrossPriorsPlot, across_priors_plot
 from bayesd.plots.history import history_plot
 from bayesd.plots.parameters import ParameterPlot
 from bayesd.plots.rendering import PlotFormat
@@ -30,15 +40,22 @@ from bayesd.posterior.checks.loo_pit import loo_pit
 from bayesd.posterior.checks.simulation import SimulationRequest
 from bayesd.posterior.comparison.comparison import Comparison, ComparisonRequest
 from bayesd.posterior.comparison.loo import CriterionRequest, loo
+from bayesd.posterior.effects.averages import averages
+from bayesd.posterior.effects.marginal import marginal_means
+from bayesd.posterior.evidence.across_priors import across_priors
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.hypotheses import hypotheses
 from bayesd.posterior.imputed import unknowns_of
 from bayesd.posterior.names import effect_name
 from bayesd.posterior.pointwise import smooth_bases
 from bayesd.posterior.prior_draws import prior_draws
 from bayesd.posterior.processes import standard_draws
 from bayesd.posterior.program_fit import AnyFit, ProgramFit, elements
+from bayesd.posterior.variances import variances
 from bayesd.records import Record
-from bayesd.report.contents import Provenance, ReportRequest, report
+from bayesd.report.asked import asked_blocks, hypotheses_asked
+from bayesd.report.contents import FullReportRequest, Provenance, report
+from bayesd.report.fit_table import TableRequest, fit_table
 from bayesd.schemas.schedules import History, HistoryRequest
 from bayesd.terms.kernels import ProcessKernel
 
@@ -46,8 +63,9 @@ MAX_LOG_LIKELIHOOD_CELLS = 50_000_000
 NETCDF = "application/x-netcdf"
 BINARY = "application/octet-stream"
 REPORT_FILES = {"html": ("text/html", "html"), "markdown": ("text/markdown", "md")}
+TABLE_FILES = {**REPORT_FILES, "latex": ("text/x-tex", "tex")}
 
-FitPlot = PlotOfDraws | ParetoPlot | LooPitPlot
+FitPlot = PlotOfDraws | ParetoPlot | LooPitPlot | AveragesPlot | MeansPlot | VariancesPlot | AcrossPriorsPlot
 NumbersFormat = Literal["csv", "parquet", "binary"]
 DrawsFormat = Literal["netcdf", "csv", "parquet", "binary"]
 
@@ -167,6 +185,14 @@ def draw_fit(subject: Subject, request: FitDrawing) -> File:
             chart = pareto_plot(loo(subject.any_fit(), _POINTWISE))
         case LooPitPlot():
             chart = loo_pit_plot(loo_pit(subject.fit(), plot))
+        case AveragesPlot():
+            chart = averages_plot(averages(subject.fit(), plot, subject.table() if subject.version else None))
+        case MeansPlot():
+            chart = means_plot(marginal_means(subject.fit(), plot))
+        case VariancesPlot():
+            chart = variances_plot(variances(subject.fit(), plot))
+        case AcrossPriorsPlot():
+            chart = across_priors_plot(refits.measured(subject, partial(across_priors, subject.fit(), plot)))
         case _:
             chart = plot_of_draws(subject.fit(), plot)
     return drawn(chart, request)
@@ -182,12 +208,23 @@ def draw_history(history: History, request: Drawing) -> File:
     return drawn(history_plot(history), request)
 
 
-def report_file(subject: Subject, request: ReportRequest) -> File:
+def report_file(subject: Subject, request: FullReportRequest) -> File:
     fit, job = subject.fit(), fits.describe_fit(subject.job())
     data = dataset_views.describe(subject.services, subject.project_id, str(job.dataset), job.version)
-    text = report(fit, request, Provenance(job, data), None if fit.plan.prior_only else loo(fit, _POINTWISE))
+    claims = hypotheses_asked(request)
+    tested = claims and refits.measured(subject, partial(hypotheses, fit, claims))
+    asked = list(asked_blocks(fit, request, tested, subject.table() if subject.version else None))
+    text = report(
+        fit, request, Provenance(job, data), None if fit.plan.prior_only else loo(fit, _POINTWISE), asked
+    )
     media_type, extension = REPORT_FILES[request.format]
     return File(text.encode(), FileHead(media_type=media_type, filename=f"{job.id}.{extension}"))
+
+
+def fit_table_file(subject: Subject, request: TableRequest) -> File:
+    text = fit_table(request, map(subject.any_fit, request.fits))
+    media_type, extension = TABLE_FILES[request.format]
+    return File(text.encode(), FileHead(media_type=media_type, filename=f"table.{extension}"))
 
 
 def drawn(chart: Chart, drawing: Drawing) -> File:

@@ -40,6 +40,7 @@ from bayesd.posterior.effects.averages import AveragesRequest, averages
 from bayesd.posterior.effects.conditional import ConditionalEffectsRequest, conditional_effects
 from bayesd.posterior.effects.marginal import MarginalMeansRequest, marginal_means
 from bayesd.posterior.effects.smooths import SmoothsRequest, conditional_smooths
+from bayesd.posterior.evidence.across_priors import AcrossPriors, AcrossPriorsRequest, across_priors
 from bayesd.posterior.evidence.indices import Indices, IndicesRequest, indices
 from bayesd.posterior.evidence.marginal_likelihood import BayesFactors, bayes_factors, evidence_of
 from bayesd.posterior.fit import Fit
@@ -53,8 +54,10 @@ from bayesd.posterior.predictions.residuals import R2Request, ResidualsRequest, 
 from bayesd.posterior.printing import summary_text
 from bayesd.posterior.program_fit import AnyFit
 from bayesd.posterior.summary import Summary, summary
+from bayesd.posterior.variances import VariancesRequest, variances
 from bayesd.records import Record
-from bayesd.report.contents import ReportRequest
+from bayesd.report.contents import FullReportRequest
+from bayesd.report.fit_table import TableRequest
 from bayesd.schemas.schedules import History, HistoryRequest
 from bayesd.stats.estimates import Summarizing
 
@@ -114,6 +117,10 @@ def _indices(subject: Subject, request: IndicesRequest) -> Indices:
     return refits.measured(subject, partial(indices, subject.fit(), request))
 
 
+def _across_priors(subject: Subject, request: AcrossPriorsRequest) -> AcrossPriors:
+    return refits.measured(subject, partial(across_priors, subject.fit(), request))
+
+
 def _hypotheses(subject: Subject, request: HypothesesRequest) -> Hypotheses:
     answer = partial(hypotheses, fit := subject.any_fit(), request)
     return refits.measured(subject, answer) if isinstance(fit, Fit) else answer()
@@ -171,6 +178,7 @@ HYPOTHESES = _question("hypotheses", HypothesesRequest, _hypotheses)
 PREDICTIONS = _of_rows("predictions", PredictionRequest, predictions)
 RESIDUALS = _of_rows("residuals", ResidualsRequest, residuals)
 R2 = _of_rows("r2", R2Request, bayes_r2)
+VARIANCES = _of_fit("variances", VariancesRequest, variances)
 CONDITIONAL_EFFECTS = _of_fit("conditional_effects", ConditionalEffectsRequest, conditional_effects)
 CONDITIONAL_SMOOTHS = _of_fit("conditional_smooths", SmoothsRequest, conditional_smooths)
 MARGINAL_MEANS = _of_fit("marginal_means", MarginalMeansRequest, marginal_means)
@@ -184,6 +192,7 @@ RELOO = _question("reloo", RefitRequest, refits.validate)
 COMPARISON = _question("comparison", ComparisonRequest, _comparison)
 INDICES = _question("indices", IndicesRequest, _indices)
 MARGINAL_LIKELIHOOD = _of_fit("marginal_likelihood", Record, lambda fit, _: evidence_of(fit))
+PRIOR_BAYES_FACTORS = _question("prior_bayes_factors", AcrossPriorsRequest, _across_priors)
 BAYES_FACTORS = _question("bayes_factors", FitsRequest, _bayes_factors)
 
 DENSITY_CHECK = _of_fit("density_check", CheckRequest, density_check)
@@ -196,7 +205,8 @@ SIMULATIONS_FILE = _of_rows("simulations_file", files.SimulationsExport, _simula
 
 PLOT = _question("plot", files.FitDrawing, files.draw_fit)
 COMPARISON_PLOT = _question("comparison_plot", files.ComparisonDrawing, _comparison_plot)
-REPORT = _question("report", ReportRequest, files.report_file)
+REPORT = _question("report", FullReportRequest, files.report_file)
+FIT_TABLE = _question("fit_table", TableRequest, files.fit_table_file)
 POWER_PLOT = _question("power_plot", power.PowerDrawing, power.draw, reusable=False)
 HISTORY = _question("history", HistoryRequest, _history, reusable=False)
 HISTORY_PLOT = _question("history_plot", files.HistoryDrawing, _history_plot, reusable=False)

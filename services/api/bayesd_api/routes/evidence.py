@@ -4,6 +4,7 @@ from fastapi import Response
 
 from bayesd.platform import questions
 from bayesd.posterior.comparison.comparison import FitsRequest
+from bayesd.posterior.evidence.across_priors import AcrossPriors, AcrossPriorsRequest
 from bayesd.posterior.evidence.indices import Indices, IndicesRequest
 from bayesd.posterior.evidence.marginal_likelihood import BayesFactors, MarginalLikelihood
 from bayesd.records import Record
@@ -26,6 +27,12 @@ async def compute_indices(fit: Fitted, request: IndicesRequest) -> Response:
 async def get_marginal_likelihood(fit: Fitted) -> Response:
     """One fit's marginal likelihood, from bridge sampling. Every prior must be proper."""
     return await fit.ask(questions.MARGINAL_LIKELIHOOD, Record())
+
+
+@router.post("/fits/{fit_id}/prior-bayes-factors", response_model=AcrossPriors, responses=MAY_TAKE_LONGER)
+async def compute_prior_bayes_factors(fit: Fitted, request: AcrossPriorsRequest) -> Response:
+    """A coefficient's Bayes factor against a point, under other priors or along the scale of its prior."""
+    return await fit.ask(questions.PRIOR_BAYES_FACTORS, request)
 
 
 @router.post("/bayes-factors", response_model=BayesFactors, responses=MAY_TAKE_LONGER)

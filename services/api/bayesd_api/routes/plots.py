@@ -5,11 +5,14 @@ from typing import Annotated
 from fastapi import Body, Depends, Query, Response
 
 from bayesd.platform import files, questions
+from bayesd.plots.averages import AveragesPlot
 from bayesd.plots.rendering import MEDIA_TYPES, PlotFormat
 from bayesd.posterior.comparison.comparison import ComparisonRequest
-from bayesd.report.contents import ReportRequest
+from bayesd.report.contents import FullReportRequest, ReportRequest
+from bayesd.report.fit_table import TableRequest
 from bayesd.schemas.resources import Name
 from bayesd_api.fitted import Asking, Fitted
+from bayesd_api.lookups import look_up
 from bayesd_api.routes.schedules import ChosenHistory
 from bayesd_api.routing import api_router, file_of
 
@@ -33,11 +36,16 @@ Labels = Annotated[tuple[Name, ...], Query(alias="label", description="What to c
 FitPlot = Annotated[files.FitPlot, Body(discriminator="plot", title="FitPlot", examples=[{"plot": "trace"}])]
 
 _PLOT = file_of(*MEDIA_TYPES.values())
+_REPORT, _TABLE = (
+    file_of(*(kind for kind, _ in each.values())) for each in (files.REPORT_FILES, files.TABLE_FILES)
+)
 
 
 @router.post("/fits/{fit_id}/plots", response_class=Response, responses=_PLOT)
 async def plot_fit(fit: Fitted, request: FitPlot, how: Drawing) -> Response:
     """Draw a fit's parameters, chains, effects or checks."""
+    if isinstance(request, AveragesPlot):
+        fit = await fit.about_dataset(request.dataset, request.version)
     return await fit.ask_for_file(questions.PLOT, files.FitDrawing(plot=request, **dict(how)))
 
 
@@ -57,11 +65,25 @@ async def plot_history(history: ChosenHistory, asker: Asking, how: Drawing) -> R
     return await asker.ask_for_file(questions.HISTORY_PLOT, drawing)
 
 
-@router.get(
-    "/fits/{fit_id}/report",
-    response_class=Response,
-    responses=file_of(*(kind for kind, _ in files.REPORT_FILES.values())),
-)
+@router.get("/fits/{fit_id}/report", response_class=Response, responses=_REPORT)
 async def get_report(fit: Fitted, request: Annotated[ReportRequest, Query()]) -> Response:
     """One file that works offline: model, priors, estimates, diagnostics, plots and a paragraph to cite."""
+    return await fit.ask_for_file(questions.REPORT, FullReportRequest.model_validate(dict(request)))
+
+
+@router.post("/fits/{fit_id}/report", response_class=Response, responses=_REPORT)
+async def write_report(fit: Fitted, request: FullReportRequest) -> Response:
+    """The same report, which can also hold averages and marginal means."""
+    for dataset in request.datasets:
+        fit = await fit.about_dataset(*dataset)
     return await fit.ask_for_file(questions.REPORT, request)
+
+
+@router.post("/tables", response_class=Response, responses=_TABLE)
+async def write_table(request: TableRequest, asker: Asking) -> Response:
+    """One or several fits side by side, as a table for a paper."""
+    asker = await asker.about_fits(request.fits)
+    if not request.labels:  # they are part of the question, so that a stored answer does not outlive a name
+        names = await look_up(lambda: tuple(asker.subject.job(each).name or "" for each in request.fits))
+        request = request.model_copy(update={"labels": names})
+    return await asker.ask_for_file(questions.FIT_TABLE, request)

@@ -20,6 +20,7 @@ from bayesd.posterior.imputed import Imputed, ImputedRequest
 from bayesd.posterior.predictions.predictions import PredictionRequest, Predictions
 from bayesd.posterior.predictions.residuals import BayesR2, R2Request, Residuals, ResidualsRequest
 from bayesd.posterior.summary import Summary
+from bayesd.posterior.variances import Variances, VariancesRequest
 from bayesd.stats.estimates import Summarizing
 from bayesd_api.fitted import Asking, Fitted
 from bayesd_api.lookups import look_up
@@ -83,9 +84,15 @@ async def compute_residuals(fit: Fitted, request: ResidualsRequest) -> Response:
 
 @router.post("/fits/{fit_id}/r2", response_model=BayesR2, responses=MAY_TAKE_LONGER)
 async def compute_r2(fit: Fitted, request: R2Request) -> Response:
-    """Bayesian R², from residuals as in brms."""
+    """Bayesian R², from residuals as in brms, or that of leave-one-out predictions."""
     asker = await fit.about_dataset(request.dataset, request.version)
     return await asker.ask(questions.R2, request)
+
+
+@router.post("/fits/{fit_id}/variances", response_model=Variances, responses=MAY_TAKE_LONGER)
+async def compute_variances(fit: Fitted, request: VariancesRequest) -> Response:
+    """The ICC, and the shares of the variance that the predictors, each group and the residual have."""
+    return await fit.ask(questions.VARIANCES, request)
 
 
 @router.post(
