@@ -7945,7 +7945,7 @@ components:
           - type: integer
           - type: number
           title: Observed
-          description: With weights, their sum.
+          description: With weights, their sum. Of a response in columns, the column's total.
       additionalProperties: false
       type: object
       required:

@@ -1,4 +1,4 @@
-"""For every family: parameter values, and the same distribution as SciPy has it."""
+"""For families of one number: parameter values, and the same distribution as SciPy has it."""
 
 import json
 import math
@@ -64,11 +64,14 @@ EXAMPLES = {
     "student": ({"mu": 1.0, "sigma": 1.5, "nu": 5.0}, stats.t(5, 1, 1.5)),
     "skew_normal": ({"mu": 1.0, "sigma": 1.5, "alpha": 3.0}, _skew_normal(1, 1.5, 3)),
     "exgaussian": ({"mu": 2.0, "sigma": 0.5, "beta": 1.2}, stats.exponnorm(1.2 / 0.5, 0.8, 0.5)),
+    "asym_laplace": ({"mu": 1.0, "sigma": 0.5, "quantile": 0.2}, stats.laplace_asymmetric(0.5, 1, 0.5 / 0.4)),
+    "von_mises": ({"mu": 0.4, "kappa": 9.0}, stats.vonmises(9, 0.4)),
     "lognormal": _lognormal,
     "shifted_lognormal": (_lognormal[0] | {"ndt": 0.7}, stats.lognorm(0.6, 0.7, math.exp(0.4))),
     "gamma": _gamma,
     "weibull": ({"mu": 2.0, "shape": 1.8}, stats.weibull_min(1.8, scale=2 / stats.weibull_min(1.8).mean())),
     "exponential": ({"mu": 2.0}, stats.expon(scale=2)),
+    "inverse.gaussian": ({"mu": 1.2, "shape": 5.0}, stats.invgauss(1.2 / 5, scale=5)),
     "hurdle_lognormal": _with_zeros("hu", _lognormal),
     "hurdle_gamma": _with_zeros("hu", _gamma),
     "beta": _beta,
@@ -80,19 +83,31 @@ EXAMPLES = {
     "zero_inflated_binomial": _with_zeros("zi", _binomial),
     "poisson": _poisson,
     "negbinomial": _negbinomial,
+    "geometric": ({"mu": 3.0}, stats.geom(1 / 4, -1)),
     "zero_inflated_poisson": _with_zeros("zi", _poisson),
     "zero_inflated_negbinomial": _with_zeros("zi", _negbinomial),
     "hurdle_poisson": _with_zeros("hu", _poisson, hurdle=True),
     "hurdle_negbinomial": _with_zeros("hu", _negbinomial, hurdle=True),
     "categorical": ({"mub": 0.5, "muc": -0.3, "mud": 0.1}, _finite(_odds / _odds.sum())),
     **{name: (_ordinal, _finite(by_link["logit"])) for name, by_link in BRMS["ordinal"].items()},
+    "hurdle_cumulative": (
+        _ordinal | {"hu": 0.25},
+        _finite([0.25, *0.75 * np.array(BRMS["ordinal"]["cumulative"]["logit"])]),
+    ),
+}
+# Those that SciPy lacks, or that take more than a number from each row, have tests of their own.
+LEFT_SIDES = {
+    "wiener": "share | dec(yes)",
+    "cox": "share | cens(yes)",
+    "multinomial": "cbind(k, yes, rest = 30 - k - yes) | trials(30)",
+    "dirichlet": "cbind(a = share / 2, b = 0.5 - share / 2, c = 0.5)",
 }
 
 
 def response_of(name, link=None, **fields):
     family = FAMILIES[name]
     if family.outcome in ("ordinal", "categorical"):
-        fields["categories"] = tuple("abcd")
+        fields["categories"] = tuple("abcde" if family.base else "abcd")
     if family.outcome == "categorical":
         fields["mean_parameters"] = ("mub", "muc", "mud")
     return Response(name="y", family=name, link=link or family.parameters[0].links[0], **fields)

@@ -19,7 +19,7 @@ def simulated(name, rows, link=None, slope=SLOPE):
     if name == "categorical":
         y = np.array(response.categories)[y.astype(int)]
     elif name in ORDINAL:
-        y += 1
+        y += 1 - response.hurdles
     weights = np.append(0, rng.uniform(0.5, 2, rows - 1))
     return {"y": y, "x": x, "z": rng.uniform(0.5, 1.5, rows), "w": weights, "g": np.arange(rows) % 3}
 

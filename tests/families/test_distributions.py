@@ -7,10 +7,10 @@ from scipy import stats
 from bayesd.errors import InputError
 from bayesd.families.links import LINKS, Linked
 from bayesd.families.registry import FAMILIES
-from tests.families.examples import BRMS, EXAMPLES, TRIALS, dpars_of, likelihood_of, response_of
+from tests.families.examples import BRMS, EXAMPLES, LEFT_SIDES, TRIALS, dpars_of, likelihood_of, response_of
 
 pytestmark = pytest.mark.filterwarnings("error")
-BOUNDABLE = [name for name, family in FAMILIES.items() if "trunc" in family.additions]
+BOUNDABLE = [name for name in EXAMPLES if "trunc" in FAMILIES[name].additions]
 INF = np.inf
 
 
@@ -19,14 +19,10 @@ def quadrature(name, lower=-INF, upper=INF):
     family = FAMILIES[name]
     if family.support.discrete:
         sizes = {"binary": 2, "number": TRIALS + 1 if "trials" in family.additions else 120}
-        y = np.arange(sizes.get(family.outcome, 4), dtype=float)
+        y = np.arange(sizes.get(family.outcome) or len(response_of(name).categories), dtype=float)
         weights = np.ones(len(y))
     else:
-        unit = not family.support.holds(np.array(2.0))
-        low, high = (
-            max(lower, -500 if family.support.holds(np.array(-1.0)) else 0),
-            min(upper, 1 if unit else 500),
-        )
+        low, high = max(lower, -500, family.support.ends[0]), min(upper, 500, family.support.ends[1])
         edges = np.sinh(np.linspace(np.arcsinh(low), np.arcsinh(high), 600))
         nodes, shares = np.polynomial.legendre.leggauss(8)
         y = (edges[:-1, None] + np.diff(edges)[:, None] * (nodes + 1) / 2).ravel()
@@ -38,7 +34,7 @@ def quadrature(name, lower=-INF, upper=INF):
 
 
 def bounds_for(name):
-    if not FAMILIES[name].support.holds(np.array(2.0)):
+    if FAMILIES[name].support.ends[1] < INF:
         return [(0.2, 0.5), (0, 0.4), (0.6, INF)]
     return [(2, 6), (0, 3), (-INF, 2), (8, INF)]
 
@@ -50,10 +46,10 @@ def masses(name, **bounds):
 
 
 def test_every_family_has_an_example():
-    assert EXAMPLES.keys() == FAMILIES.keys()
+    assert EXAMPLES.keys() | LEFT_SIDES == FAMILIES.keys()
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_density_is_scipys_under_every_link(name):
     reference = EXAMPLES[name][1]
     y = likelihood_of(response := response_of(name), size=200).simulate(
@@ -87,7 +83,7 @@ def test_ordinal_probabilities_are_brmss(name):
 
 @pytest.mark.parametrize(
     ("name", "bounds"),
-    [(name, {}) for name in FAMILIES]
+    [(name, {}) for name in EXAMPLES]
     + [(name, {"lower": low, "upper": high}) for name in BOUNDABLE for low, high in bounds_for(name)],
     ids=str,
 )
@@ -115,7 +111,7 @@ def test_density_mean_distribution_function_and_draws_agree(name, bounds):
 @pytest.mark.parametrize("truncated", [False, True])
 def test_censored_rows_have_the_probability_of_their_interval(name, truncated):
     response = response_of(name)
-    low, start, end, high = (0.1, 0.2, 0.4, 0.7) if "beta" in name.split("_")[-1] else (1, 2, 4, 7)
+    low, start, end, high = (0.1, 0.2, 0.4, 0.7) if FAMILIES[name].support.ends[1] < INF else (1, 2, 4, 7)
     bounds = {"lower": low, "upper": high} if truncated else {}
     plain, dpars = likelihood_of(response, [start], **bounds), dpars_of(response)
     at_start, at_end = (np.exp(plain.log_cdf(dpars, np.array([y]))).item() for y in (start, end))
@@ -127,7 +123,7 @@ def test_censored_rows_have_the_probability_of_their_interval(name, truncated):
     np.testing.assert_allclose(rows.log_density(dpars)[0], expected, rtol=1e-8)
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_each_cell_has_its_own_parameters(name):
     """Arrays of draws by rows, mixed with columns of draws, give what single cells give."""
     response, rng = response_of(name), np.random.default_rng(3)
@@ -144,7 +140,7 @@ def test_each_cell_has_its_own_parameters(name):
                 np.testing.assert_allclose(found[draw, row], expected[0, 0], rtol=1e-10)
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_starting_values_have_a_finite_density_near_the_truths(name):
     response = response_of(name)
     y = likelihood_of(response, size=500).simulate(dpars_of(response), np.random.default_rng(4))[0]
@@ -153,7 +149,7 @@ def test_starting_values_have_a_finite_density_near_the_truths(name):
     assert likelihood.log_density(start).mean() > likelihood.log_density(dpars_of(response)).mean() - 0.1
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_wild_parameters_give_no_nan_and_no_warning(name):
     rng = np.random.default_rng(5)
     response = response_of(name)

@@ -29,17 +29,17 @@ def with_formulas(name, formula="x"):
     return spec
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_density_with_weights(name):
     assert_stan_is_numpy(*model(name, simulated(name, 60), ["weights(w)"]))
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_density_with_a_formula_for_every_parameter(name):
     assert_stan_is_numpy(*model(name, simulated(name, 60), right="x + offset(z / 9)", **with_formulas(name)))
 
 
-@pytest.mark.parametrize("name", [name for name, family in FAMILIES.items() if "cens" in family.additions])
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if "cens" in FAMILIES[name].additions])
 @pytest.mark.parametrize("formulas", [False, True])
 def test_density_with_censoring_and_truncation(name, formulas):
     additions = ["weights(w)", "cens(c, end)", "trunc(lb, ub)"]
@@ -85,7 +85,7 @@ def test_density_with_other_options(name, additions, spec):
     assert_stan_is_numpy(*model(name, simulated(name, 150), additions, **spec))
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_known_parameters_are_recovered(name):
     response = response_of(name)
     truth = {dpar: value.item() for dpar, value in dpars_of(response).items()}

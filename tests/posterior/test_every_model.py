@@ -17,6 +17,7 @@ from bayesd.posterior.printing import summary_text
 from bayesd.posterior.summary import summary
 from bayesd.sampling.verdict import SamplingProblem
 from bayesd.stats.estimates import NOT_FINITE, Summarizing
+from tests.families.examples import LEFT_SIDES
 from tests.posterior.examples import DATA, MODELS, made_up_fit
 
 APART = SamplingProblem(code="rhat", message="The chains disagree.", advice="Ask for more draws.")
@@ -31,7 +32,9 @@ TABLE = DATA.with_columns(
 
 
 def model_of(family):
-    left = {"binary": "yes", "ordinal": "r", "categorical": "c"}.get(family.outcome)
+    left = LEFT_SIDES.get(family.name) or {"binary": "yes", "ordinal": "r", "categorical": "c"}.get(
+        family.outcome
+    )
     left = left or (
         "k | trials(n)" if "trials" in family.additions else "k" if family.support.discrete else "share"
     )
@@ -39,6 +42,8 @@ def model_of(family):
 
 
 EVERY_MODEL = {name: model_of(family) for name, family in FAMILIES.items()} | {
+    "inverse.gaussian": model_of(FAMILIES["inverse.gaussian"])
+    | {"link": "log"},  # made-up draws have any sign
     "smooth": {"formula": "y ~ s(x, k = 5) + t2(z, share, k = 3) + h + (1 | g)"},
     "monotonic": {"formula": "y ~ x + mo(m) * h + (1 | g)"},
     "strata": {"formula": "y ~ x + h + (x | gr(g, by = side))"},
@@ -52,6 +57,14 @@ EVERY_MODEL = {name: model_of(family) for name, family in FAMILIES.items()} | {
     "splines": {"formula": "y ~ ns(x, 2) + bs(z, df = 4) + h + (1 | g)"},
     "cs": {"formula": "r ~ x + cs(h) + (1 | g)", "family": "cratio", "formulas": ["disc ~ 0 + z"]},
     "additions": {"formula": "y | se(share, sigma = TRUE) + cens(yes) + weights(n) ~ x + h + (1 | g)"},
+    "grouped thresholds": {"formula": "r | thres(3, gr = side) ~ x + h + (1 | g)", "family": "cumulative"},
+    "grouped hazards": {"formula": "share | bhaz(gr = side) ~ x + h + (1 | g)", "family": "cox"},
+    "mixture": {"formula": "share ~ x + h + (1 | g)", "family": "mixture(gaussian, gamma)"},
+    "mixture weights": {
+        "formula": "k ~ x + h + (1 | g)",
+        "family": "mixture(poisson, nmix = 2)",
+        "formulas": ["theta1 ~ x"],
+    },
     "exposure": {"formula": "k | rate(n) ~ x + h + offset(log(share)) + (1 | g)", "family": "negbinomial"},
 }
 

@@ -50,4 +50,11 @@ def _start(y: Floats) -> dict[str, float]:
     return {"mu": mean, "phi": max(mean * (1 - mean) / spread(y) ** 2 - 1, 0.5)}
 
 
-BETA = Family("beta", (replace(SUCCESS, meaning="mean"), PRECISION), Beta, PROPORTION, _start)
+BETA = Family(
+    "beta",
+    (replace(SUCCESS, meaning="mean"), PRECISION),
+    Beta,
+    PROPORTION,
+    _start,
+    stan_omits=lambda y: -np.log(y * (1 - y)),
+)

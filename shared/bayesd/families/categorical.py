@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from bayesd.arrays import Floats
 from bayesd.families.categories import Categories, normalized, stacked
-from bayesd.families.family import COUNT, Family, FamilyParameter, Support
+from bayesd.families.family import COUNT, Distribution, Family, FamilyParameter, Support
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,6 +15,21 @@ class Categorical(Categories):
 
     def log_probabilities(self) -> Floats:
         return normalized(stacked([0.0, *self.log_odds]))
+
+
+@dataclass(frozen=True, eq=False)
+class ByCategory(Distribution):
+    """A number for each category, along a last axis."""
+
+    log_odds: tuple[Floats, ...]
+
+    @property
+    def log_shares(self) -> Floats:
+        """(..., categories)."""
+        return np.moveaxis(Categorical(self.log_odds).log_probabilities(), 0, -1)
+
+    def log_tail(self, y: Floats, above: bool) -> Floats:
+        raise NotImplementedError("such responses have no order")
 
 
 CATEGORICAL = Family(

@@ -4,37 +4,30 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bayesd.errors import InputError, quoted, suggest
-from bayesd.expr.arguments import bind, word
+from bayesd.expr.arguments import bind, bind_rest, word, written_flag
+from bayesd.expr.arithmetic import whole_number
 from bayesd.expr.parser import parse
-from bayesd.expr.tree import Call, Name, Number, Text, bare, deparse
+from bayesd.expr.tree import Call, Name, Node, Number, Text, bare, children, deparse
 from bayesd.families.family import Family
+from bayesd.families.mixture import MAX_COMPONENTS, can_be_mixed, mixture
 from bayesd.families.registry import FAMILIES
 
-_OTHER_NAMES = {"normal": "gaussian"}
+_OTHER_NAMES = {"normal": "gaussian", "inverse_gaussian": "inverse.gaussian"}
+_MIXABLE = [name for name, family in FAMILIES.items() if can_be_mixed(family)]
 _INSTEAD = {
     "cauchy": "Use student, with 'nu = 1' among the formulas.",
-    "geometric": "Use negbinomial, with 'shape = 1' among the formulas.",
     "logistic": "Use bernoulli.",
     "ordinal": "Use cumulative.",
-    "multinomial": "Use categorical, with a row for each category and its count in weights().",
 }
 _ONLY_IN_BRMS = frozenset(
     [
-        "asym_laplace",
         "com_poisson",
-        "cox",
         "custom_family",
-        "dirichlet",
         "dirichlet_multinomial",
         "discrete_weibull",
         "frechet",
         "gen_extreme_value",
-        "hurdle_cumulative",
-        "inverse.gaussian",
         "logistic_normal",
-        "mixture",
-        "von_mises",
-        "wiener",
         "xbeta",
         "zero_inflated_beta_binomial",
     ]
@@ -47,16 +40,23 @@ class Choice:
     links: Mapping[str, str]  # for every parameter
     equidistant: bool
     reference: str | None  # the category that the others are compared with
+    ordered_means: bool = False  # the intercepts of a mixture's components increase
 
 
 def choose_family(text: str, link: str | None, links: Mapping[str, str], threshold: str | None) -> Choice:
-    node = bare(parse(text, "family"))
+    return _chosen(parse(text, "family"), link, links, threshold)
+
+
+def _chosen(node: Node, link: str | None, links: Mapping[str, str], threshold: str | None) -> Choice:
+    text = deparse(node := bare(node))
     # R's own Gamma() has the inverse link, and brms's "gamma" the log.
     defaults = {"link_mu": "inverse"} if isinstance(node, Call) and node.function == "Gamma" else {}
     if isinstance(node, Name | Text):
         node = Call(word(node), (), node.place)
     if not isinstance(node, Call):
         raise InputError("unknown_family", f"'{text}' is not a family.", hint=suggest(text, FAMILIES))
+    if node.function == "mixture":
+        return _mixture(node, link, links, threshold)
     options: list[tuple[str, str | None]] = [(f"link_{name}", value) for name, value in links.items()]
     options += [("link_mu", link), ("threshold", threshold)]
     if node.function == "brmsfamily" and node.arguments:
@@ -72,6 +72,57 @@ def choose_family(text: str, link: str | None, links: Mapping[str, str], thresho
     reference = settled.pop("refcat", None)
     chosen = {name.removeprefix("link_"): value for name, value in settled.items()}
     return Choice(family, _links(family, chosen), spacing == "equidistant", reference)
+
+
+def _mixture(call: Call, link: str | None, links: Mapping[str, str], threshold: str | None) -> Choice:
+    """`link` is that of every component. In `links`, a parameter has its component's number."""
+    written, options = bind_rest(call, ("nmix", "order"))
+    chosen = []
+    for node, count in zip(written, _repeats(options.get("nmix"), len(written)), strict=True):
+        choice = _chosen(node, link, {}, threshold)
+        if choice.family.name not in _MIXABLE:
+            raise InputError(
+                "unsupported_family",
+                f"bayesd has no mixtures of the {choice.family.name} family.",
+                hint=f"It mixes {quoted(_MIXABLE, most=len(_MIXABLE))}.",
+                place=node.place,
+            )
+        chosen += [choice] * count
+    families = [each.family for each in chosen]
+    if not 2 <= len(families) <= MAX_COMPONENTS:
+        raise InputError(
+            "bad_family",
+            f"A mixture has from 2 to {MAX_COMPONENTS} components, and this has {len(families)}.",
+            hint="Write mixture(gaussian, gaussian), or mixture(gaussian, nmix = 3).",
+            place=call.place,
+        )
+    if len({each.support.discrete for each in families}) > 1:
+        raise InputError(
+            "bad_family", "A mixture cannot have both counts and continuous families.", place=call.place
+        )
+    own = {f"{name}{k}": link for k, each in enumerate(chosen, 1) for name, link in each.links.items()}
+    ordered = (
+        _is_ordered(options["order"]) if "order" in options else len({each.name for each in families}) == 1
+    )
+    family = mixture(families)
+    return Choice(family, _links(family, own | {**links}), False, None, ordered)
+
+
+def _repeats(nmix: Node | None, families: int) -> list[int]:
+    if nmix is None:
+        return [1] * families
+    nodes = children(nmix) if isinstance(nmix, Call) and nmix.function == "c" else [nmix] * families
+    if len(nodes) != families:
+        raise InputError("bad_family", "nmix needs one number, or one for each family.", place=nmix.place)
+    return [whole_number(each, 1, MAX_COMPONENTS) for each in nodes]
+
+
+def _is_ordered(order: Node) -> bool:
+    if (stated := written_flag(order)) is not None:
+        return stated
+    if word(order) not in ("mu", "none"):
+        raise InputError("bad_family", 'The order of a mixture is "mu" or "none".', place=order.place)
+    return word(order) == "mu"
 
 
 def _family(call: Call) -> Family:

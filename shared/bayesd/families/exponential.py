@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesd.families.family import POSITIVE, POSITIVE_MEAN, Family
 from bayesd.families.links import Linked
-from bayesd.families.weibull import Weibull
+from bayesd.families.weibull import WEIBULL, Weibull
 
 EXPONENTIAL = Family(
     "exponential",
@@ -13,4 +13,5 @@ EXPONENTIAL = Family(
     POSITIVE,
     lambda y: {"mu": float(y.mean())},
     stan_of="weibull",
+    stan_omits=WEIBULL.stan_omits,
 )

@@ -11,6 +11,7 @@ import numpy as np
 
 from bayesd.arrays import Bools, Floats
 from bayesd.families.links import FROM_ZERO, POSITIVE_LINKS, PROBABILITY_LINKS, UNIT, Linked, log_diff_exp
+from bayesd.records import Record
 
 Shape = tuple[int, ...]
 
@@ -85,6 +86,10 @@ def _select(value: Any, cells: Bools) -> Any:
             return value.select(cells)
         case Linked():
             return Linked(_select(value.raw, cells), value.link)
+        case tuple():
+            return tuple(_select(each, cells) for each in value)
+        case Record():
+            return value
     return np.broadcast_to(value, cells.shape)[cells]
 
 
@@ -156,6 +161,12 @@ class Family:
     rate_scales: tuple[str, ...] = ("mu",)  # the parameters that rate() multiplies
     stan_of: str = ""  # the family whose .stan file it shares, which is given log(y) if this is `log_scale`
     by_distinct_count: bool = False  # its Stan density also takes y's distinct values, and which each row has
+    # What its Stan density leaves out, which a mixture puts back. Counts need none, as all omit the same.
+    stan_omits: Callable[[Floats], Floats | float] = np.zeros_like
+    implied: tuple[FamilyParameter, ...] = ()  # fixed parameters of the family that it is a case of
+    smooth: bool = True  # its log density has second derivatives
+    in_columns: bool = False  # a row's response is a number for each category
+    components: tuple["Family", ...] = ()  # of a mixture
     ordered_thresholds: bool = False
     base: "Family | None" = None  # the family that this one inflates, or puts behind a hurdle
 

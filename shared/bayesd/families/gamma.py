@@ -42,4 +42,5 @@ GAMMA = Family(
     Gamma,
     POSITIVE,
     lambda y: {"mu": float(y.mean()), "shape": (float(y.mean()) / spread(y)) ** 2},
+    stan_omits=lambda y: -np.log(y),
 )

@@ -57,4 +57,5 @@ GAUSSIAN = Family(
     REAL,
     lambda y: {"mu": float(y.mean()), "sigma": spread(y)},
     additions=BOUNDABLE | {"se"},
+    stan_omits=lambda y: -LOG_ROOT_TWO_PI,
 )

@@ -59,6 +59,7 @@ class Inflated(Distribution):
         return np.logaddexp(np.where(holds_point, self.chance.log, -np.inf), self.chance.log1m + log_base)
 
 
+HURDLE = probability("hu", "probability of zero")
 _ZERO, _ONE = np.zeros(1), np.ones(1)
 
 
@@ -68,8 +69,9 @@ def zero_inflated(base: Family) -> Family:
 
 
 def hurdle(base: Family) -> Family:
-    hu = probability("hu", "probability of zero")
-    return _with_zeros(base, f"hurdle_{base.name}", hu, NonZero.of if base.support.discrete else lambda d: d)
+    return _with_zeros(
+        base, f"hurdle_{base.name}", HURDLE, NonZero.of if base.support.discrete else lambda d: d
+    )
 
 
 def _with_zeros(

@@ -100,6 +100,8 @@ LINKS = {
             symmetric=True,
         ),
         Link("inverse", lambda y: 1 / y, lambda x: 1 / x, "inv({0})"),
+        Link("1/mu^2", lambda y: y**-2.0, lambda x: 1 / np.sqrt(x), "inv(sqrt({0}))", FROM_ZERO),
+        Link("tan_half", lambda y: np.tan(y / 2), lambda x: 2 * np.arctan(x), "2 * atan({0})"),
         Link("sqrt", np.sqrt, np.square, "square({0})", FROM_ZERO),
         Link("softplus", _inverse_softplus, log1p_exp, "log1p_exp({0})", FROM_ZERO),
         Link(

@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.families.family import POSITIVE, Distribution, Family, FamilyParameter, Shape, scale, spread
-from bayesd.families.gaussian import Gaussian
+from bayesd.families.gaussian import LOG_ROOT_TWO_PI, Gaussian
 from bayesd.families.links import Linked
 
 
@@ -41,4 +41,5 @@ LOGNORMAL = Family(
     lambda y: {"mu": float(np.log(y).mean()), "sigma": spread(np.log(y))},
     log_scale=True,
     stan_of="gaussian",
+    stan_omits=lambda y: -LOG_ROOT_TWO_PI - np.log(y),
 )

@@ -113,6 +113,8 @@ ACAT = _ordinal("acat", AdjacentCategory)
 
 def starting_thresholds(family: Family, link: Link, counts: Floats) -> Floats:
     """The thresholds that give each category its share of `counts` when mu is zero."""
+    if family.base:
+        return starting_thresholds(family.base, link, counts[1:])
     beyond = counts.sum() - np.cumsum(counts)[:-1]
     if family is CUMULATIVE:
         return link.forward(1 - beyond / counts.sum())

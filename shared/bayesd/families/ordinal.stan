@@ -17,12 +17,20 @@ vector cumulative_log_density{{ suffix }}(vector mu, vector below, vector above{
 {% endif %}
 }
 // The odds of each category against the one before it. y[k] marks the rows that are beyond threshold k.
-vector acat_log_density{{ suffix }}(data array[] vector y, vector mu, vector thresholds{{ ", vector cs" if cs }}{{ with_disc }}) {
+{% if strata %}
+// has[k] marks those whose group has a threshold k, and `first` says where each group's thresholds begin.
+{% endif %}
+vector acat_log_density{{ suffix }}(data array[] vector y, {{ "data array[] vector has, data array[] int first, " if strata }}vector mu, vector thresholds{{ ", vector cs" if cs }}{{ with_disc }}) {
   int N = rows(mu);
   vector[N] own = rep_vector(0, N), log_total = rep_vector(0, N);
   for (i in 1:size(y)) {  // from the last threshold down, as in Horner's scheme
     int k = size(y) + 1 - i;
+{% if strata %}
+    vector[rows(thresholds)] from_k = append_row(thresholds, thresholds)[k:k + rows(thresholds) - 1];
+    vector[N] eta = has[k] .* ({{ scaled % "mu - from_k[first]" }});
+{% else %}
     vector[N] eta = {{ scaled % ("mu - sum(thresholds[k:k])" ~ (" + cs[(k - 1) * N + 1:k * N]" if cs else "")) }};
+{% endif %}
 {% if link == "cloglog" %}
     vector[N] hazard = exp(eta), log_odds = hazard + log1m_exp(-1 * hazard);
 {% elif link != "logit" %}
@@ -30,7 +38,7 @@ vector acat_log_density{{ suffix }}(data array[] vector y, vector mu, vector thr
 {% endif %}
 {% set log_odds = "eta" if link == "logit" else "log_odds" %}
     own += y[k] .* {{ log_odds }};
-    log_total = log(exp(log_total + {{ log_odds }}) + 1);
+    log_total = log({{ "has[k] .* " if strata }}exp(log_total + {{ log_odds }}) + 1);
   }
   return own - log_total;
 }

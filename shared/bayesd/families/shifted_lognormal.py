@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.families.family import POSITIVE, Distribution, Family, FamilyParameter, Shape, positive, scale
+from bayesd.families.gaussian import LOG_ROOT_TWO_PI
 from bayesd.families.links import Linked
 from bayesd.families.lognormal import LOGNORMAL, Lognormal
 
@@ -38,15 +39,17 @@ class ShiftedLognormal(Distribution):
         return self.unshifted.draw(rng, shape) + self.ndt.value
 
 
+NON_DECISION_TIME = positive("ndt", "shift, or non-decision time", "uniform(0, {least})", "flat")
 SHIFTED_LOGNORMAL = Family(
     "shifted_lognormal",
     (
         FamilyParameter("mu", "mean of log(y - ndt)", ("identity", "inverse")),
         scale("standard deviation of log(y - ndt)"),
-        positive("ndt", "shift, or non-decision time", "uniform(0, {least})", "flat"),
+        NON_DECISION_TIME,
     ),
     ShiftedLognormal,
     POSITIVE,
     lambda y: LOGNORMAL.start(y - y.min() / 2) | {"ndt": float(y.min()) / 2},
     log_scale=True,
+    stan_omits=lambda y: -LOG_ROOT_TWO_PI,
 )

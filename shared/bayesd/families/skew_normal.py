@@ -82,4 +82,5 @@ SKEW_NORMAL = Family(
     REAL,
     _start,
     additions=BOUNDABLE | {"se"},
+    stan_omits=lambda y: np.log(2 / np.pi) / 2,
 )

@@ -80,4 +80,5 @@ STUDENT = Family(
     REAL,
     _start,
     additions=BOUNDABLE | {"se"},
+    stan_omits=lambda y: -np.log(np.pi) / 2,
 )

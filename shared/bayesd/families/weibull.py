@@ -52,4 +52,5 @@ WEIBULL = Family(
     Weibull,
     POSITIVE,
     lambda y: {"mu": float(y.mean()), "shape": math.pi / math.sqrt(6) / spread(np.log(y))},
+    stan_omits=lambda y: -np.log(y),
 )

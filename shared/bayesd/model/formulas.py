@@ -27,7 +27,7 @@ class ResponseFormulas:
     nonlinear: Mapping[str, NonlinearFormula]  # by the parameter that they give, in the order of their use
     nlpars: Mapping[str, RightSide]  # the parameters of those that have linear formulas
     places: Mapping[str, Place]  # of the names of the family's parameters in `formulas`
-    constants: Mapping[str, float]
+    constants: Mapping[str, float | str]
     autocorrelation: AutocorrelationFormula | None
 
     @property
@@ -114,6 +114,9 @@ def _read_responses(spec: ResponseSpec, dot: Sequence[str]) -> list[ResponseForm
         if family.outcome == "categorical":
             hint = "Give each category its own, as in nlf(mub ~ a * x)."
             raise unsupported("Non-linear formulas for all categories at once", formula.right.place, hint)
+        if family.components:
+            hint = "Give each component its own, as in nlf(mu1 ~ a * x)."
+            raise unsupported("Non-linear formulas for all components at once", formula.right.place, hint)
         written["mu"] = formula.right
     else:
         mean = read_right_side(formula.right, dot).with_options(

@@ -75,7 +75,7 @@ def preview_of(plan: Plan) -> Preview:
             ResponsePreview(
                 name=each.name,
                 family=each.family,
-                links={"mu": each.link, **each.links},
+                links=each.all_links,
                 categories=each.categories or each.outcomes,
             )
             for each in plan.responses

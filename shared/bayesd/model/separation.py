@@ -5,7 +5,7 @@ outcomes are separated if some move keeps every limit and is clear of at least o
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -41,6 +41,10 @@ def refuse_separation(plan: Plan, frame: Frame) -> None:
     for response, observed in zip(plan.responses, completed(plan, frame).observed, strict=True):
         counted = np.arange(frame.size) if observed.weights is None else np.flatnonzero(observed.weights > 0)
         likelihood = Likelihood(response, observed.take(counted))
+        if response.definition.in_columns:  # a row counts for each category that it has any of
+            rows, category = np.nonzero(likelihood.y)
+            counted = counted[rows]
+            likelihood = Likelihood(response, replace(observed.take(counted), y=category.astype(np.float64)))
         columns = {
             each.dpar_name: _Columns(each, frame.matrices[each.dpar_name], counted, flat)
             for each in plan.predictors
@@ -127,14 +131,21 @@ def _forbidden_moves(likelihood: Likelihood) -> dict[str, tuple[Bools, Bools]]:
 
 def _ordinal(likelihood: Likelihood, mean: _Columns) -> _Problem:
     """The latent mean stays between the thresholds around each row's category. Empty ones close up."""
-    response = likelihood.response
-    present, y = np.unique(likelihood.y.astype(np.int64), return_inverse=True)
-    rows, signs = _signed_rows(y > 0, y < len(present) - 1)
-    crossed = y[rows] - (signs > 0)
-    names = tuple(response.threshold_dpars[k] for k in present[:-1])
+    response, size = likelihood.response, len(likelihood.response.categories)
+    stratum, category = likelihood.observed.stratum, likelihood.y.astype(np.int64) - response.hurdles
+    ordered = np.flatnonzero(category >= 0)
+    present, y = np.unique(
+        (category if stratum is None else size * stratum + category)[ordered], return_inverse=True
+    )
+    has_next = np.append(np.diff(present // size) == 0, False)  # among those of its stratum
+    rows, signs = _signed_rows(np.roll(has_next, 1)[y], has_next[y])
+    rows, crossed = ordered[rows], np.cumsum(has_next)[y[rows] - (signs > 0)] - 1
+    (run, k), runs = np.divmod(present[has_next], size), response.threshold_runs
+    names = tuple(runs[at][own] for at, own in zip(run, k, strict=True))
     thresholds: Floats = np.eye(len(names))
     if response.equidistant:
-        names, thresholds = spacing_names(response), np.vander(present[:-1], 2, True).astype(np.float64)
+        names, own = spacing_names(response), np.eye(2 * len(runs))
+        thresholds = own[2 * run] + k[:, None] * own[2 * run + 1]
 
     def take(at: Ints) -> Floats:
         return np.hstack([-signs[at, None] * thresholds[crossed[at]], mean.times(rows[at], signs[at])])

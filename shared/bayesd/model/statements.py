@@ -10,7 +10,7 @@ from bayesd.errors import InputError, Place, quoted
 from bayesd.expr.arguments import bind, flag, word
 from bayesd.expr.arithmetic import constant_number
 from bayesd.expr.parser import parse
-from bayesd.expr.tree import Binary, Call, Name, Node, names_in, operands
+from bayesd.expr.tree import Binary, Call, Name, Node, Text, names_in, operands
 from bayesd.terms.autocorrelation import AutocorrelationFormula, read_acformula
 from bayesd.terms.nonlinear import separate
 from bayesd.terms.right_side import RightSide, read_right_side
@@ -31,7 +31,7 @@ class Statements:
 
     linear: dict[str, RightSide]
     nonlinear: dict[str, Node]
-    constants: dict[str, float]
+    constants: dict[str, float | str]  # a number, or another parameter
     places: dict[str, Place]  # of the names
     autocorrelations: list[AutocorrelationFormula]  # those of acformula(), which are of the mean
 
@@ -48,7 +48,9 @@ def read_statements(texts: Sequence[str], dot: Sequence[str]) -> Statements:
                 raise InputError("repeated_formula", f"'{name.name}' is defined twice.", place=name.place)
             found.places[name.name] = name.place
             if statement.operator == "=":
-                found.constants[name.name] = constant_number(statement.right)
+                found.constants[name.name] = (
+                    right.value if isinstance(right := statement.right, Text) else constant_number(right)
+                )
             elif kind == "nlf":
                 found.nonlinear[name.name] = statement.right
             else:

@@ -109,7 +109,7 @@ def _quantity_title(shown: Panel, answer: ConditionalEffects) -> str:
     if answer.dpar:
         return answer.dpar
     if response.categories:
-        return "Probability"
+        return "Share" if response.family == "dirichlet" else "Probability"
     if response.outcomes:
         return f"P({response.name} = {response.outcomes[1]})"
     per_trial = "trials" in response.additions and all(

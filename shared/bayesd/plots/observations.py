@@ -8,6 +8,7 @@ import numpy as np
 from bayesd.arrays import Bools, Floats, Ints
 from bayesd.model.response.response import Observed, Response
 from bayesd.posterior.predictions.covariates import Covariates, Value
+from bayesd.posterior.predictions.quantities import by_category
 
 _MOST_BINS = 10
 _LEAST_IN_BIN = 15
@@ -37,7 +38,11 @@ class Observations:
         """The mean x and the share of successes, or of one category, at each level or in each bin."""
         own, x = self.observed.take(rows & self.as_held), self.x[rows & self.as_held]
         assert own.y is not None
-        hits = own.y if category is None else own.y == self.response.categories.index(category)
+        hits = (
+            own.y
+            if category is None
+            else by_category(own.y, self.response)[:, self.response.categories.index(category)]
+        )
         distinct, bins = np.unique(x, return_inverse=True)
         if binned and len(distinct) > _MOST_BINS:
             count = int(np.clip(len(x) // _LEAST_IN_BIN, 2, _MOST_BINS))
@@ -69,7 +74,7 @@ def observations(
     else:
         x = numbers_by_row(covariates, first)
         x = np.where((x < float(min(along))) | (x > float(max(along))), np.nan, x)
-    x = np.where(np.isnan(observed.recorded), np.nan, x)
+    x = np.where(observed.is_recorded, x, np.nan)
     factors = (name for name in held if covariates.levels(name))
     at_levels = [covariates.position_among(name, [held[name]]) == 0 for name in factors]
     return Observations(

@@ -107,6 +107,10 @@ def _check_response(names: tuple[str, str], rows: Ints, one: Likelihood, another
         _check_same(both, rows, "censoring", *(counted * each.censoring for each in events))
         _check_same(both, rows, "censoring", first.y_upper, second.y_upper)
     _check_measure(names, rows, events, counted)
+    if (first.decision is None) != (second.decision is None):
+        detail = f"Of {both}, only one predicts a decision as well as '{one.response.name}'."
+        raise InputError("different_response", detail)
+    _check_same(both, rows, "decisions", first.decision, second.decision)
     _check_same(both, rows, "trials", first.trials, second.trials)
 
 
@@ -161,6 +165,9 @@ def _check_same(
 def _labels(likelihood: Likelihood) -> NDArray[np.str_]:
     """Each row's response as text, so that a count, a category and a truth value can be the same."""
     response = likelihood.response
+    if response.definition.in_columns:
+        order = np.argsort(response.categories)
+        return np.array([", ".join(map(number_label, row)) for row in likelihood.y[:, order].tolist()])
     distinct, positions = np.unique(likelihood.y, return_inverse=True)
     if names := response.categories or response.outcomes:
         texts = [{"FALSE": "0", "TRUE": "1"}.get(names[int(code)], names[int(code)]) for code in distinct]

@@ -90,7 +90,7 @@ def _about_model(plan: Plan) -> dict[str, Any]:
         ResponseModel(
             response=each.name,
             family=each.family,
-            links={"mu": each.link, **each.links},
+            links=each.all_links,
             categories=each.categories or each.outcomes,
         )
         for each in plan.responses

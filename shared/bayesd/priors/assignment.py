@@ -15,6 +15,7 @@ from bayesd.priors.spec import PriorSpec
 from bayesd.records import Record
 
 _OTHER_CLASSES = {"L": "cor", "Lme": "corme", "Lrescor": "rescor", "Lcortime": "cortime"}
+SIMPLEX_CLASSES = ("simo", "theta", "sbhaz")
 CORRELATION_CLASSES = frozenset(_OTHER_CLASSES.values())
 
 
@@ -80,14 +81,15 @@ def read_priors(specs: Sequence[PriorSpec]) -> dict[Address, tuple[Prior, PriorS
                 hint="Correlations, of class cor, take lkj(eta), and nothing else does.",
             )
         if (
-            JOINT_KINDS.get(prior.kind, class_) != class_
-            or (class_ == "simo") != (prior.kind == "dirichlet")
+            (JOINT_KINDS.get(prior.kind) == "b" and class_ != "b")
+            or (class_ in SIMPLEX_CLASSES) != (prior.kind == "dirichlet")
             or (prior.kind in JOINT_KINDS and class_ == "b" and spec.coef)
         ):
             raise InputError(
                 "bad_prior",
                 f"The prior {prior} cannot be set on {address}.",
-                hint="Class simo takes dirichlet(). horseshoe() and R2D2() are for the whole of class b.",
+                hint="The classes simo, theta and sbhaz take dirichlet(). "
+                "horseshoe() and R2D2() are for the whole of class b.",
             )
         if (spec.lb, spec.ub) != (None, None) and (spec.coef or prior.kind in ("lkj", *JOINT_KINDS)):
             raise InputError(

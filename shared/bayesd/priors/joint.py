@@ -7,6 +7,7 @@ brms's arguments and names.
 import math
 from collections.abc import Sequence
 
+from bayesd.errors import InputError
 from bayesd.expr.definitions import Definition
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
@@ -17,14 +18,23 @@ SHRUNK = "z * sd"
 """The definition of coefficients under a shrinkage prior, by which the sampler knows them."""
 
 
-def simplex(name: str, concentrations: Sequence[float]) -> Expansion:
-    """`name[1]`, `name[2]`...: independent gammas over their sum are Dirichlet."""
+def concentrations(prior: Prior, name: str, count: int, what: str) -> tuple[float, ...]:
+    """Of a Dirichlet prior on so many shares."""
+    if len(prior.arguments) not in (1, count):
+        raise InputError(
+            "bad_prior", f"The prior of '{name}' needs one number, or one for each of its {count} {what}."
+        )
+    return prior.arguments * (count // len(prior.arguments))
+
+
+def simplex(name: str, concentrations: Sequence[float], names: tuple[str, ...] = ()) -> Expansion:
+    """`names`, or else `name[1]`, `name[2]`...: independent gammas over their sum are Dirichlet."""
     numbers = range(1, len(concentrations) + 1)
     weights = tuple(f"{name}_weight[{number}]" for number in numbers)
     sampled = [
         _positive(weight, "gamma", shape, 1) for weight, shape in zip(weights, concentrations, strict=True)
     ]
-    names = tuple(f"{name}[{number}]" for number in numbers)
+    names = names or tuple(f"{name}[{number}]" for number in numbers)
     return sampled, [
         Definition(names=names, expression="w / all", vectors={"w": weights}, totals={"all": weights})
     ]

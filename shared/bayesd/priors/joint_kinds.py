@@ -8,7 +8,7 @@ from bayesd.expr.arithmetic import constant_number
 from bayesd.expr.tree import Call, Node, children
 
 JOINT_KINDS = {"dirichlet": "simo", "horseshoe": "b", "R2D2": "b"}
-"""The class that each is set on."""
+"""The class that each is set on. dirichlet() is also for the other classes of simplex."""
 
 # brms's defaults. A `par_ratio` of 0 is one that was not given. `autoscale` comes last, as 1 or 0.
 _DEFAULTS: dict[str, dict[str, float]] = {

@@ -63,12 +63,39 @@ def _response_equations(plan: Plan, response: Response, additions: Additions) ->
     }
     match response.definition.outcome:
         case "ordinal":
-            yield from _ordinal_equations(response, y, parameters, constants)
+            yield from _ordinal_equations(response, y, parameters, additions, constants)
         case "categorical":
+            others = {each: parameters.pop(each) for each in response.other_parameters}
             chances = name("softmax").of(plain("0"), *parameters.values())
-            yield Equation(y, _FOLLOWS, (name("Categorical").of(chances),))
+            yield Equation(
+                y, _FOLLOWS, (_distribution(response, {"": chances} | others, additions, constants),)
+            )
+        case _ if response.components:
+            yield Equation(y, _FOLLOWS, tuple(_components(response, parameters, additions, constants)))
+        case _ if response.baseline:
+            hazard = name("h").sub(plain("0"), *map(_observed, _grouping(additions))).of(symbol("t"))
+            yield Equation(
+                name("h").sub(_ROW).of(symbol("t")), _EQUALS, (parameters["mu"] + _TIMES + hazard,)
+            )
         case _:
             yield Equation(y, _FOLLOWS, (_distribution(response, parameters, additions, constants),))
+
+
+def _components(
+    response: Response, parameters: Mapping[str, Math], additions: Additions, constants: Mapping[str, float]
+) -> Iterator[Math]:
+    """Each with its weight."""
+    weights = [parameters.get(each, plain("0")) for each in response.mixing_weights]
+    for own, weight in zip(response.components, weights, strict=True):
+        share = (
+            name("softmax").of(*weights).sub(plain(own.component)) if response.has_weight_formulas else weight
+        )
+        given = {each: parameters[each + own.component] for each in own.definition.by_name}
+        yield share + _TIMES + _distribution(own, given, additions, constants)
+
+
+def _grouping(additions: Additions) -> list[Node]:
+    return [arguments["gr"] for arguments in additions.values() if "gr" in arguments]
 
 
 def _parameter(response: Response, parameter: str, constants: Mapping[str, float]) -> Math:
@@ -91,12 +118,12 @@ def _distribution(
         alone = constants.get(response.dpar_name("sigma")) == 0
         parameters["sigma"] = known if alone else name("hypot").of(parameters["sigma"], known)
     if "rate" in additions:
-        for each in response.definition.rate_scales:
+        for each in parameters.keys() & response.definition.rate_scales:
             parameters[each] += _TIMES + _observed(additions["rate"]["denom"])
     trials = [_observed(additions["trials"]["x"])] if "trials" in additions else []
     if response.autocorrelation:
         parameters["mu"] += plain(" + ") + symbol("a").sub(_ROW)
-    title = _DISTRIBUTIONS.get(response.family) or response.family.title().replace("_", "")
+    title = _DISTRIBUTIONS.get(response.family) or response.family.title().replace("_", "").replace(".", "")
     distribution = name(title).of(*trials, *parameters.values())
     if "trunc" not in additions:
         return distribution
@@ -105,18 +132,26 @@ def _distribution(
 
 
 def _ordinal_equations(
-    response: Response, y: Math, parameters: Mapping[str, Math], constants: Mapping[str, float]
+    response: Response,
+    y: Math,
+    parameters: Mapping[str, Math],
+    additions: Additions,
+    constants: Mapping[str, float],
 ) -> Iterator[Equation]:
     is_step, beyond = y + plain(" = ") + _STEP, y + plain(" > ") + _STEP
     reached = spaced("mid") + y + spaced("ge") + _STEP
     neighbours = spaced("mid") + _STEP + spaced("le") + y + spaced("le") + _STEP + plain(" + 1")
     event, rises = {
         "cumulative": (y + spaced("le") + _STEP, False),
+        "hurdle_cumulative": (y + spaced("le") + _STEP + spaced("mid") + y + plain(" > 0"), False),
         "sratio": (is_step + reached, False),
         "cratio": (beyond + reached, True),
         "acat": (beyond + neighbours, True),
     }[response.family]
-    threshold, mean = symbol("tau").sub(_STEP), parameters["mu"]
+    if response.hurdles:
+        yield Equation(name("Pr").of(y + plain(" = 0")), _EQUALS, (parameters["hu"],))
+    group = list(map(_observed, _grouping(additions)))
+    threshold, mean = symbol("tau").sub(*group, _STEP), parameters["mu"]
     if response.category_specific:
         mean = plain("(") + mean + plain(" + ") + name("cs").sub(_STEP, _ROW) + plain(")")
     distance = join(plain(" - "), (mean, threshold) if rises else (threshold, mean))
@@ -125,7 +160,7 @@ def _ordinal_equations(
     yield Equation(name(response.link).of(name("Pr").of(event)), _EQUALS, (distance,))
     if response.equidistant:
         steps = plain("(") + _STEP + plain(" - 1)") + symbol("delta")
-        yield Equation(threshold, _EQUALS, (symbol("tau").sub(plain("1")), steps))
+        yield Equation(threshold, _EQUALS, (symbol("tau").sub(*group, plain("1")), steps))
 
 
 def _predictor_equation(plan: Plan, response: Response, predictor: Predictor) -> Equation:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from bayesd.design.layout import INTERCEPT
 from bayesd.errors import in_series
 from bayesd.model.plan import Plan
+from bayesd.model.response.response import Response
 from bayesd.posterior.answer import SummarizedAnswer
 from bayesd.posterior.evidence.indices import Index
 from bayesd.posterior.names import COEFFICIENT_CLASSES
@@ -82,9 +83,15 @@ def paper_paragraph(
     return " ".join([*_methods(plan, summary, versions), *_sampling(summary), *_findings(summary, indices)])
 
 
+def _link_words(response: Response) -> str:
+    return in_series(list(dict.fromkeys(each.link for each in response.components or [response])))
+
+
 def _methods(plan: Plan, summary: Summary, versions: Mapping[str, str]) -> Iterator[str]:
     families = in_series(
-        list(dict.fromkeys(f"{family_words(each)} family, {each.link} link" for each in plan.responses))
+        list(
+            dict.fromkeys(f"{family_words(each)} family, {_link_words(each)} link" for each in plan.responses)
+        )
     )
     groups = in_series([f"{count:,} levels of {group}" for group, count in summary.groups.items()])
     engine = "CmdStan" if summary.engine == "cmdstan" else "stanli"

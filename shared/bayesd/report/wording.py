@@ -19,6 +19,13 @@ _FAMILY_WORDS = {
     "poisson": "Poisson",
     "bernoulli": "Bernoulli",
     "weibull": "Weibull",
+    "inverse.gaussian": "inverse Gaussian",
+    "asym": "asymmetric",
+    "laplace": "Laplace",
+    "mises": "Mises",
+    "wiener": "Wiener diffusion",
+    "cox": "proportional-hazards",
+    "dirichlet": "Dirichlet",
     "cumulative": "cumulative ordinal",
     "sratio": "stopping-ratio ordinal",
     "cratio": "continuation-ratio ordinal",
@@ -50,6 +57,8 @@ def in_words(plan: Plan) -> list[str]:
 
 
 def family_words(response: Response) -> str:
+    if response.components:
+        return f"{in_series(list(map(family_words, response.components)))} mixture"
     words = " ".join(_FAMILY_WORDS.get(word, word) for word in response.family.split("_"))
     return words.replace("zero one ", "zero-one-").replace("zero ", "zero-")
 
@@ -97,6 +106,10 @@ def _response_sentences(plan: Plan, response: Response, additions: Additions) ->
         scale = "" if link == "identity" else f", on the {link} scale,"
         if dpar in predictors or any(each.dpar_name == dpar for each in plan.nonlinear):
             yield from dict.fromkeys(_formula_sentences(plan, dpar, subject + scale))
+        elif parameter.name in response.equated:
+            yield f"{subject} equals {response.equated[parameter.name]}."
+        elif dpar not in response.dpars:
+            yield f"The weights with formulas are log odds against {parameter.name}."
         elif dpar not in constants:
             yield f"{subject} is the same in all rows."
         elif constants[dpar] != parameter.fixed and not (constants[dpar] == 0 and "se" in additions):
@@ -131,18 +144,25 @@ def _rescor_sentences(plan: Plan) -> Iterator[str]:
 def _outcome_sentences(response: Response) -> Iterator[str]:
     family = family_words(response)
     if response.definition.outcome == "ordinal":
+        ordered = response.categories[response.hurdles :]
         yield (
-            f"The response {response.name} has the ordered categories {_labels(response.categories)}, "
+            f"The response {response.name} has the ordered categories {_labels(ordered)}, "
             f"and follows the {family} model with the {response.link} link."
         )
         yield (
             f"The table gives the {'equally spaced ' * response.equidistant}thresholds between them as "
             "Intercept[k]. A positive coefficient moves responses towards the higher categories."
         )
+        if response.hurdles:
+            yield f"The category '{response.categories[0]}' counts as zero, and stands outside that order."
         return
-    yield f"The response {response.name} follows {'an' if family[0] == 'e' else 'a'} {family} distribution."
+    yield f"The response {response.name} follows {'an' if family[0] in 'aei' else 'a'} {family} distribution."
     if response.categories:
         yield f"Its categories are {_labels(response.categories)}, and the first is the reference."
+    if response.baseline:
+        yield f"The baseline hazard is a mean of {response.baseline.size} M-splines, weighted by sbhaz."
+    if response.ordered_means:
+        yield "Its components are in the order of their intercepts."
     if response.outcomes:
         yield f"A success is '{response.outcomes[1]}', as opposed to '{response.outcomes[0]}'."
 
@@ -158,12 +178,16 @@ def _addition_sentences(additions: Additions) -> Iterator[str]:
         "mi": "It is measured with the standard error {sdy}, and any missing values are estimated."
         if additions.get("mi")
         else "Its missing values are estimated with the parameters.",
+        "dec": "It is the time of a decision, and {x} says which boundary was reached.",
         "weights": "Each row's log likelihood is weighted by {x}.",
     }
     for word, sentence in sentences.items():
         if word in additions:
             given = {name: deparse(node) for name, node in additions[word].items()}
             yield sentence.format(**{"lb": "−∞", "ub": "∞"} | given)
+    for word, what in (("thres", "thresholds"), ("bhaz", "baseline hazard")):
+        if group := additions.get(word, {}).get("gr"):
+            yield f"Each level of {deparse(group)} has its own {what}."
 
 
 def _dependence(plan: Plan, predictor: Predictor) -> str:

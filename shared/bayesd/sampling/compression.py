@@ -105,7 +105,7 @@ def _merged_rows(frame: Frame) -> Frame:
     given = [getattr(observed, each.name) for each in fields(observed)[1:] if each.name != "weights"]
     columns = [
         *(member.index for group in frame.groups for member in group.members),
-        *(column for column in given if column is not None),
+        *(column for each in given if each is not None for column in np.atleast_2d(each.T)),
         *frame.offsets.values(),
         *frame.covariates.values(),
         *(column for matrix in frame.matrices.values() for column in matrix.T),

@@ -29,7 +29,7 @@ from bayesd.expr.definitions import Definition
 from bayesd.expr.parser import parse
 from bayesd.expr.tree import Call, Name, Node, deparse
 from bayesd.priors.assignment import Slot
-from bayesd.priors.joint import Expansion, simplex
+from bayesd.priors.joint import Expansion, concentrations, simplex
 from bayesd.priors.prior import Prior
 from bayesd.records import Record
 from bayesd.terms.special import Product, SpecialTerm, Training
@@ -149,13 +149,7 @@ class Monotonic(SpecialTerm):
     def definitions(self, target: Target, priors: Mapping[str, Prior]) -> Iterator[Expansion]:
         for column, ladder in zip(self.design.columns, self.ladders, strict=True):
             name, shares = _names(target, column.name)
-            alpha = priors[shares].arguments
-            if len(alpha) not in (1, ladder.steps):
-                raise InputError(
-                    "bad_prior",
-                    f"The prior of '{shares}' needs one number, or one for each of its {ladder.steps} steps.",
-                )
-            alpha *= ladder.steps // len(alpha)
+            alpha = concentrations(priors[shares], shares, ladder.steps, "steps")
             variable, unreached = ladder.variable, ladder.unreached
             # The data gives b times the share of the steps taken, so that share's prior sets b's tail.
             if unreached and priors[name].kind == "flat" and sum(alpha[:-unreached]) <= 3:

@@ -8,7 +8,7 @@ from tests.families.examples import BRMS, planned
 
 
 def test_every_family_is_compared():
-    assert {case["model"]["family"] for case in BRMS["defaults"]} == FAMILIES.keys()
+    assert {case["model"]["family"] for case in BRMS["defaults"]} >= FAMILIES.keys()
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,8 @@ def test_default_priors_are_brmss(case):
     table = {
         tuple(cells[:4]): cells[4:] for cells in (line.replace("min_Y", least).split("|") for line in lines)
     }
-    reached = set()
+    # brms lists the weight that the others are compared with, though it is no parameter.
+    reached = {("theta1", "", "", "")} & table.keys()
     for row in plan.parameters.priors:
         if row.prior.startswith("constant"):  # brms does not list disc
             continue

@@ -70,7 +70,7 @@ def test_a_wrong_addition_is_refused(left, family, message):
     [
         ({"family": "gausian"}, "Did you mean 'gaussian'?"),
         ({"family": "cauchy"}, "'nu = 1'"),
-        ({"family": "wiener"}, "does not have brms's family 'wiener'"),
+        ({"family": "frechet"}, "does not have brms's family 'frechet'"),
         ({"family": "poisson", "link": "logit"}, "cannot have the link 'logit'"),
         ({"family": "poisson('sqrt')", "link": "log"}, "given twice"),
         ({"links": {"sigam": "log"}}, "Did you mean 'sigma'?"),

@@ -9,7 +9,6 @@ from scipy import signal, stats
 
 from bayesd.data.table import table_from
 from bayesd.errors import InputError, LimitError
-from bayesd.families.registry import FAMILIES
 from bayesd.model.parameters.parameters import derive, log_prior
 from bayesd.posterior.checks import replicates
 from bayesd.posterior.checks.loo_pit import LooPitRequest, _band, loo_pit
@@ -28,7 +27,7 @@ from bayesd.posterior.comparison.loo import CriterionRequest, loo
 from bayesd.posterior.evidence.preconditioned import total_log_likelihood
 from bayesd.posterior.prior_draws import prior_fit
 from bayesd.stats.grouped import Grouped
-from tests.families.examples import TRIALS, dpars_of, likelihood_of, response_of
+from tests.families.examples import EXAMPLES, TRIALS, dpars_of, likelihood_of, response_of
 from tests.fitting import planned
 from tests.posterior.evidence.examples import PRIORS, TABLE
 from tests.posterior.examples import fit_with, made_up_fit
@@ -49,18 +48,20 @@ def true_fit(family):
     response = response_of(family)
     dpars = dpars_of(response)
     y = likelihood_of(response, size=ROWS).simulate(dpars, np.random.default_rng(1))[0]
-    table = table_from({"y": y + bool(response.categories), "n": np.full(ROWS, TRIALS)})
+    table = table_from({"y": y + bool(response.categories) - response.hurdles, "n": np.full(ROWS, TRIALS)})
     if response.definition.outcome == "categorical":
         table = table_from({"y": [response.categories[int(code)] for code in y]})
     names = {"mu": "Intercept"} | {name: f"Intercept_{name}" for name in ("mub", "muc", "mud")}
     given = {names.get(name, name): value.item() for name, value in dpars.items()}
     if response.thresholds:
-        given = {name: value - dpars["mu"].item() * (name != "disc") for name, value in given.items()}
+        given = {
+            name: value - dpars["mu"].item() * (name not in ("disc", "hu")) for name, value in given.items()
+        }
     left = "y | trials(n)" if "trials" in response.definition.additions else "y"
     return made_up_fit(f"{left} ~ 1", table, draws=400, given=given, family=family)
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", EXAMPLES)
 def test_a_true_model_of_any_family_passes_its_checks(family):
     fit = true_fit(family)
     pit = [row.pit for row in loo_pit(fit, LooPitRequest(pointwise=True)).pointwise]

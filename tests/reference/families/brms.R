@@ -10,6 +10,10 @@ data <- data.frame(
 )
 data$zeros <- data$time * rep(c(0, 1, 1), 8)
 data$signed <- data$real - 150
+data$angle <- 6 * data$share - 3
+data$rest <- 1 - data$share
+data$misses <- data$trials - data$count
+data$skipped <- data$rating - 1
 # Medians that end in 5, where rounding rules differ.
 ties <- c(0.15, 0.25, 0.35, 0.45, 0.65, 2.45, -8.35, 155.15, 155.25, 1003.55)
 for (i in seq_along(ties)) data[[paste0("tie", i)]] <- ties[i] + rep(c(-4, 0, 4), 8)
@@ -32,17 +36,30 @@ models <- list(
   model("rating ~ x + cs(z)", "sratio"),
   model("rating ~ x", "cumulative", threshold = "equidistant"),
   model("rating ~ x", "acat", threshold = "equidistant"),
-  model("rating | thres(5) ~ x", "cratio", link = "cloglog")
+  model("rating | thres(5) ~ x", "cratio", link = "cloglog"),
+  model("rating | thres(3, gr = g) ~ x", "cumulative"),
+  model("rating | thres(3, gr = g) ~ x", "sratio", threshold = "equidistant"),
+  model("angle ~ x", "von_mises", link = "identity"),
+  model("time | bhaz(gr = g) ~ x", "cox"),
+  model("real ~ x + (1 | g)", "mixture(gaussian, student)", list("sigma2 ~ x")),
+  model("real ~ x + (1 | g)", "mixture(gaussian, lognormal)"),
+  model("real ~ x + (1 | g)", 'mixture(Gamma("log"), gaussian)', list("shape1 ~ (1 | g)", "sigma2 ~ (1 | g)")),
+  model("count ~ x + (1 | g)", "mixture(poisson, negbinomial)", list("theta2 ~ x + (1 | g)"))
 )
 for (i in seq_along(ties)) models <- c(models, list(model(paste0("tie", i, " ~ 1"), "gaussian")))
 responses <- list(
-  real = c("gaussian", "student", "skew_normal", "exgaussian"),
-  time = c("gaussian", "lognormal", "shifted_lognormal", "gamma", "weibull", "exponential"),
+  real = c("gaussian", "student", "skew_normal", "exgaussian", "asym_laplace"),
+  angle = "von_mises",
+  "time | dec(binary)" = "wiener",
+  "cbind(count, misses) | trials(trials)" = "multinomial",
+  "cbind(share, rest)" = "dirichlet",
+  skipped = "hurdle_cumulative",
+  time = c("gaussian", "lognormal", "shifted_lognormal", "gamma", "weibull", "exponential", "cox"),
   zeros = c("hurdle_lognormal", "hurdle_gamma"),
-  share = c("beta", "zero_inflated_beta", "zero_one_inflated_beta"),
+  share = c("inverse.gaussian", "beta", "zero_inflated_beta", "zero_one_inflated_beta"),
   binary = "bernoulli",
   "count | trials(trials)" = c("binomial", "beta_binomial", "zero_inflated_binomial"),
-  count = c("poisson", "negbinomial", "zero_inflated_poisson", "zero_inflated_negbinomial", "hurdle_poisson", "hurdle_negbinomial"),
+  count = c("poisson", "negbinomial", "geometric", "zero_inflated_poisson", "zero_inflated_negbinomial", "hurdle_poisson", "hurdle_negbinomial"),
   label = "categorical",
   rating = c("cumulative", "sratio", "cratio", "acat")
 )
@@ -60,7 +77,7 @@ for (response in names(responses)) for (family in responses[[response]]) {
 defaults <- lapply(models, function(m) {
   links <- if (is.null(m$links)) list() else setNames(m$links, paste0("link_", names(m$links)))
   options <- m[intersect(names(m), c("link", "threshold"))]
-  family <- do.call(brmsfamily, c(list(m$family), options, links))
+  family <- if (startsWith(m$family, "mixture")) eval(str2lang(m$family)) else do.call(brmsfamily, c(list(m$family), options, links))
   formula <- bf(as.formula(m$formula), flist = lapply(m$formulas, as.formula))
   table <- as.data.frame(suppressWarnings(default_prior(formula, data, family)))
   list(model = m, priors = with(table, paste(class, dpar, group, coef, prior, lb, sep = "|")))

@@ -7,13 +7,14 @@ import pytest
 
 from bayesd.families.registry import FAMILIES
 from bayesd.toolchain.cmdstan import CmdStan
+from tests.families.examples import EXAMPLES
 from tests.fitting import planned
 from tests.sampling import compiled
 from tests.sampling.densities import assert_stan_is_numpy
 from tests.sampling.models import MODELS, experiment
 
 CENSORABLE = [name for name, family in FAMILIES.items() if "cens" in family.additions]
-BATCHES = [list(FAMILIES)[first::10] for first in range(10)] if os.environ.get("EVERY_FAMILY") else []
+BATCHES = [list(EXAMPLES)[first::10] for first in range(10)] if os.environ.get("EVERY_FAMILY") else []
 
 
 @pytest.mark.parametrize(

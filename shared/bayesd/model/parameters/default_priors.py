@@ -10,7 +10,7 @@ from bayesd.families.links import LINKS
 from bayesd.model.response.response import Response
 from bayesd.priors.prior import Prior, read_prior
 
-_SCALED_LINKS = ("identity", "log", "inverse", "sqrt")
+_SCALED_LINKS = ("identity", "log", "inverse", "sqrt", "1/mu^2")
 _LEAST_SCALE = 2.5
 _MAD_OF_NORMAL = 1.4826
 
@@ -20,15 +20,18 @@ class DefaultPriors:
         self._response, self._y = response, y
         self._measured: dict[str, tuple[float, float]] = {}
 
-    def mean_intercept(self, offset: Floats | None) -> Prior:
-        location, scale = self._location_and_scale(self._response.link)
+    def mean_intercept(self, offset: Floats | None, dpar: str = "") -> Prior:
+        if (link := self._response.links.get(dpar, self._response.link)) == "tan_half":
+            return Prior(kind="student_t", arguments=(1, 0, 1))
+        location, scale = self._location_and_scale(link)
         if offset is not None:
             location -= float(offset.mean())
         return Prior(kind="student_t", arguments=(3, location, scale))
 
     def group_sd(self) -> Prior:
-        """On the scale of mu, whichever parameter the group term belongs to."""
-        return Prior(kind="student_t", arguments=(3, 0, self._location_and_scale(self._response.link)[1]))
+        """On the scale of mu, whichever parameter the group term belongs to; in a mixture, on that of y."""
+        link = "identity" if self._response.components else self._response.link
+        return Prior(kind="student_t", arguments=(3, 0, self._location_and_scale(link)[1]))
 
     def scalar(self, parameter: FamilyParameter) -> Prior:
         if parameter.fixed is not None:
@@ -45,7 +48,8 @@ class DefaultPriors:
         )
 
     def _location_and_scale(self, link: str) -> tuple[float, float]:
-        if self._response.definition.log_scale:
+        family = self._response.definition
+        if any(each.log_scale for each in family.components or [family]):  # brms lets one component decide
             link = "log"
         if link not in _SCALED_LINKS or self._response.categories:
             return 0.0, _LEAST_SCALE
@@ -56,7 +60,7 @@ class DefaultPriors:
 
 @np.errstate(all="ignore")
 def _measure(y: Floats, link: str) -> tuple[float, float]:
-    linked = LINKS[link].forward(np.where(y == 0, 0.1, y) if link in ("log", "inverse") else y)
+    linked = LINKS[link].forward(np.where(y == 0, 0.1, y) if link in ("log", "inverse", "1/mu^2") else y)
     median = float(np.median(linked))
     spread = _MAD_OF_NORMAL * float(np.median(np.abs(linked - median)))
     return (

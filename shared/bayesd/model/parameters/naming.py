@@ -16,7 +16,7 @@ from bayesd.model.parameters.parameters import (
     correlation_pairs,
     has_intercept,
     intercept_name,
-    spacing_names,
+    spacings,
     threshold_names,
 )
 from bayesd.model.parameters.term_parameters import expand_joint, term_parameters
@@ -63,11 +63,7 @@ def name_parameters(
         sampled=(*sampled, *spans),
         definitions=tuple(definitions),
         lkj=tuple(next(shapes) if term.correlated else 1.0 for term in groups),
-        ordered=tuple(
-            each.threshold_dpars
-            for each in responses
-            if each.definition.ordered_thresholds and not each.equidistant and each.thresholds > 1
-        ),
+        ordered=tuple(run for each in responses for run in _ordered(each, predictors)),
         reported=(*reported, *(row for _, rows in further for row in rows)),
         priors=tuple(row for _, row in assigned),
     )
@@ -90,19 +86,36 @@ def _known_values(observed: Observed) -> Floats:
 def _threshold_slots(response: Response, defaults: DefaultPriors) -> Iterator[Slot]:
     if not response.thresholds:
         return
-    address, default = Address("Intercept", response.resp), defaults.mean_intercept(None)
+    default, groups = defaults.mean_intercept(None), response.stratum_names
     if not response.equidistant:
-        for k, name in enumerate(response.threshold_dpars, 1):
-            yield Slot(name, replace(address, coef=str(k)), default)
+        for group, run in zip(groups, response.threshold_runs, strict=True):
+            for k, name in enumerate(run, 1):
+                yield Slot(name, Address("Intercept", response.resp, group=group, coef=str(k)), default)
         return
-    if response.thresholds < 2:
-        raise InputError(
-            "bad_family", f"Equidistant thresholds need three categories, and '{response.name}' has two."
-        )
-    first, step = spacing_names(response)
-    yield Slot(first, address, default)
-    slot = Slot(step, Address("delta", response.resp))
-    yield replace(slot, domain=FROM_ZERO) if response.definition.ordered_thresholds else slot
+    for group, (first, step, run) in zip(groups, spacings(response), strict=True):
+        if len(run) < 2:
+            where = group and f" in '{group}'"
+            raise InputError(
+                "bad_family",
+                f"Equidistant thresholds need three categories, and '{response.name}' has two{where}.",
+            )
+        yield Slot(first, Address("Intercept", response.resp, group=group), default)
+        slot = Slot(step, Address("delta", response.resp, group=group))
+        yield replace(slot, domain=FROM_ZERO) if response.definition.ordered_thresholds else slot
+
+
+def _ordered(response: Response, predictors: Sequence[Predictor]) -> Iterator[tuple[str, ...]]:
+    if response.definition.ordered_thresholds and not response.equidistant:
+        yield from (run for run in response.threshold_runs if len(run) > 1)
+    if response.ordered_means:
+        intercepts = {each.dpar_name: each.coefficients[0] for each in filter(has_intercept, predictors)}
+        if not intercepts.keys() >= set(response.mean_dpars):
+            raise InputError(
+                "bad_family",
+                "The components of this mixture are ordered by their intercepts, and one has none.",
+                hint='Give mixture() the argument order = "none", and tell them apart by their priors.',
+            )
+        yield tuple(intercepts[dpar] for dpar in response.mean_dpars)
 
 
 def _coefficient_slots(
@@ -118,7 +131,7 @@ def _coefficient_slots(
             yield Slot(
                 name,
                 address_of("Intercept", predictor),
-                defaults.mean_intercept(offsets.get(predictor.dpar_name)),
+                defaults.mean_intercept(offsets.get(predictor.dpar_name), predictor.dpar),
             )
         else:
             default = defaults.intercept(response.definition.by_name[predictor.dpar])
@@ -135,10 +148,8 @@ def _group_slots(term: GroupTerm, defaults: Mapping[str, DefaultPriors]) -> Iter
 
 
 def _family_slots(response: Response, defaults: DefaultPriors, y: Floats) -> Iterator[Slot]:
-    for parameter in response.definition.parameters[1:]:
-        if (name := parameter.name) in response.links:
-            continue
-        held = response.constants.get(name)
+    for name in response.own_parameters:
+        parameter, held = response.definition.by_name[name], response.constants.get(name)
         shift = "{least}" in parameter.prior
         yield Slot(
             response.dpar_name(name),
@@ -146,7 +157,9 @@ def _family_slots(response: Response, defaults: DefaultPriors, y: Floats) -> Ite
             defaults.scalar(parameter) if held is None else Prior(kind="constant", arguments=(held,)),
             (0, math.nextafter(y.min(), 0)) if shift else parameter.domain,
             parameter.default_lower,
-            closed=shift or parameter.domain == UNIT or (name == "sigma" and "se" in response.additions),
+            closed=shift
+            or parameter.domain == UNIT
+            or (name.startswith("sigma") and "se" in response.additions),
         )
 
 
@@ -155,9 +168,9 @@ def _reported(
 ) -> Iterator[Reported]:
     """In the order of brms's draws: intercepts, slopes, SDs, correlations, then the family's parameters."""
     for response in responses:
-        for k, name in enumerate(threshold_names(response), 1):
-            target = Target(dpar_name="", resp=response.resp)
-            yield row_of(name, "b", target, coef=f"Intercept[{k}]", term="Intercept", level=str(k))
+        for name in threshold_names(response):
+            target, level = Target(dpar_name="", resp=response.resp), name.partition("[")[2][:-1]
+            yield row_of(name, "b", target, coef=f"Intercept[{level}]", term="Intercept", level=level)
     for predictor in filter(has_intercept, predictors):
         yield row_of(intercept_name(predictor), "b", predictor, coef="Intercept", term="Intercept")
     for predictor in predictors:
@@ -184,9 +197,11 @@ def _reported(
             pair = f"{names[i]},{names[j]}"
             yield Reported(name=name, class_="cor", coef=pair, term=pair, group=term.group)
     for response in responses:
-        scalars = [name for name in response.other_parameters if name not in response.links]
-        for name in (*scalars, "delta") if response.equidistant else scalars:
-            yield Reported(name=response.dpar_name(name), class_=name, resp=response.resp or None)
+        for name in (*response.own_parameters, *response.equated):
+            class_ = "boundary" if name == "bs" else name  # the class bs is that of smooths
+            yield Reported(name=response.dpar_name(name), class_=class_, resp=response.resp or None)
+        for _, step, _ in spacings(response):
+            yield Reported(name=step, class_="delta", resp=response.resp or None)
     for term in (each for each in groups if each.latent):
         yield from latent_rows(term)
 
@@ -230,8 +245,8 @@ def _check_order(thresholds: Sequence[Sampled]) -> None:
         if upper <= reached:
             raise InputError(
                 "bad_prior",
-                f"Thresholds must increase, and '{each.name}' cannot pass {reached:g}.",
-                hint="Give each fixed threshold its own prior, with its number as coef.",
+                f"Thresholds must increase, like ordered means, and '{each.name}' cannot pass {reached:g}.",
+                hint="Give each that is fixed its own prior: a threshold with its number as coef.",
             )
         reached = max(reached, lower)
 

@@ -24,7 +24,7 @@ class Parameters(Record):
     lkj: tuple[float, ...]
     """The shape of the prior on each group term's correlations."""
     ordered: tuple[tuple[str, ...], ...]
-    """Runs of sampled parameters that must increase: the thresholds of a cumulative model."""
+    """Runs of sampled parameters that must increase: cumulative thresholds, or a mixture's intercepts."""
     definitions: tuple[Definition, ...] = ()
     """Parameters that are functions of the sampled ones, such as a simplex or a shrunk coefficient."""
     reported: tuple[Reported, ...]
@@ -58,9 +58,16 @@ def covariance_roots(term: GroupTerm, values: Mapping[str, Floats]) -> Floats:
     return np.asarray(sds[..., None] * np.linalg.cholesky(correlations), dtype=np.float64)
 
 
-def spacing_names(response: Response) -> tuple[str, str]:
-    """The two parameters behind equidistant thresholds: the first threshold, and the step."""
-    return response.dpar_name("first_Intercept"), response.dpar_name("delta")
+def spacings(response: Response) -> list[tuple[str, str, tuple[str, ...]]]:
+    """For each run of equidistant thresholds: the first threshold and the step behind it, and the run."""
+    first, step = response.dpar_name("first_Intercept"), response.dpar_name("delta")
+    suffixes = [f"_{at + 1}" for at in range(len(response.strata))] or [""]
+    pairs = zip(suffixes, response.threshold_runs, strict=True) if response.equidistant else ()
+    return [(first + suffix, step + suffix, run) for suffix, run in pairs]
+
+
+def spacing_names(response: Response) -> tuple[str, ...]:
+    return tuple(name for first, step, _ in spacings(response) for name in (first, step))
 
 
 def has_intercept(predictor: Predictor) -> bool:
@@ -86,9 +93,8 @@ def derive(plan: "Plan", values: Mapping[str, Floats]) -> dict[str, Floats]:
     for response in plan.responses:
         if not response.thresholds:
             continue
-        if response.equidistant:
-            first, step = (values[name] for name in spacing_names(response))
-            derived |= {name: first + k * step for k, name in enumerate(response.threshold_dpars)}
+        for first, step, run in spacings(response):
+            derived |= {name: values[first] + k * values[step] for k, name in enumerate(run)}
         # mu is subtracted from a threshold, so the shift has the opposite sign.
         mean = by_dpar.get(response.dpar_name("mu"))
         shift = center_shift(mean, values) if mean else 0.0
@@ -99,7 +105,11 @@ def derive(plan: "Plan", values: Mapping[str, Floats]) -> dict[str, Floats]:
 
 def threshold_names(response: Response) -> list[str]:
     prefix = f"b_{response.resp}_" if response.resp else "b_"
-    return [f"{prefix}Intercept[{k}]" for k in range(1, response.thresholds + 1)]
+    return [
+        f"{prefix}Intercept[{group and group + ','}{k + 1}]"
+        for group, run in zip(response.stratum_names, response.threshold_runs, strict=False)
+        for k in range(len(run))
+    ]
 
 
 def center_shift(predictor: Predictor, values: Mapping[str, Floats]) -> Floats | float:

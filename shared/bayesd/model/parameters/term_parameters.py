@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from bayesd.errors import InputError
 from bayesd.expr.definitions import Definition
+from bayesd.model.parameters.simplexes import response_definitions, simplex_parameters
 from bayesd.model.predictors.predictors import GroupTerm, Predictor
 from bayesd.model.response.rescor import pair_names, rescor_parameters
 from bayesd.model.response.response import Response
@@ -29,6 +30,7 @@ def term_parameters(
             yield from term.parameters(predictor)
     for response in responses:
         yield from response.autocorrelation.slots() if response.autocorrelation else ()
+        yield from simplex_parameters(response)
     for term in groups:
         yield from term.series.term.slots() if term.series else ()
     for name, group in {term.df: term.group for term in groups if term.df}.items():
@@ -56,6 +58,7 @@ def expand_joint(
     parts += [part for own in predictors for term in own.special for part in term.definitions(own, priors)]
     parts += [(each.autocorrelation.sampled(priors), []) for each in responses if each.autocorrelation]
     parts += [(term.series.term.sampled(priors), []) for term in groups if term.series]
+    parts += [part for response in responses for part in response_definitions(response, priors)]
     if "rescor" in priors:
         parts.append(rescor_parameters(responses, priors["rescor"].arguments[0]))
     if "rescor" in priors and "nu" in priors:

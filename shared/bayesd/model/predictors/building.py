@@ -1,6 +1,7 @@
 """Learns each linear predictor of a response from its formula: its columns, their names and their centres."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -29,7 +30,8 @@ class PredictorLearner:
 
     def predictors(self, target: Target, right: RightSide, response: Response) -> Iterator[Predictor]:
         ordinal = response.thresholds > 0 and target.dpar_name in response.mean_dpars
-        yield self._main(target, right, ordinal)
+        uncentred = ordinal and response.strata  # as in brms
+        yield self._main(target, replace(right, center=False) if uncentred else right, ordinal)
         for number, slope in enumerate(right.slopes, 1):
             own = target.model_copy(update={"dpar_name": f"slope {number} of {target.dpar_name}"})
             yield self._main(own, slope.right, False, "bsp").model_copy(update={"kind": "slope"})
@@ -41,6 +43,9 @@ class PredictorLearner:
                 "cs() belongs in the main formula of an ordinal family, such as sratio or acat.",
                 place=right.category_specific.terms.variables[0].place,
             )
+        if response.strata:
+            place = right.category_specific.terms.variables[0].place
+            raise InputError("bad_term", "cs() cannot be used with thres(gr = ), as in brms.", place=place)
         design = learn_design(right.category_specific, self._rows, self._contrasts, keep_ones=False)
         for number, dpar in enumerate(response.cs_dpars, 1):
             yield Predictor(

@@ -1,4 +1,4 @@
-"""Checks what a formula adds to its response: trials, weights, se, rate, censoring and truncation."""
+"""Checks what a formula adds to its response: trials, weights, se, rate, decisions and bounds."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,6 +15,7 @@ from bayesd.model.response.missing import only_where
 from bayesd.model.response.response import EXACT, INTERVAL, LEFT, RIGHT, Observed, Response
 
 _CENSORING = {"left": LEFT, "none": EXACT, "right": RIGHT, "interval": INTERVAL}
+_DECISIONS = {"lower": 0.0, "upper": 1.0, "0": 0.0, "1": 1.0, "FALSE": 0.0, "TRUE": 1.0}
 MAX_COUNT = 2**31 - 1  # Stan's largest integer
 _NUMBERS: dict[str, tuple[str, str, Callable[[Floats], Bools]]] = {
     "trials": ("x", f"whole numbers from 0 to {MAX_COUNT:,}", lambda x: COUNT.holds(x) & (x <= MAX_COUNT)),
@@ -72,13 +73,14 @@ def with_additions(response: Response, left: LeftSide, y: Floats | None) -> Obse
     found = {name: _checked_numbers(left, name) for name in _NUMBERS if name in left.additions}
     if "weights" in found:
         found["weights"] = found["weights"] * response.weight_scale
-    if "se" in found and response.constants.get("sigma") == 0:
+    if "se" in found and not is_set(left, "se", "sigma"):
         rule = "Without sigma = TRUE, se() needs numbers above 0"
         refuse_rows(left, found["se"] == 0, found["se"], rule, place=left.additions["se"].place)
-    observed = Observed(left.size, y, noise=numbers(left, "mi", "sdy"), **found)
+    decision = _decisions(left) if "dec" in left.additions else None
+    observed = Observed(left.size, y, decision, noise=numbers(left, "mi", "sdy"), **found)
     if (known := numbers(left, "mi", "known")) is not None:
         observed = only_where(observed, known == 1)
-    if y is not None and observed.trials is not None:
+    if y is not None and observed.trials is not None and not left.columns:
         hint = "trials() takes successes plus failures. For counts with no limit, use poisson."
         refuse_rows(
             left, y > observed.trials, y, f"'{left.name}' can be at most the number of trials", hint=hint
@@ -102,6 +104,25 @@ def _checked_numbers(left: LeftSide, name: str) -> Floats:
         left, ~(holds(values) & np.isfinite(values)), values, f"{name}() needs {description}", place=place
     )
     return values
+
+
+def _decisions(left: LeftSide) -> Floats:
+    column, place = left.additions["dec"].arguments["x"], left.additions["dec"].place
+    if isinstance(column, Factor):
+        codes = np.array([_DECISIONS.get(level, np.nan) for level in column.levels])[column.codes]
+    else:
+        codes = column.values
+    rule = "dec() needs 'lower' or 'upper', or 0 or 1, or TRUE for upper"
+    hint = 'Write a condition, as in dec(answer == "word").'
+    refuse_rows(
+        left,
+        ~np.isin(codes, (0, 1)),
+        column if isinstance(column, Factor) else codes,
+        rule,
+        hint=hint,
+        place=place,
+    )
+    return codes
 
 
 def _censored(observed: Observed, left: LeftSide, y: Floats) -> Observed:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,12 @@ from bayesd.families.choice import Choice, choose_family
 from bayesd.families.family import COUNT, Family
 from bayesd.families.registry import FAMILIES
 from bayesd.model.response.additions import MAX_COUNT, is_set, numbers, refuse_rows, with_additions
+from bayesd.model.response.columns import by_column, check_columns
 from bayesd.model.response.formula import ABOUT_ROWS, LeftFormula, LeftSide, evaluate_left_side
 from bayesd.model.response.missing import IMPUTABLE, in_subset
+from bayesd.model.response.mixtures import check_equated, with_weights
 from bayesd.model.response.response import Observed, Response
+from bayesd.model.response.strata import learn_baseline, learn_strata, stratum_of, threshold_counts
 from bayesd.model.spec import ResponseSpec
 
 MAX_CATEGORIES = 200
@@ -41,37 +45,58 @@ def learn_response(
     spec: ResponseSpec,
     left: LeftSide,
     predicted: Mapping[str, Place],
-    constants: Mapping[str, float],
+    held: Mapping[str, float | str],
     resp: str = "",
 ) -> Response:
-    """`predicted` names the parameters that have a formula, and `constants` those that are held fixed."""
+    """`predicted` names the parameters that have a formula, and `held` those set to a number or another."""
     choice = family_of(spec)
     family = choice.family
     if left.y is None:
         raise ValueError("a response cannot be learned without its values")
+    check_columns(family, left)
     _check_additions(family, left)
+    equated = {name: value for name, value in held.items() if isinstance(value, str)}
+    constants = {name: value for name, value in held.items() if not isinstance(value, str)}
+    check_equated(family, equated, (*predicted, *constants))
+    means = tuple(f"mu{k + 1}" for k in range(len(family.components))) or ("mu",)
     if "se" in left.additions and not is_set(left, "se", "sigma"):
-        if "sigma" in predicted or "sigma" in constants:
+        sigmas = ["sigma" + name.removeprefix("mu") for name in means]
+        if any(name in predicted or name in held for name in sigmas):
             raise InputError(
                 "bad_addition",
                 "se() takes the place of sigma, so sigma can have no formula.",
                 hint="Write se(..., sigma = TRUE) to keep both.",
                 place=left.additions["se"].place,
             )
-        constants = {**constants, "sigma": 0.0}
+        constants |= dict.fromkeys(sigmas, 0.0)
+    link, *other_links = {choice.links[name] for name in means}
     response = Response(
         name=left.name,
         resp=resp,
         family=family.name,
-        link=choice.links["mu"],
-        links={name: choice.links[name] for name in family.by_name if name in predicted and name != "mu"},
-        constants=dict(constants),
+        link="identity" if other_links else link,
+        links={
+            name: choice.links[name]
+            for name in family.by_name
+            if name in (*predicted, *means) and name != "mu"
+        },
+        constants=with_weights(family, predicted, constants),
+        equated=equated,
+        ordered_means=choice.ordered_means,
+        strata=learn_strata(left),
         equidistant=choice.equidistant,
         additions=tuple(left.additions),
         weight_scale=_weight_scale(left),
-        **_labels(choice, left, left.y),
+        **{"mean_parameters": means} | _labels(choice, left, left.y),
     )
     _check_parameters(response, predicted)
+    if "bhaz" in family.additions:
+        baseline = learn_baseline(left, _numbers(family, left, left.y), len(response.strata))
+        return response.model_copy(update={"baseline": baseline})
+    if (stratum := stratum_of(response, left)) is not None:
+        counts = threshold_counts(response, left, _positions(response.categories, left, left.y), stratum)
+        categories = response.categories[: max(counts) + 1 + response.hurdles]
+        return response.model_copy(update={"threshold_counts": counts, "categories": categories})
     return response
 
 
@@ -83,11 +108,16 @@ def observe_rows(response: Response, left: LeftFormula, rows: ModelRows, *, with
 
 def observe(response: Response, left: LeftSide) -> Observed:
     """The response and its additions on some rows, those of the fit or new ones."""
-    if left.y is None:
-        return with_additions(response, left, None)
-    labels = response.categories or response.outcomes
-    y = _positions(labels, left, left.y) if labels else _numbers(response.definition, left, left.y)
-    return with_additions(response, left, y)
+    y, stratum, labels = None, stratum_of(response, left), response.categories or response.outcomes
+    if left.columns:
+        y = by_column(response, left)
+    elif left.y is not None:
+        y = _positions(labels, left, left.y) if labels else _numbers(response.definition, left, left.y)
+        if response.threshold_counts:
+            beyond = y - response.hurdles > np.array(response.threshold_counts)[stratum]
+            rule = f"'{left.name}' must be a category that its group has"
+            refuse_rows(left, beyond, as_factor(left.y), rule)
+    return replace(with_additions(response, left, y), stratum=stratum)
 
 
 def _check_additions(family: Family, left: LeftSide) -> None:
@@ -101,10 +131,18 @@ def _check_additions(family: Family, left: LeftSide) -> None:
                 place=addition.place,
             )
     if "trials" in family.additions and "trials" not in left.additions:
+        single = "categorical" if family.in_columns else "bernoulli"
         raise InputError(
             "missing_trials",
             f"The {family.name} family needs the number of trials.",
-            hint=f"Write {left.name} | trials(n), or use bernoulli if each row is one trial.",
+            hint=f"Write {left.name} | trials(n), or use {single} if each row is one trial.",
+            place=left.place,
+        )
+    if "dec" in family.additions and "dec" not in left.additions:
+        raise InputError(
+            "bad_addition",
+            f"The {family.name} family needs to know which boundary each row reached.",
+            hint=f"Write {left.name} | dec(choice).",
             place=left.place,
         )
 
@@ -114,7 +152,7 @@ def _takes(family: Family, addition: str) -> bool:
 
 
 def _check_parameters(response: Response, predicted: Mapping[str, Place]) -> None:
-    means = response.mean_parameters if response.definition.outcome == "categorical" else ()
+    means = response.mean_parameters if "mu" not in response.mean_parameters else ()
     for name in (*predicted, *response.constants):
         if name in response.other_parameters or (name in means and name in predicted):
             continue
@@ -174,6 +212,7 @@ def _outcomes(left: LeftSide, y: Column) -> tuple[str, ...]:
 
 
 def _ordered_categories(family: Family, left: LeftSide, y: Column) -> tuple[str, ...]:
+    lowest = 0 if family.base else 1  # the number of the first category
     if isinstance(y, Factor) and not y.ordered:
         raise InputError(
             "unordered_response",
@@ -184,31 +223,33 @@ def _ordered_categories(family: Family, left: LeftSide, y: Column) -> tuple[str,
     if isinstance(y, Numeric):
         refuse_rows(
             left,
-            ~COUNT.holds(y.values - 1),
+            ~COUNT.holds(y.values - lowest),
             y.values,
-            f"Under {family.name}, '{left.name}' must be an ordered factor, or whole numbers from 1",
+            f"Under {family.name}, '{left.name}' must be {family.support.description}",
             hint=f"List its values in order in 'factors'. {_fitting_families(y.values)}",
         )
     labels = () if isinstance(y, Numeric) else as_factor(y).levels
-    count = int(y.values.max()) if isinstance(y, Numeric) else len(labels)
+    count = int(y.values.max()) + 1 - lowest if isinstance(y, Numeric) else len(labels)
     if (stated := numbers(left, "thres", "x")) is not None:
-        if not (COUNT.holds(stated).all() and np.ptp(stated) == 0 and stated[0] + 1 >= count):
+        least = count - 2 + lowest
+        grouped = "gr" in left.additions["thres"].arguments  # each group's is checked once they are known
+        if not (grouped or (COUNT.holds(stated).all() and np.ptp(stated) == 0 and stated[0] >= least)):
             raise InputError(
                 "bad_addition",
-                f"thres() needs one whole number from {count - 1}: '{left.name}' has {count} categories.",
+                f"thres() needs one whole number from {least}: '{left.name}' has {count} categories.",
                 place=left.additions["thres"].place,
             )
-        count = int(stated[0]) + 1
-    _check_category_count(left, count)
-    added = (str(position) for position in range(len(labels) + 1, count + 1))
+        count += max(int(stated.max()) - least, 0)
+    _check_category_count(left, count - 1 + lowest)
+    added = (str(position + lowest) for position in range(len(labels), count))
     return (*labels, *(f"({label})" if label in labels else label for label in added))
 
 
 def _unordered_categories(left: LeftSide, y: Column, reference: str | None) -> tuple[str, ...]:
-    if isinstance(y, Numeric):
+    if isinstance(y, Numeric) and not left.columns:
         rule = f"Under categorical, '{left.name}' must be labels or whole numbers"
         refuse_rows(left, y.values != np.floor(y.values), y.values, rule, hint=_fitting_families(y.values))
-    levels = as_factor(y, name=left.name, place=left.place).levels
+    levels = tuple(left.columns) or as_factor(y, name=left.name, place=left.place).levels
     _check_category_count(left, len(levels))
     if reference is not None and reference not in levels:
         raise InputError(

@@ -1,7 +1,7 @@
 """The left side of a formula: the response and what is added to it after a bar."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from bayesd.arrays import Ints
 from bayesd.data.table import Column, Factor
@@ -25,9 +25,11 @@ _ADDITIONS = {
     "subset": (("x",), 1),
     "index": (("x",), 1),
     "thres": (("x", "gr"), 0),
+    "dec": (("x",), 1),
+    "bhaz": (("gr", "df", "*", "degree", "intercept"), 0),
 }
-_UNSUPPORTED = ("dec", "vreal", "vint", "cat", "bhaz")
-_ONLY_WITH_Y = ("weights", "cens")
+_UNSUPPORTED = ("vreal", "vint", "cat")
+ONLY_WITH_Y = ("weights", "cens", "dec")
 ABOUT_ROWS = ("mi", "subset", "index")
 """They say which rows have the response, and nothing of its distribution."""
 _OPTIONAL = (("cens", "y2"), ("mi", "sdy"), ("subset", "x"))
@@ -48,6 +50,7 @@ class LeftSide:
     y: Column | None  # None for new rows; keeps its unused levels
     additions: Mapping[str, Addition]
     row_numbers: Ints  # in the user's table, counted from 1
+    columns: Mapping[str, Column] = field(default_factory=dict)  # of cbind(), by label; y is the first
 
     @property
     def size(self) -> int:
@@ -60,9 +63,28 @@ class LeftFormula:
     additions: Mapping[str, tuple[Place, Mapping[str, Node]]]
 
     @property
+    def columns(self) -> dict[str, Node]:
+        """Of `cbind()`. As in R, each is labelled by its name, if it has one."""
+        if not (isinstance(self.y, Call) and self.y.function == "cbind"):
+            return {}
+        found = {
+            each.name or (each.value.name if isinstance(each.value, Name) else str(position)): each.value
+            for position, each in enumerate(self.y.arguments, 1)
+        }
+        if len(found) < max(2, len(self.y.arguments)):
+            raise InputError(
+                "bad_argument", "cbind() needs two or more columns with different names.", place=self.y.place
+            )
+        return found
+
+    @property
+    def decision(self) -> Node | None:
+        return self.additions["dec"][1]["x"] if "dec" in self.additions else None
+
+    @property
     def required(self) -> Iterator[Node]:
         if "mi" not in self.additions:
-            yield self.y
+            yield from self.columns.values() or [self.y]
         yield from (node for key, node in self._arguments.items() if key not in _OPTIONAL)
 
     @property
@@ -81,6 +103,10 @@ class LeftFormula:
         return {(word, name): node for word, (_, arguments) in pairs for name, node in arguments.items()}
 
 
+def column_name(node: Node) -> str:
+    return node.name if isinstance(node, Name) else deparse(node)
+
+
 def read_left_side(left: Node) -> list[LeftFormula]:
     """One response, or each of those in `mvbind()`."""
     y, added = left, []
@@ -88,10 +114,6 @@ def read_left_side(left: Node) -> list[LeftFormula]:
         y, added = left.left, operands(left.right, "+")
         while isinstance(y, Binary) and y.operator == "|":  # brms reads `y | a() | b()` as a sum too
             added, y = operands(y.right, "+") + added, y.left
-    if isinstance(y, Call) and y.function == "cbind":
-        raise unsupported(
-            "Responses made by cbind()", y.place, "For counts, write successes | trials(total)."
-        )
     additions = {}
     for call in added:
         name = call.function.removeprefix("resp_") if isinstance(call, Call) else deparse(call)
@@ -107,9 +129,7 @@ def read_left_side(left: Node) -> list[LeftFormula]:
         if name in additions:
             raise InputError("repeated_addition", f"{name}() is given twice.", place=call.place)
         arguments = bind(call, *_ADDITIONS[name])
-        if "gr" in arguments:
-            raise unsupported("Thresholds by group, thres(gr = ),", call.place)
-        if not arguments and name != "mi":
+        if not arguments and name not in ("mi", "bhaz"):
             raise InputError("bad_argument", f"{name}() needs an argument.", place=call.place)
         additions[name] = (call.place, arguments)
     several = isinstance(y, Call) and y.function == "mvbind" and y.arguments
@@ -120,6 +140,9 @@ def evaluate_left_side(left: LeftFormula, rows: ModelRows, *, with_y: bool) -> L
     def argument(name: str, node: Node) -> Column:
         if name == "y2":
             return as_column(rows.raw(node), node)
+        if name == "gr":
+            rows.value(node)  # refuses a missing label
+            return rows.labels(node)
         return rows.column(node, infinite=name in ("lb", "ub"))
 
     y: Column | None = None
@@ -127,18 +150,18 @@ def evaluate_left_side(left: LeftFormula, rows: ModelRows, *, with_y: bool) -> L
     if with_y and "mi" in left.additions:
         y, imputed = with_stand_ins(left.y, left.additions["mi"][1].get("sdy"), rows)
     elif with_y:
-        y = rows.column(left.y)
+        y = rows.column(next(left.required))
+    columns = {label: rows.column(node) for label, node in left.columns.items() if with_y}
     if isinstance(y, Factor) and isinstance(left.y, Name) and rows.scope.has_declared_order(left.y.name):
         y = replace(y, ordered=True)
     additions = {
         function: Addition({name: argument(name, node) for name, node in arguments.items()}, place)
         for function, (place, arguments) in left.additions.items()
-        if function not in ABOUT_ROWS and (with_y or function not in _ONLY_WITH_Y)
+        if function not in ABOUT_ROWS and (with_y or function not in ONLY_WITH_Y)
     }
     additions |= {
         function: Addition(imputed if function == "mi" else {}, place)
         for function, (place, _) in left.additions.items()
         if function in ABOUT_ROWS
     }
-    name = left.y.name if isinstance(left.y, Name) else deparse(left.y)
-    return LeftSide(name, left.y.place, y, additions, rows.row_numbers)
+    return LeftSide(column_name(left.y), left.y.place, y, additions, rows.row_numbers, columns)

@@ -7,7 +7,7 @@ import re
 import threading
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from bayesd.arrays import Floats, Ints
 from bayesd.errors import SetupError
 from bayesd.model.draws import Draws
 from bayesd.model.plan import Note, Plan
+from bayesd.model.response.response import Observed, Response
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.imputed import unknowns_of
 from bayesd.posterior.program_fit import LOG_LIK, ProgramFit, reported_elements
@@ -57,7 +58,7 @@ def dump_fit(fit: Fit, log_likelihood: Floats | None = None) -> bytes:
     """`log_likelihood` is (chains, draws, rows)."""
     plan, sample, draws = fit.plan, fit.sample, fit.draws
     pairs = zip(plan.responses, fit.frame.observed, strict=True)
-    observed = {response.name: each.recorded for response, each in pairs if each.y is not None}
+    observed = dict(column for pair in pairs for column in _observed_columns(*pair))
 
     def write(file: "_File") -> _Header:
         posterior = _Group(file, "posterior", draws.shape)
@@ -229,6 +230,15 @@ def _add_imputed(posterior: _Group, fit: Fit) -> None:
     for each in every if fit.size * sum(len(each.rows) for each in every) <= MOST_IMPUTED_DRAWS else ():
         axis = posterior.add_axis(f"{each.stem}_index", each.labels)
         posterior.add(each.stem, each.draws().reshape(*fit.draws.shape, -1), axis)
+
+
+def _observed_columns(response: Response, observed: Observed) -> Iterator[tuple[str, Floats]]:
+    if observed.y is not None and response.definition.in_columns:
+        yield from zip(response.categories, observed.recorded.T, strict=True)
+    elif observed.y is not None:
+        yield response.name, observed.recorded
+    if observed.decision is not None:
+        yield response.dpar_name("dec"), observed.decision
 
 
 def _add_by_row(group: _Group, rows: Ints, arrays: Mapping[str, Floats]) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from bayesd.arrays import Floats, Ints
+from bayesd.errors import InputError
 from bayesd.model.response.response import EXACT, Response
 from bayesd.posterior.answer import Answer, caveats
 from bayesd.posterior.fit import Block, Fit
@@ -52,6 +53,11 @@ class LooPit(Answer):
 
 def loo_pit(fit: Fit, request: LooPitRequest) -> LooPit:
     response = fit.response(request.response)
+    if response.definition.in_columns:
+        detail = (
+            f"'{response.name}' is several numbers in each row, which have no one place in a distribution."
+        )
+        raise InputError("unsuited_check", detail, hint="Check its bars.")
     counts, weights = counts_of(fit), fit.observed(response).weights
     by_block = fit.map_blocks(lambda block: _block_pit(block, response, counts, fit.chains, request.seed))
     least, most, shapes = np.hstack(list(by_block))

@@ -99,7 +99,7 @@ class Bar(Estimate, _OfValue):
     """The estimate is of the number of such observations in the replicated data sets."""
 
     observed: int | float
-    """With weights, their sum."""
+    """With weights, their sum. Of a response in columns, the column's total."""
 
 
 class BarsCheck(Check, SummarizedAnswer):
@@ -201,7 +201,8 @@ def bars_check(fit: Fit, request: BarsRequest) -> BarsCheck:
     labels, step = _bar_labels(made)
     _check_memory(len(made.labels) * len(labels), made)
     weights = fit.observed(made.response).weights
-    if made.response.definition.outcome != "number" and are_counts(weights):
+    family = made.response.definition
+    if family.outcome != "number" and not family.in_columns and are_counts(weights):
         (observed, replicated), warnings = _multinomial_bars(made, weights, len(labels)), []
     else:
         (observed, replicated), warnings = _counted_bars(made, len(labels), step), made.warnings
@@ -212,7 +213,7 @@ def bars_check(fit: Fit, request: BarsRequest) -> BarsCheck:
         )
     ]
     last = slice(len(labels) - 1, None, len(labels))
-    if made.response.definition.outcome == "number" and not (observed + replicated.sum(axis=0))[last].any():
+    if family.outcome == "number" and not (observed + replicated.sum(axis=0))[last].any():
         del bars[last]
     return BarsCheck(**heading(fit, request, warnings), **made.fields, results=tuple(bars))
 
@@ -222,6 +223,9 @@ def _counted_bars(made: Replicates, bars: int, step: int) -> tuple[Floats, Float
     first_bar, cells = np.repeat(bars * np.arange(len(made.sizes)), made.sizes), bars * len(made.sizes)
 
     def count(y: Floats) -> Floats:
+        if made.response.definition.in_columns:
+            weighted = y if made.weights is None else y * made.weights[:, None]
+            return np.add.reduceat(weighted, np.cumsum(made.sizes) - made.sizes, axis=1).reshape(len(y), -1)
         own = first_bar + np.fmin(y / step, bars - 1).astype(np.int64) + cells * np.arange(len(y))[:, None]
         weights = None if made.weights is None else np.tile(made.weights, len(y))
         return np.bincount(own.ravel(), weights, len(y) * cells).reshape(len(y), -1).astype(np.float64)

@@ -130,8 +130,8 @@ class Replicates:
         return "y", self.response.name
 
     def as_numbers(self, y: Floats) -> Floats:
-        """On the scale that was asked for. Ordinal categories count from 1."""
-        y = y + 1 if self.response.categories else y
+        """On the scale that was asked for. Ordinal categories count from 1, and a hurdle is 0."""
+        y = y + 1 - self.response.hurdles if self.response.categories else y
         text = self.request.transform
         return transformed(read_transform(text, self.names), y) if text else y
 

@@ -1,5 +1,6 @@
 """Whole data sets simulated from a fit or from its priors, with the parameters that made each."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -14,10 +15,11 @@ from bayesd.expr.tree import Name
 from bayesd.model.formulas import read_left_sides
 from bayesd.model.frame import Frame
 from bayesd.model.model_matrices import frame_for
+from bayesd.model.response.formula import LeftFormula, column_name
 from bayesd.model.response.response import Response
 from bayesd.posterior.answer import Answer, caveats, check_result_size
 from bayesd.posterior.checks.replicates import MAX_REPLICATES
-from bayesd.posterior.fit import Fit
+from bayesd.posterior.fit import Block, Fit
 from bayesd.posterior.frequencies import are_counts, repeated
 from bayesd.posterior.new_levels import NewLevels
 from bayesd.posterior.predictions.covariates import Value, covariates_of
@@ -153,13 +155,33 @@ def _simulate(fit: Fit, request: SimulationRequest, dataset: Table | None) -> _S
 
 def simulated_responses(truth: Fit, frame: Frame, seed: int, rng: np.random.Generator) -> dict[str, Column]:
     """A data set for each draw, one after another. `seed` is for the effects of new levels."""
-    blocks = [
-        block.simulate(rng) for block in truth.blocks(frame.without_responses(), NewLevels("gaussian", seed))
-    ]
+    lefts = read_left_sides(truth.plan.spec)
+    blocks = truth.blocks(frame.without_responses(), NewLevels("gaussian", seed))
+    parts = [list(_simulated_in(block, lefts, rng)) for block in blocks]
     return {
-        response.name: _as_column(np.hstack(parts).ravel(), response)
-        for response, parts in zip(truth.plan.responses, zip(*blocks, strict=True), strict=True)
+        own[0][0]: _as_column(np.hstack([values for _, values, _ in own]).ravel(), own[0][2])
+        for own in zip(*parts, strict=True)
     }
+
+
+def _simulated_in(
+    block: Block, lefts: Sequence[LeftFormula], rng: np.random.Generator
+) -> Iterator[tuple[str, Floats, Response | None]]:
+    """Each column's name, its values as (draws, rows), and the response if the column is all of one."""
+    for response, left, y in zip(block.plan.responses, lefts, block.simulate(rng), strict=True):
+        if columns := left.columns:
+            yield from (
+                (column_name(node), y[:, :, response.categories.index(label)], None)
+                for label, node in columns.items()
+            )
+            continue
+        yield response.name, y, response
+        if decision := left.decision:
+            yield (
+                column_name(decision),
+                block.likelihood(response).simulate_decisions(block.dpars, y, rng),
+                None,
+            )
 
 
 def _count_column(fit: Fit, table: Table) -> tuple[str | None, Ints]:
@@ -195,7 +217,7 @@ def _truth(fit: Fit, request: SimulationRequest, rng: np.random.Generator) -> Fi
     return fit.with_draws(from_posterior(plan, chain, given, seed, new_effects=new_effects))
 
 
-def _as_column(y: Floats, response: Response) -> Column:
-    if labels := response.categories or response.outcomes:
+def _as_column(y: Floats, response: Response | None) -> Column:
+    if response and (labels := response.categories or response.outcomes):
         return Factor(y.astype(np.int64), labels, ordered=response.definition.outcome == "ordinal")
     return Numeric(np.where(np.isfinite(y), y, np.nan))

@@ -224,7 +224,7 @@ class _Means:
         """If the means are logarithms or log odds, the natural logarithm of their base."""
         if self.request.slope:
             return None
-        link = response.link if self._is_mean(response) else response.links.get(self.request.dpar or "")
+        link = response.links.get(self.request.dpar or "", response.link if self._is_mean(response) else None)
         layers: list[float | None] = []  # what the means are under, from the outside in
         if self.scale == "link" and link != "identity":
             layers.append(1.0 if link in ("log", "logit") else None)
@@ -249,7 +249,8 @@ class _Means:
         """The columns in the formulas of the parameter that is asked about."""
         dpar, dpars = self.request.dpar, set[str]()
         for response in self.quantity.responses:
-            dpars.update([response.dpar_name(dpar)] if dpar else response.mean_dpars + response.cs_dpars)
+            names = response.mixing_weights if dpar in response.mixing_weights else [dpar or ""]
+            dpars.update(map(response.dpar_name, names) if dpar else response.mean_dpars + response.cs_dpars)
         return {*self.request.at, *self.covariates.behind_dpars(dpars)}
 
     def _row_weights(self) -> Floats | None:

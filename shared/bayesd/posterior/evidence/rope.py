@@ -60,7 +60,8 @@ def default_rope(fit: Fit, weights: Mapping[str, float]) -> Rope | None:
 
 def _scales_by_name(fit: Fit) -> dict[str, tuple[Rope | None, _Unit]]:
     scales: dict[str, tuple[Rope | None, _Unit]] = {}
-    for response, observed in zip(fit.plan.responses, fit.frame.observed, strict=True):
+    pairs = zip(fit.plan.responses, fit.frame.observed, strict=True)
+    for response, observed in ((own, rows) for each, rows in pairs for own in (each, *each.components)):
         of_mean = _of_mean(response, observed)
         scales |= dict.fromkeys([*response.threshold_dpars, *threshold_names(response)], (of_mean, _Unit()))
         for target, name, unit in _linear_parameters(fit, _Units(fit, observed.weights)):
@@ -143,6 +144,8 @@ def _mean_and_sd(values: Floats, weights: Floats | None) -> tuple[float, float]:
 def _of_mean(response: Response, observed: Observed) -> Rope | None:
     family, link = response.definition, response.link
     if link in _LATENT_SPREADS or link == "cauchit" or (link == "log" and family.support.discrete):
+        return _of_link(link)
+    if family.name in ("cox", "wiener"):  # a hazard or a drift is not in the units of the response
         return _of_link(link)
     assert observed.y is not None
     y: Floats = observed.y if observed.trials is None else observed.y / np.maximum(observed.trials, 1)

@@ -24,7 +24,7 @@ from bayesd.model.model_matrices import frame_for
 from bayesd.model.plan import Input, Plan
 from bayesd.model.predictors.group_rows import chosen_effects
 from bayesd.model.predictors.predictors import GroupTerm, Predictor
-from bayesd.model.response.formula import ABOUT_ROWS
+from bayesd.model.response.formula import ABOUT_ROWS, ONLY_WITH_Y
 from bayesd.model.response.response import Response
 from bayesd.model.selection import new_rows
 from bayesd.posterior.fit import Fit
@@ -116,18 +116,25 @@ class Covariates:
             name: addition
             for left in read_left_sides(self.plan.spec)
             for addition, (_, arguments) in left.additions.items()
-            if addition not in ("weights", "cens", *ABOUT_ROWS)
+            if addition not in (*ONLY_WITH_Y, *ABOUT_ROWS)
             for node in arguments.values()
             for name in self._scope.inputs(node)
         }
 
     @cached_property
     def outcomes(self) -> set[str]:
-        """The columns that say only what came of a row: its response, and how that was censored."""
+        """The columns that say only what came of a row: its response, its decision, and its censoring."""
         nodes = [
             node
             for left in read_left_sides(self.plan.spec)
-            for node in (left.y, *(left.additions["cens"][1].values() if "cens" in left.additions else ()))
+            for node in (
+                left.y,
+                *(
+                    each
+                    for name in left.additions.keys() & {"cens", "dec"}
+                    for each in left.additions[name][1].values()
+                ),
+            )
         ]
         grouping = (name for term in self.plan.groups for name in self.behind_group(term))
         inputs = {name for node in nodes for name in self._scope.inputs(node)}

@@ -69,7 +69,9 @@ class Predictand:
 
     def summarizing(self, how: Summarizing) -> Summarizing:
         """A simulated category is 0 or 1, and only the mean of that is its probability."""
-        indicators = self.kind == "predictive" and any(each.categories for each in self.responses)
+        indicators = self.kind == "predictive" and any(
+            each.categories and not each.definition.in_columns for each in self.responses
+        )
         return how.model_copy(update={"center": "mean"}) if indicators else how
 
     def of(self, block: Block) -> Floats:
@@ -78,6 +80,7 @@ class Predictand:
         with np.errstate(all="ignore"):
             if self.kind != "linear" and not self.dpar:
                 self._note_crossings(block)
+                self._note_late_times()
                 self._note_independence(block)
             if self.kind == "predictive":
                 simulated = zip(
@@ -103,11 +106,18 @@ class Predictand:
         if self.dpar:
             return ()
         if self.kind == "linear" and response.thresholds:
-            between = tuple(map("|".join, pairwise(response.categories)))
+            between = tuple(map("|".join, pairwise(response.categories[response.hurdles :])))
             return between if response.category_specific else ()
+        if self.kind == "linear" and response.components:
+            return tuple(each.component for each in response.components)
         return response.categories[1:] if self.kind == "linear" else response.categories
 
     def _of_response(self, block: Block, response: Response) -> Floats:
+        if self.dpar in response.mixing_weights and response.has_weight_formulas:
+            if self.kind == "linear":
+                return block.dpars.get(response.dpar_name(self.dpar), np.zeros((1, 1)))
+            log_weights = block.likelihood(response).log_weights(block.dpars)
+            return np.asarray(np.exp(log_weights[response.mixing_weights.index(self.dpar)]))
         if self.dpar:
             dpar = response.dpar_name(self.dpar)
             linear = self._linear(block, dpar)
@@ -117,7 +127,7 @@ class Predictand:
         if self.kind == "expected":
             return block.likelihood(response).expected(self._in_range(response, block.dpars))
         means = [self._linear(block, dpar) for dpar in response.mean_dpars]
-        if response.definition.outcome == "categorical":
+        if "mu" not in response.mean_parameters:
             return np.stack(means, axis=2)
         if response.category_specific:
             return np.dstack([means[0] + block.dpars[name] for name in response.cs_dpars])
@@ -149,6 +159,14 @@ class Predictand:
                 self._beyond.add(
                     f"As in brms, a grid leaves out {term.text}, so its responses vary by sigma alone. "
                     "To simulate series, give rows."
+                )
+
+    def _note_late_times(self) -> None:
+        for response in self.responses:
+            if response.baseline:
+                self._beyond.add(
+                    f"The data says nothing of '{response.name}' after {response.baseline.knots[-1]:g}. "
+                    "Expected and simulated times assume that the baseline hazard then stays at its mean."
                 )
 
     def _note_crossings(self, block: Block) -> None:
@@ -192,6 +210,8 @@ def quantity_of(fit: Fit, request: Predicting, kind: PredictionKind, dpar: str |
 
 def by_category(y: Floats, response: Response) -> Floats:
     """Responses (...) as (..., outcomes): a number as it is, and a category as 1 among zeros."""
+    if response.definition.in_columns:
+        return y
     if not response.categories:
         return y[..., None]
     return np.asarray(y[..., None] == np.arange(len(response.categories)), dtype=np.float64)
@@ -204,4 +224,4 @@ def _parameters(fit: Fit, response: Response) -> tuple[str, ...]:
         for name, dpar in each.parameters.items()
         if dpar == response.dpar_name(name)
     )
-    return (*response.mean_parameters, *response.other_parameters, *nonlinear)
+    return (*response.mean_parameters, *response.other_parameters, *response.mixing_weights, *nonlinear)

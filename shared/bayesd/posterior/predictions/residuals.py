@@ -110,7 +110,8 @@ def bayes_r2(fit: Fit, request: R2Request, dataset: Table | None = None) -> Baye
         if response.thresholds:
             warnings.append(f"The categories of '{response.name}' were counted as equally spaced numbers.")
         elif response.categories:
-            warnings.append(f"Variances were summed over the categories of '{response.name}', each 0 or 1.")
+            coding = "" if response.definition.in_columns else ", each 0 or 1"
+            warnings.append(f"Variances were summed over the categories of '{response.name}'{coding}.")
     return BayesR2(**heading(fit, request, dict.fromkeys(warnings)), loo=request.loo, results=tuple(results))
 
 

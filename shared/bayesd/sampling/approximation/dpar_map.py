@@ -17,7 +17,14 @@ from bayesd.model.plan import Plan
 from bayesd.sampling.approximation.carrying import with_carried
 from bayesd.sampling.coordinates.scalars import Scalars
 
-_LOCATION_AND_SCALE = {"gaussian", "student", "lognormal", "shifted_lognormal", "hurdle_lognormal"}
+_LOCATION_AND_SCALE = {
+    "gaussian",
+    "student",
+    "lognormal",
+    "shifted_lognormal",
+    "hurdle_lognormal",
+    "asym_laplace",
+}
 _CELLS_AT_ONCE = 2**21
 _LEAST_LOG_UNIT = 2.0**-3  # large counts pin a logarithm down more finely than their density can be computed
 _STEP = 2.0**-10  # a power of two, so that a large value moves by just as much each way
@@ -45,12 +52,23 @@ class DparMap:
         others = [name for each in self.likelihoods for name in each.dpars if name not in by_row]
         others += correlation_parameters(plan)
         moving = np.count_nonzero(scalars.jacobian(np.zeros(scalars.size)), axis=1)
-        self.names = [*self.predicted, *(name for name in others if moving[scalars.value_of[name]])]
+        # A row has the thresholds of one stratum, so a few differences give the derivatives by all.
+        self._picks = {
+            pick: scalars.positions(names)[stratum]
+            for each in self.likelihoods
+            for pick, (names, stratum) in each.picks.items()
+        }
+        picked = {name for each in self.likelihoods for names, _ in each.picks.values() for name in names}
+        varying = [name for name in others if moving[scalars.value_of[name]] and name not in picked]
+        self.by_row = [*self.predicted, *self._picks]
+        self.names = [*self.by_row, *varying]
         self.scalar_names = others
         self._by_level = {column.dpar_name for term in plan.groups for column in term.columns}
         self.shapes = [(len(plan.groups[t].levels), len(plan.groups[t].columns)) for t in scalars.term_order]
         self.starts = list(accumulate((J * M for J, M in self.shapes), initial=len(scalars.names)))
-        self.scalar_positions = scalars.positions(self.names[len(self.predicted) :])
+        self.scalar_positions = np.array(
+            [*(own[0] for own in self._picks.values()), *scalars.positions(varying)], dtype=np.int64
+        )
         self.stacked = sparse.csr_array(sparse.vstack([self._map(name) for name in self.names]))
         on_log_scale = {
             name
@@ -78,10 +96,10 @@ class DparMap:
                 self.scale_of[latent.dpar_name] = sigma
 
     def at(self, vector: Floats) -> dict[str, Floats]:
-        """Each distributional parameter: (rows,) if it has a predictor, or else (1,)."""
+        """Each distributional parameter: (rows,) if it differs by row, or else (1,)."""
         dpars = {name: vector[[self.scalars.value_of[name]]] for name in self.scalar_names}
         rows = (self.stacked @ vector).reshape(len(self.names), self.frame.size)
-        for name, values in zip(self.predicted, rows, strict=False):
+        for name, values in zip(self.by_row, rows, strict=False):
             dpars[name] = values + self.frame.offsets.get(name, 0.0)
         return dpars
 
@@ -146,6 +164,7 @@ class DparMap:
     def slopes(self, points: list[dict[str, Floats]], units: Floats, *, second: bool) -> Slopes:
         """By central differences, averaged over `points`. `units` is the scale of each dpar."""
         count = len(self.names)
+        second &= all(each.definition.smooth for each in self.plan.responses)
         units = np.maximum(units, self._least_units)
         for name, y in self._gaussian_means.items():
             # A quadratic allows any step, and one far smaller than the residuals would be lost in rounding.
@@ -215,6 +234,8 @@ class DparMap:
             coefficients = next(each for each in self.plan.predictors if each.dpar_name == dpar).coefficients
             columns = [np.broadcast_to(self.scalars.positions(coefficients), (rows, len(coefficients)))]
             entries = [self.frame.matrices[dpar]]
+        elif dpar in self._picks:
+            columns, entries = [self._picks[dpar][:, None]], [np.ones((rows, 1))]
         else:
             columns, entries = [np.full((rows, 1), value_of[dpar])], [np.ones((rows, 1))]
         for position, start in zip(self.scalars.term_order, self.starts, strict=False):

@@ -12,8 +12,9 @@ from scipy import special
 from bayesd.arrays import Floats, Ints
 from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame
-from bayesd.sampling.approximation.density import as_draws, in_parts, log_density
+from bayesd.sampling.approximation.density import as_draws, dpars_at, in_parts, log_density
 from bayesd.sampling.approximation.effect_restarts import effect_starts
+from bayesd.sampling.approximation.mixture_starts import collapsed
 from bayesd.sampling.approximation.restarts import (
     reversed_trends,
     screened_starts,
@@ -65,6 +66,16 @@ class Mode:
         """By Laplace's method, less a constant that all modes share."""
         return float(log_density(self.transport, self.rows, np.zeros((1, self.transport.size)))[0])
 
+    @property
+    def is_collapsed(self) -> bool:
+        """Whether a component of a mixture has shrunk to a point."""
+        plan, center = self.transport.scalars.plan, self.center
+        if plan.prior_only or not any(each.components for each in plan.responses):
+            return False
+        return bool(
+            collapsed(plan, self.rows, dpars_at(plan, self.rows, center.parameters, center.group_effects))[0]
+        )
+
     def distances(self, values: dict[str, float]) -> Floats:
         """By coordinate, in standard deviations."""
         named = {name: np.array(each) for name, each in (self.values | values).items()}
@@ -100,7 +111,8 @@ def search_modes(search: Callable[[Start], Mode], scalars: Scalars, frame: Frame
         if not any(mode.is_at(start) for mode in modes):
             searches += 1
             with suppress(np.linalg.LinAlgError):
-                modes = _with(search(start), modes)
+                found = search(start)
+                modes = modes if found.is_collapsed else _with(found, modes)
         for mode in () if plan.prior_only else modes:
             if not starts and mode not in explored:
                 explored.append(mode)

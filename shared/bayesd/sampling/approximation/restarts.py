@@ -11,11 +11,12 @@ from bayesd.model.latent.density import at_measurements
 from bayesd.model.parameters.parameters import derive
 from bayesd.model.plan import Plan
 from bayesd.priors.sampled import Sampled
+from bayesd.sampling.approximation.mixture_starts import over_components
 from bayesd.sampling.approximation.screening import Screen
 from bayesd.sampling.approximation.starting import Start, reaching, starting_point
 from bayesd.sampling.coordinates.scalars import Scalars
 
-_PRIOR_STARTS, _SUBSET_STARTS = 256, 32
+_PRIOR_STARTS, _SUBSET_STARTS, _MIXTURE_STARTS = 256, 32, 24
 _BATCHES_WITHOUT_PRIORS = 6
 _MOST_SCREENED, _MOST_FOR_SUBSETS = 200, 30  # coordinates
 _CONFLICT = 3.0  # in log density below a prior's median
@@ -29,10 +30,12 @@ _NEGLIGIBLE = 12.0  # in log density
 
 
 def screened_starts(scalars: Scalars, frame: Frame) -> Iterator[Start]:
-    """The peaks that many scattered starts lead to, under a non-linear formula or Student's t errors."""
+    """The peaks that many scattered starts lead to, under a non-linear formula, a mixture or t errors."""
     plan, width = scalars.plan, scalars.size - scalars.n_covariance
     if any(each.nlpar for each in plan.predictors) and 0 < width <= _MOST_SCREENED:
         scatter, batch = _over_priors, _PRIOR_STARTS
+    elif any(each.components for each in plan.responses) and 0 < width <= _MOST_SCREENED:
+        scatter, batch = over_components, _MIXTURE_STARTS
     elif _student_responses(plan) and 0 < width <= _MOST_FOR_SUBSETS:
         scatter, batch = _through_subsets, _SUBSET_STARTS
     else:

@@ -11,6 +11,7 @@ import numpy as np
 from bayesd.arrays import Floats, Ints
 from bayesd.model.frame import Frame
 from bayesd.sampling.approximation.dpar_map import DparMap
+from bayesd.sampling.approximation.mixture_starts import collapsed
 from bayesd.sampling.coordinates.scalars import Scalars
 
 _FEWEST_ROWS, _ROWS_PER_COORDINATE = 200, 8
@@ -79,7 +80,8 @@ class Screen:
             if not len(moving := np.flatnonzero(climbers.reach)):
                 break
             self._step(climbers, moving)
-            climbers = self._merged(climbers)
+            lost = collapsed(self.scalars.plan, self.rows, self._dpars_at(climbers.points))
+            climbers = self._merged(climbers.take(np.flatnonzero(climbers.starts * ~lost)))
             most = max(_FEWEST_CLIMBERS, count >> (step // _STEPS_PER_HALVING))
             climbers = climbers.take(np.arange(min(most, len(climbers.points))))
         return climbers
@@ -127,7 +129,7 @@ class Screen:
     def _dpars_at(self, points: Floats) -> dict[str, Floats]:
         dpar_map, values = self.dpar_map, self.scalars.values(points)
         at = {name: values[:, [self.scalars.value_of[name]]] for name in dpar_map.scalar_names}
-        for name, rows in zip(dpar_map.predicted, np.split(self.maps, len(dpar_map.names)), strict=False):
+        for name, rows in zip(dpar_map.by_row, np.split(self.maps, len(dpar_map.names)), strict=False):
             at[name] = values @ rows.T + self.rows.offsets.get(name, 0.0)
         return at
 

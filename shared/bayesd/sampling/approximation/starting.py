@@ -9,7 +9,7 @@ from bayesd.arrays import Floats
 from bayesd.model.frame import Frame
 from bayesd.model.joint import likelihoods_of
 from bayesd.model.latent.density import at_measurements
-from bayesd.model.parameters.parameters import spacing_names
+from bayesd.model.parameters.parameters import spacings
 from bayesd.model.plan import Plan
 from bayesd.sampling.approximation.carrying import first_lags
 from bayesd.sampling.approximation.dpar_map import DparMap
@@ -54,10 +54,9 @@ def starting_point(
     sampled = {each.name: each for each in plan.parameters.sampled}
     named = dict.fromkeys(scalars.coordinates, 0.0) | _from_priors(plan) | constants | first_lags(plan, frame)
     for response in plan.responses:
-        if response.equidistant:
-            first, *_, last = (constants[name] for name in response.threshold_dpars * 2)
-            step = (last - first) / max(1, response.thresholds - 1)
-            named |= zip(spacing_names(response), (first, step), strict=True)
+        for first, step, run in spacings(response):
+            low, high = constants[run[0]], constants[run[-1]]
+            named |= {first: low, step: (high - low) / (len(run) - 1)}
     for predictor in (each for each in plan.predictors if each.dpar_name in constants):
         wanted = np.full(frame.size, constants[predictor.dpar_name]) - frame.offsets.get(
             predictor.dpar_name, 0

@@ -28,6 +28,7 @@ def projections_of(plan: Plan, frame: Frame) -> tuple[Projection, ...]:
     free = {
         each.name for each in plan.parameters.sampled if not each.proper and each.lower is each.upper is None
     }
+    free -= {name for run in plan.parameters.ordered for name in run}
     projections = []
     for position, term in enumerate(plan.groups):
         dpar = term.columns[0].dpar_name

@@ -15,7 +15,7 @@ from scipy import special
 
 from bayesd.arrays import Floats, Ints
 from bayesd.expr.definitions import Definition
-from bayesd.model.parameters.parameters import correlation_names, spacing_names
+from bayesd.model.parameters.parameters import correlation_names, spacings
 from bayesd.model.plan import Plan
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
@@ -297,7 +297,7 @@ class Scalars:
 
 
 def _with_gaps(plan: Plan) -> tuple[dict[str, Sampled], dict[str, dict[str, float]]]:
-    """The sampled parameters with positive gaps in place of ordered thresholds, and the sums of those."""
+    """The sampled parameters with positive gaps in place of ordered ones, and the sums of those."""
     sampled = {each.name: each for each in plan.parameters.sampled}
     sums: dict[str, dict[str, float]] = {}
     for run in plan.parameters.ordered:
@@ -310,9 +310,8 @@ def _with_gaps(plan: Plan) -> tuple[dict[str, Sampled], dict[str, dict[str, floa
             sampled[_gap(name)] = Sampled(name=_gap(name), prior=Prior(), lower=0)
             sums[name] = weights = weights | {_gap(name): 1.0}
     for response in plan.responses:
-        if response.equidistant:
-            first, step = spacing_names(response)
-            sums |= {name: {first: 1.0, step: k} for k, name in enumerate(response.threshold_dpars)}
+        for first, step, run in spacings(response):
+            sums |= {name: {first: 1.0, step: k} for k, name in enumerate(run)}
     return sampled, sums
 
 

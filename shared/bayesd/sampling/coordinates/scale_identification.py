@@ -68,7 +68,7 @@ def identification_of(plan: Plan, frame: Frame) -> ScaleIdentification | None:
     dpars = frozenset((*response.mean_dpars, *response.cs_dpars))
     if not has_intercept(disc) or dpars & frame.offsets.keys():
         return None
-    scaled = {*response.threshold_dpars, *(spacing_names(response) if response.equidistant else ())}
+    scaled = {*response.threshold_dpars, *spacing_names(response)}
     scaled.update(name for each in plan.predictors if each.dpar_name in dpars for name in each.coefficients)
     scaled.update(column.sd for term in plan.groups for column in term.columns if column.dpar_name in dpars)
     for each in plan.parameters.sampled:

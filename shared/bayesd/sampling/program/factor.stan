@@ -7,6 +7,10 @@ int {{ size }};
 int N_{{ each }};
 {{ "array[N_%s] vector[%s]" % (each, size) if each in stacks else "vector[N_%s]" % each }} {{ each }};
 {% endfor %}
+{% for each in matrices %}
+int N_{{ each }};
+matrix[{{ size }}, N_{{ each }}] {{ each }};
+{% endfor %}
 {% if integers %}
 array[{{ size }}] int {{ integers | join(", ") }};
 {% endif %}
@@ -21,7 +25,11 @@ if ({{ size }}) {
 {% for name, value in locals.items() %}
 {{ "  " if picked }}vector[{{ size }}] {{ name }} = {{ value }};
 {% endfor %}
+{% if into %}
+{{ "  " if picked }}{{ into }} {{ sign or "+" }}= {{ weights }} .* ({{ density }});
+{% else %}
 {{ "  " if picked }}target += {{ sign }}dot_product({{ weights }}, {{ density }});
+{% endif %}
 {% if picked %}
 }
 {% endif %}

@@ -35,12 +35,16 @@ class WeightedRows:
 class LikelihoodFactor:
     """Collects the data and the variables that one factor's expression needs, and then adds it."""
 
-    def __init__(self, parts: Parts, name: str, rows: WeightedRows, comment: str) -> None:
-        self._parts, self._rows, self._comment = parts, rows, comment
+    def __init__(
+        self, parts: Parts, name: str, rows: WeightedRows, comment: str, into: Value | None = None
+    ) -> None:
+        """It adds to the log density, or else row by row to the vector `into`."""
+        self._parts, self._rows, self._comment, self._into = parts, rows, comment, into
         self._name = parts.name(name)
         self._size = "N" if rows.whole else f"N_{self._name}"
         self._data: dict[str, Any] = {}
         self._tables: dict[str, Any] = {}
+        self._matrices: dict[str, Floats] = {}
         self._locals: dict[str, str] = {}
 
     def known(self, name: str, values: Floats | Ints) -> str:
@@ -51,6 +55,11 @@ class LikelihoodFactor:
     def table(self, name: str, values: Floats) -> str:
         """Numbers that are not by row."""
         self._tables[name := f"{self._name}_{name}"] = values
+        return name
+
+    def matrix(self, name: str, values: Floats) -> str:
+        """(rows, columns)."""
+        self._matrices[name := f"{self._name}_{name}"] = values
         return name
 
     def on_rows(self, value: Value) -> str:
@@ -76,13 +85,19 @@ class LikelihoodFactor:
 
     def add(self, log_density: str, sign: str = "") -> None:
         weights, data = self.known("weights", self._rows.weights), self._data
+        into = self._into and self._into.text
+        if into and not self._rows.whole:
+            into += f"[{self.known('rows', self._rows.positions + 1)}]"
         stacks = [name for name, values in data.items() if values.ndim == 2]
         integers = [name for name, values in data.items() if values.dtype.kind == "i"]
         sizes = {f"N_{name}": len(values) for name, values in self._tables.items()}
         sizes |= {f"N_{name}": len(data[name]) for name in stacks} | {self._size: len(self._rows.weights)}
+        sizes |= {f"N_{name}": values.shape[1] for name, values in self._matrices.items()}
         self._parts.add(
             "sampling/program/factor.stan",
-            data | self._tables | sizes,
+            data | self._tables | self._matrices | sizes,
+            into=into,
+            matrices=list(self._matrices),
             comment=self._comment,
             size=self._size,
             picked=not self._rows.whole,

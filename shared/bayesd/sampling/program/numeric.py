@@ -25,11 +25,14 @@ class NumericLikelihood:
     """`given` holds each of the response's parameters, on the scale of its link."""
 
     def __init__(self, parts: Parts, likelihood: Likelihood, given: Mapping[str, Value], suffix: str) -> None:
-        self._parts, self._likelihood, self._given, self._suffix = parts, likelihood, given, suffix
+        self._parts, self._likelihood, self._suffix = parts, likelihood, suffix
         self._response, self._observed = likelihood.response, likelihood.observed
         self._family = self._response.definition
         self._base = base = self._family.base or self._family
-        self._name = (base.stan_of if base.log_scale and base.stan_of else base.name) + suffix
+        self._given = {each.name: Value(f"{each.fixed:.1f}") for each in base.implied} | {**given}
+        self._name = (
+            base.stan_of if base.log_scale and base.stan_of else base.name.replace(".", "_")
+        ) + suffix
         self._zeros = next((name for name in ("zi", "hu") if name in self._family.by_name), None)
         self._hurdle = self._zeros == "hu" and base.support.discrete
         self._base_has_zeros = base.support.discrete and not self._hurdle
@@ -43,6 +46,13 @@ class NumericLikelihood:
             self._intervals("censored", rows.where(codes != EXACT), low, high)
         if likelihood.truncation:
             self._intervals("truncation", rows.negated(), *likelihood.truncation)
+
+    def add_hurdle(self, rows: WeightedRows) -> None:
+        """Only whether each row is zero."""
+        zero = self._likelihood.y == 0
+        self._outcomes(
+            "hurdle", "hu", rows.where(zero), rows.where(~zero), "Whether a row passes the hurdle."
+        )
 
     def _exact(self, rows: WeightedRows) -> None:
         y, trials = self._likelihood.y, self._observed.trials
@@ -136,15 +146,18 @@ class NumericLikelihood:
         )
 
     def _arguments(self, factor: LikelihoodFactor, rows: WeightedRows) -> list[str]:
-        """Any trials, and then the base family's parameters. This also brings in the family's functions."""
-        values = {_scaled_name(each): self._on_scale(each) for each in self._base.parameters}
+        """Any trials or decisions, and then the base family's parameters. It also brings in its functions."""
+        values = {
+            _scaled_name(each): self._on_scale(each) for each in (*self._base.parameters, *self._base.implied)
+        }
         formal = {name: Value(name, value.size and "rows(y)") for name, value in values.items()}
         declared = [f"{each.argument} {each}" for each in formal.values()]
         given, arguments = list(formal.values()), [factor.on_rows(value) for value in values.values()]
-        if (trials := self._observed.trials) is not None:
-            declared.insert(0, "data vector trials")
-            given.insert(0, Value("trials", "rows(y)"))
-            arguments.insert(0, factor.known("trials", trials[rows.positions]))
+        for name, known in (("trials", self._observed.trials), ("decision", self._observed.decision)):
+            if known is not None:
+                declared.insert(0, f"data vector {name}")
+                given.insert(0, Value(name, "rows(y)"))
+                arguments.insert(0, factor.known(name, known[rows.positions]))
         template = f"families/{self._base.stan_of or self._base.name}.stan"
         self._parts.add(template, {}, name=self._name, arguments=", ".join(declared), given=given, **formal)
         return arguments

@@ -22,10 +22,12 @@ from bayesd.model.response.response import Response
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.engines.engine import Program
 from bayesd.sampling.program.autocorrelation import add_series, declared
-from bayesd.sampling.program.categories import OrdinalLikelihood, add_categorical
+from bayesd.sampling.program.categories import OrdinalLikelihood, add_categorical, add_dirichlet
 from bayesd.sampling.program.effects import add_covariances, add_effects, add_transport
 from bayesd.sampling.program.factors import WeightedRows
+from bayesd.sampling.program.hazards import HazardLikelihood
 from bayesd.sampling.program.latent import add_latents
+from bayesd.sampling.program.mixtures import add_mixture
 from bayesd.sampling.program.numeric import NumericLikelihood, unlinked
 from bayesd.sampling.program.parts import Parts, Value
 from bayesd.sampling.program.predictors import Predictors
@@ -54,7 +56,7 @@ class _Writer:
             "The parameters, each bound with its Jacobian. sum() picks one element: free[i] would be slower.",
             "model",
         )
-        thresholds = {each.name: self._add_scalars(each) for each in plan.responses}
+        vectors = {each.name: self._add_scalars(each) for each in plan.responses}
         coefficients = [
             variables.coefficients(
                 each.coefficients, f"b_{self._labels[each.dpar_name][0]}".removesuffix("_mu")
@@ -95,24 +97,39 @@ class _Writer:
             by_row += [] if term and term.cov else [likelihood]
         self._add_conditioning(predictors.frame)
         for likelihood in by_row:
-            self._add_likelihood(likelihood, thresholds[likelihood.response.name])
+            self._add_likelihood(likelihood, vectors[likelihood.response.name])
         return parts
 
     def _add_scalars(self, response: Response) -> Value | None:
-        """Its parameters that have no formula. Gives its thresholds."""
+        """Its parameters that have no formula. Gives its thresholds, or the shares of its baseline hazard."""
         predicted = {each.dpar_name for each in self._plan.predictors} | {
             each.dpar_name for each in self._plan.nonlinear
         }
+        suffix = _suffix(self._plan, response)
+        if response.free_weights:
+            self._variables.vector(list(map(response.dpar_name, response.free_weights)), f"theta{suffix}")
         for dpar in map(response.dpar_name, response.other_parameters):
             if dpar not in predicted and not self._is_one(response, dpar):
                 self._values[dpar] = self._variables.real(dpar, self._labels[dpar][1])
-        suffix = _suffix(self._plan, response)
-        return self._variables.thresholds(response, suffix) if response.thresholds else None
+        if response.ordered_means:
+            intercepts = {
+                each.dpar_name: each.coefficients[0] for each in self._plan.predictors if each.coefficients
+            }
+            self._variables.ordered([intercepts[dpar] for dpar in response.mean_dpars], f"intercepts{suffix}")
+        if response.baseline:
+            return self._variables.vector(response.baseline_dpars, f"sbhaz{suffix}")
+        return (
+            self._variables.ordered(response.threshold_dpars, f"thresholds{suffix}")
+            if response.thresholds
+            else None
+        )
 
     def _is_one(self, response: Response, dpar: str) -> bool:
         """An ordinal model's `disc` mostly is, and is then left out."""
         sampled = self._plan.parameters.sampled
-        return bool(response.thresholds) and any(each.name == dpar and each.constant == 1 for each in sampled)
+        return dpar == response.dpar_name("disc") and any(
+            each.name == dpar and each.constant == 1 for each in sampled
+        )
 
     def _add_nonlinear(self, frame: Frame) -> None:
         parts, known = self._parts, dict[str, Value]()
@@ -144,7 +161,7 @@ class _Writer:
             name = f"conditional_{values[target]}" if target in values else "residual"
             values[target] = parts.let(name, Value(in_stan(node, lambda each: values[each.name].text), size))
 
-    def _add_likelihood(self, likelihood: Likelihood, thresholds: Value | None) -> None:
+    def _add_likelihood(self, likelihood: Likelihood, vector: Value | None) -> None:
         response, observed, values = likelihood.response, likelihood.observed, self._values
         suffix = _suffix(self._plan, response)
         weights = np.ones(observed.size) if observed.weights is None else observed.weights
@@ -153,17 +170,36 @@ class _Writer:
         if self._plan.latents or (suffix and {"weights", "mi", "subset"} & {*response.additions}):
             rows = rows.where(weights != 0)
         means = [values[dpar] for dpar in response.mean_dpars]
-        if thresholds:
-            disc = values.get(dpar := response.dpar_name("disc"))
-            disc = disc and unlinked(self._parts, disc, response.link_of(dpar).name, f"disc{suffix}")
-            cs = [values[dpar] for dpar in response.cs_dpars]
+        given = {
+            name: values[dpar]
+            for name in response.definition.by_name
+            if (dpar := response.dpar_name(name)) in values
+        }
+
+        def on_own_scale(name: str) -> Value:
+            return unlinked(
+                self._parts, given[name], response.link_of(response.dpar_name(name)).name, name + suffix
+            )
+
+        if vector and response.thresholds:
+            disc, cs = (
+                on_own_scale("disc") if "disc" in given else None,
+                [values[dpar] for dpar in response.cs_dpars],
+            )
+            if response.hurdles:
+                NumericLikelihood(self._parts, likelihood, given, suffix).add_hurdle(rows)
             OrdinalLikelihood(
-                self._parts, likelihood, mu=means[0], thresholds=thresholds, disc=disc, cs=cs, suffix=suffix
+                self._parts, likelihood, mu=means[0], thresholds=vector, disc=disc, cs=cs, suffix=suffix
             ).add(rows)
+        elif vector:
+            HazardLikelihood(self._parts, likelihood, given, suffix, vector).add(rows)
+        elif response.components:
+            add_mixture(self._parts, likelihood, rows, values, suffix)
+        elif response.family == "dirichlet":
+            add_dirichlet(self._parts, likelihood, rows, means, on_own_scale("phi"), suffix)
         elif response.categories:
             add_categorical(self._parts, likelihood, rows, means, suffix)
         else:
-            given = {name: values[response.dpar_name(name)] for name in response.definition.by_name}
             NumericLikelihood(self._parts, likelihood, given, suffix).add(rows)
 
 
@@ -171,11 +207,17 @@ def _labels(plan: Plan) -> Iterator[tuple[str, tuple[str, str]]]:
     """For each dpar, a word of our own, and the name of its variable, which also says its link."""
     for response in plan.responses:
         means = response.mean_dpars
-        words = {dpar: f"mu{k}" if means[1:] else "mu" for k, dpar in enumerate(means, 2)}
+        words = {
+            dpar: f"mu{k}" if means[1:] else "mu"
+            for k, dpar in enumerate(means, 1 if response.components else 2)
+        }
         words |= {response.dpar_name(name): name for name in response.other_parameters}
         words |= {dpar: f"cs{k}" for k, dpar in enumerate(response.cs_dpars, 1)}
         for dpar, word in words.items():
-            label, link = word + _suffix(plan, response), response.link_of(dpar).name
+            label, link = (
+                word + _suffix(plan, response),
+                response.link_of(dpar).name.replace("1/mu^2", "inv_square"),
+            )
             yield dpar, (label, label if link == "identity" else f"{link}_{label}")
     of_families = {dpar for response in plan.responses for dpar in response.dpars}
     words = {each.dpar_name: "nlp" if each.kind == "b" else each.kind for each in plan.predictors}

@@ -5,14 +5,13 @@ The names are the field's own (`b`, `sd_1`, `sigma`). Which element stands for w
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
 from bayesd.expr.definitions import Definition
 from bayesd.expr.parser import parse
 from bayesd.expr.stan import in_stan, literal
-from bayesd.model.response.response import Response
 from bayesd.priors.prior import Prior
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.program.parts import Parts, Value
@@ -55,17 +54,25 @@ class Variables:
         self._coefficients.add(variable := self.vector(names, label))
         return variable
 
-    def thresholds(self, response: Response, suffix: str) -> Value:
-        names, scalars = response.threshold_dpars, self._scalars
-        if all(name in scalars.coordinate_of or self._is_constant(name) for name in names):
-            thresholds = self.vector(names, f"thresholds{suffix}")
-            if len(names) > 1 and names in scalars.plan.parameters.ordered:
-                self._parts.add("sampling/coordinates/thresholds.stan", thresholds=thresholds, steps=None)
-            return thresholds
-        terms = [scalars.sums.get(name, {name: 1.0}) for name in names]
+    def ordered(self, names: Sequence[str], label: str) -> Value:
+        """Thresholds, or the intercepts of a mixture: runs that may have to increase."""
+        scalars = self._scalars
+        variable = self._sums(names, label) if scalars.sums.keys() & names else self.vector(names, label)
+        at = {name: position for position, name in enumerate(names, 1)}
+        runs = (run for run in scalars.plan.parameters.ordered if run[0] in at and run[1] not in scalars.sums)
+        if pairs := [(at[low], at[high]) for run in runs for low, high in pairwise(run)]:
+            lows, highs = zip(*pairs, strict=True)
+            data = {f"N_{variable}_checked": len(pairs), f"{variable}_low": lows, f"{variable}_high": highs}
+            self._parts.add("sampling/coordinates/thresholds.stan", data, thresholds=variable, steps=None)
+        return variable
+
+    def _sums(self, names: Sequence[str], label: str) -> Value:
+        terms = [self._scalars.sums.get(name, {name: 1.0}) for name in names]
+        # Those with the same kind of bounds come together, so that more strata need no longer a program.
         sources = list(dict.fromkeys(name for each in terms for name in each))
-        steps = self.vector(sources, f"steps{suffix}")
-        thresholds = Value(name := self._parts.name(f"thresholds{suffix}"), f"N_{name}")
+        sources.sort(key=lambda name: self._source(name) == "positive")
+        steps = self.vector(sources, label.replace("thresholds", "steps").replace("intercepts", "steps"))
+        thresholds = Value(name := self._parts.name(label), f"N_{name}")
         data = {
             f"N_{name}": len(names),
             f"{name}_map": [[each.get(s, 0.0) for s in sources] for each in terms],
