@@ -23,7 +23,7 @@ from bayesd.sampling.verdict import Diagnostics
 BRIEF = Sampler(chains=2, draws=375)
 """Its error in one decision is small beside the variation between data sets, and averages out over them."""
 
-_BRIEF_RHAT, _BRIEF_ESS = 1.05, 100
+_BRIEF_RHAT, _BRIEF_ESS, _BRIEF_DIVERGENCES = 1.05, 100, 2
 _FAILED = Tally(simulations=1, failed=1)
 
 Sampling = Callable[[Plan, Frame, Sampler], Sample]
@@ -104,9 +104,10 @@ class Analysis:
 
 
 def _will_do(brief: Diagnostics) -> bool:
-    """The usual limits of R-hat and ESS are for five times the draws."""
+    """The usual limits of R-hat and ESS are for five times the draws. Two stray draws decide nothing."""
     return (
-        all(problem.code in ("rhat", "ess") for problem in brief.problems)
+        all(problem.code in ("rhat", "ess", "divergences") for problem in brief.problems)
+        and brief.divergences <= _BRIEF_DIVERGENCES
         and (brief.max_rhat or math.inf) < _BRIEF_RHAT
         and min(brief.min_ess_bulk or 0, brief.min_ess_tail or 0) > _BRIEF_ESS
     )
