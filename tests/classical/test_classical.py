@@ -74,6 +74,8 @@ def test_priors_play_no_part():
         ({"formula": "y ~ x", "link": "log"}, "the link log"),
         ({"formula": "y ~ x", "formulas": ["sigma ~ x"]}, "'sigma ~ x'"),
         ({"formula": "y ~ s(x) + mo(w)"}, "s() and mo()"),
+        ({"formula": "y ~ gp(x) + ar(gr = subject)"}, "gp() and ar()"),
+        ({"formula": "y ~ me(x, hours)"}, "me()"),
         ({"formula": "y | trunc(lb = 0) ~ x"}, "trunc()"),
         ({"formula": "y ~ (1 | mm(item, school))"}, "mm()"),
         ({"formula": "y ~ (1 | gr(subject, by = school))"}, "gr(by = )"),

@@ -109,6 +109,18 @@ def test_monotonic_effects_and_residual_correlations_can_be_given():
     assert rows.a.corr(rows["log(b)"]) == pytest.approx(0.6, abs=0.02)
 
 
+def test_correlations_in_time_can_be_given():
+    design = StudyDesign(groups={"g": 4000}, within={"t": [1, 2, 3]})
+    unstructured = {"cortime__1__2": 0.7, "cortime__1__3": 0.1, "cortime__2__3": -0.3}
+    for term, given, expected in (
+        ("unstr(t, g)", unstructured, [0.7, 0.1, -0.3]),
+        ("ar(t, g, cov = TRUE)", {"ar[1]": 0.6}, [0.6, 0.36, 0.6]),
+    ):
+        rows = simulated(study_of(design, f"y ~ {term}", {"Intercept": 0, "sigma": 1} | given))
+        found = np.corrcoef(rows.y.to_numpy().reshape(-1, 3).T)[np.tril_indices(3, -1)]
+        assert found == pytest.approx(expected, abs=0.05)
+
+
 def test_a_design_is_its_rows_that_pass_the_filter_whatever_responses_they_have():
     table = table_from({"y": [None, 5, None, 900, 1], "x": [1, 2, 3, None, 5], "keep": [1, 1, 1, 1, 0]})
     study = study_of(table, {"formula": "y ~ x", "filter": "keep == 1"}, LINE | {"sigma": 1e-6})
@@ -186,10 +198,12 @@ def test_a_fits_simulations_take_given_values_and_return_the_designs_columns(pil
         ("y ~ x", LINE | {"sigma": 1}, {"items": 4}, "no group 'items'"),
         ("y ~ x", LINE | {"sigma": 1}, {"g": 10**6}, "8,000,000 rows"),
         ("y | cens(x) ~ 1", {}, {}, r"cens\(\)"),
+        ("y ~ me(x, item)", {}, {}, r"me\(\) cannot"),
+        ("y ~ cosy(gr = g)", {"Intercept": 0, "sigma": 1, "cosy": -1}, {}, "infinite or undefined"),
         ("y | trials(y + x) ~ 1", {}, {}, "'y' cannot be simulated"),
     ],
 )
 def test_what_a_design_or_a_truth_lacks_is_named(formula, given, size, said):
     design = StudyDesign(groups={"g": 6, "item": 4}, within={"x": [0, 1]})
     with pytest.raises(InputError, match=said):
-        study_of(design, formula, given).at(size)
+        simulated(study_of(design, formula, given), size)

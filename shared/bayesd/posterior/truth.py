@@ -1,5 +1,6 @@
 """The parameters that data is simulated from: draws, with given values in place of some or all."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
@@ -19,8 +20,9 @@ from bayesd.model.parameters.parameters import (
     threshold_names,
 )
 from bayesd.model.plan import Plan
-from bayesd.model.response.rescor import pair_names, root_names
 from bayesd.posterior.prior_draws import fresh_effects, prior_draws
+from bayesd.priors.joint import share_names
+from bayesd.sampling.coordinates.correlations import partials_of
 
 _ROUNDING = 1e-6
 
@@ -108,26 +110,35 @@ def _with_given(
         name: np.full(shape, value) for name, value in given.items()
     }
     values = {**drawn, **fixed}
+    values |= dict(_shares(plan, values, given))
     for definition in plan.parameters.definitions:
         values = define([definition], values) | fixed
-    if plan.rescor and not any(np.isnan(values[name]).any() for name in pair_names(plan.responses).values()):
-        values |= _residual_roots(plan, values)
     defined = plan.model_copy(update={"parameters": plan.parameters.model_copy(update={"definitions": ()})})
     moved = {sampled: name for name, sampled in _intercepts(plan) if name in fixed}
     at_zero = derive(defined, values | dict.fromkeys(moved, np.zeros(shape)))
     return derive(defined, values | {sampled: fixed[name] - at_zero[name] for sampled, name in moved.items()})
 
 
-def _residual_roots(plan: Plan, values: Mapping[str, Floats]) -> dict[str, Floats]:
-    pairs, size = pair_names(plan.responses), len(plan.responses)
-    matrices = np.tile(np.eye(size), (len(values[pairs[0, 1]]), 1, 1))
-    for (i, j), name in pairs.items():
-        matrices[:, i, j] = matrices[:, j, i] = values[name]
-    if np.linalg.eigvalsh(matrices).min() < _ROUNDING:
-        raise _impossible(pairs.values(), "form a correlation matrix")
-    rows, columns = np.tril_indices(size)
-    roots = np.linalg.cholesky(matrices)[:, rows[1:], columns[1:]]
-    return dict(zip(root_names(plan.responses), np.asarray(roots.T, dtype=np.float64), strict=True))
+def _shares(plan: Plan, values: Mapping[str, Floats], given: Collection[str]) -> Iterator[tuple[str, Floats]]:
+    """The partial correlations, from 0 to 1, that are sampled in place of given residual correlations."""
+    for stem, names in _by_stem(plan, ("rescor", "cortime"), "__").items():
+        correlations = np.transpose([values[name] for name in names])
+        if any(name in given for name in names) and not np.isnan(correlations).any():
+            size = math.isqrt(2 * len(names)) + 1
+            try:
+                partials = np.tanh(partials_of(correlations, size))
+            except np.linalg.LinAlgError:
+                raise _impossible(names, "form a correlation matrix") from None
+            yield from zip(share_names(stem, size), (partials.T + 1) / 2, strict=True)
+
+
+def _by_stem(plan: Plan, classes: Collection[str], mark: str) -> dict[str, list[str]]:
+    """The reported parameters of some classes, by what their names have before a mark."""
+    found: dict[str, list[str]] = {}
+    for row in plan.parameters.reported:
+        if row.class_ in classes:
+            found.setdefault(row.name.partition(mark)[0], []).append(row.name)
+    return found
 
 
 def _check(plan: Plan, values: Mapping[str, Floats], given: Mapping[str, float], hint: str = "") -> None:
@@ -154,10 +165,7 @@ def _check(plan: Plan, values: Mapping[str, Floats], given: Mapping[str, float],
         names = threshold_names(response) if response.definition.ordered_thresholds else []
         if names and (np.diff([values[name] for name in names], axis=0) < 0).any():
             raise _impossible(names, "increase")
-    simplexes: dict[str, list[str]] = {}
-    for row in (row for row in reported if row.class_ == "simo"):
-        simplexes.setdefault(row.name.rpartition("[")[0], []).append(row.name)
-    for names in simplexes.values():
+    for names in _by_stem(plan, ("simo",), "[").values():
         if not np.allclose(sum(values[name] for name in names), 1, atol=1e-3):
             raise _impossible(names, "add up to 1")
 

@@ -63,6 +63,8 @@ class Study:
                 table = resized(table, name, count, *self._predictors_and_groups(table))
         table = self._with_stand_ins(table)
         plan = self._true_plan(table)
+        if latent := next((term.latent for term in plan.groups if term.latent), None):
+            raise InputError("unsupported", f"A study whose true model has {latent}() cannot be simulated.")
         simulator = Simulator(self, table, plan, truth.by_full_name(plan, self.given), self._analysing)
         simulator.draw_truth(np.random.default_rng(0), _DRAWS_TO_CHECK if self.fit or self.from_priors else 1)
         return simulator
@@ -186,6 +188,9 @@ class Simulator:
         """The study's data, with new subjects and items; and the truth behind it, as a fit of one draw."""
         drawn = self.draw_truth(rng, 1)
         responses = simulated_responses(drawn, self._frame, int(rng.integers(MAX_SEED)), rng)
+        if undefined := [name for name, column in responses.items() if column.missing.any()]:
+            detail = f"Under the truth, some values of {quoted(undefined)} are infinite or undefined."
+            raise InputError("bad_truth", detail, hint="Give the parameters on the scale of their links.")
         return self.table.with_columns(responses), drawn
 
     def draw_truth(self, rng: np.random.Generator, count: int) -> Fit:
