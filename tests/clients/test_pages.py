@@ -18,7 +18,10 @@ def blocks(page, language):
 
 @pytest.fixture
 def follow(run, service, environment, monkeypatch, tmp_path):
-    """Runs a page's shell and then its Python. Gives what the shell printed, and Python's variables."""
+    """Runs a page's shell and then its Python. Gives what the shell printed, and Python's variables.
+
+    A power analysis is cut to a few simulations.
+    """
     monkeypatch.setenv("BAYESD_URL", service.url)
     monkeypatch.setenv("BAYESD_API_KEY", key := service.new_key())
     environment["BAYESD_API_KEY"] = key
@@ -27,7 +30,7 @@ def follow(run, service, environment, monkeypatch, tmp_path):
     def follow(page):
         script = "\n".join(each for each in blocks(page, "sh") if not each.startswith(("make ", ". .venv")))
         printed, variables = run("bash", "-euo", "pipefail", "-c", script).stdout, {}
-        exec("\n".join(blocks(page, "python")), variables)
+        exec(re.sub(r"simulations=\d+", "simulations=2", "\n".join(blocks(page, "python"))), variables)
         return printed, variables
 
     return follow
@@ -58,6 +61,12 @@ def test_the_tutorial(follow, tmp_path):
     assert worse["elpd_diff"] < -2 * worse["se_diff"]
     assert (tmp_path / "check.png").read_bytes().startswith(b"\x89PNG")
     assert "conditionincongruent" in (tmp_path / "report.html").read_text()
+    assert [(row["size"]["subject"], row["true_value"]) for row in found["plan"].rows] == [
+        (12, 20),
+        (24, 20),
+        (48, 20),
+    ]
+    assert "subject" in (tmp_path / "power.svg").read_text()
 
 
 def test_the_clients_page(follow):

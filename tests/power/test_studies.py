@@ -184,6 +184,8 @@ def test_a_fits_simulations_take_given_values_and_return_the_designs_columns(pil
         )
         assert np.abs(pilot.values["b_Intercept"] - true["b_Intercept"]).min() < 1e-12
     assert [row.values for row in found.results] == [{"g": g, "x": x} for g in (1, 2) for x in (40, 60)]
+    with pytest.raises(InputError, match="no column 'g'"):
+        simulations(pilot, SimulationRequest(design=design | {"groups": {"G": 2}}), None)
 
 
 @pytest.mark.parametrize(

@@ -118,7 +118,12 @@ def classical(json: Json) -> Result:
 def power_analyses(json: Json) -> Result:
     rows = [
         {name: each[name] for name in ("id", "name", "status")}
-        | {"done": f"{each['progress']['fraction']:.0%}", "hypotheses": each["request"]["hypotheses"]}
+        | {"done": f"{each['progress']['fraction']:.0%}"}
+        | {
+            "hypotheses": [
+                one if isinstance(one, str) else one["hypothesis"] for one in each["request"]["hypotheses"]
+            ]
+        }
         for each in json["items"]
     ]
     return Result(json, "items", items=rows)

@@ -111,7 +111,10 @@ def _least_size(row: Json, request: Json) -> str:
     wanted = f"A power of {request['wanted_power']:g} for {_decided(row)}"
     if row["size"] is None:
         return f"{wanted} is not reached{' with ' * bool(row['held'])}{cell_text(row['held'])}."
-    between = f", or by interpolation at {row['interpolated']}" if row["interpolated"] else ""
+    (name, least), *_ = row["size"].items()
+    between = f" (by interpolation, at {name} = {row['interpolated']})" * (
+        row["interpolated"] not in (None, least)
+    )
     return f"{wanted} is reached at {cell_text(row['size'])}{between}."
 
 

@@ -46,7 +46,7 @@ def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[Mode
     filtered, missing = 0, Counter[str]()
     if formulas.filter is not None:
         scope = Scope(table, row_numbers, derived=formulas.derived, factors={})
-        passing, filtered, missing = _filter(formulas.filter, scope)
+        passing, filtered, missing = apply_filter(formulas.filter, scope)
         table, row_numbers = table.take(passing), row_numbers[passing]
     units = spec.units or Units()
     rows = ModelRows(
@@ -153,7 +153,7 @@ def new_rows(plan: Plan, table: Table) -> ModelRows:
     return with_subsets(ModelRows(scope), read_left_sides(plan.spec), resps, table.columns)
 
 
-def _filter(condition: Node, scope: Scope) -> tuple[Ints, int, Counter[str]]:
+def apply_filter(condition: Node, scope: Scope) -> tuple[Ints, int, Counter[str]]:
     """The rows that pass, how many fail, and by column how many do neither for want of a value.
 
     As in R's `subset()`, a row for which the condition is missing does not pass.

@@ -1,24 +1,24 @@
 """A study to simulate: its rows at each size, the truth behind its responses, and its analysis."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from bayesd.arrays import Ints
 from bayesd.data.matrices import Data2
 from bayesd.data.study_design import StudyDesign, resized
 from bayesd.data.table import Table
 from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, quoted
+from bayesd.expr.scope import Scope
 from bayesd.expr.tree import Node
 from bayesd.model.formulas import Formulas, read_formulas, read_left_sides
 from bayesd.model.frame import Frame
 from bayesd.model.model_matrices import frame_for
 from bayesd.model.plan import Plan
 from bayesd.model.planning import plan_model
-from bayesd.model.selection import select_rows
+from bayesd.model.selection import apply_filter, select_rows
 from bayesd.model.spec import ModelSpec
 from bayesd.model.units import definitions, units_of
 from bayesd.posterior import truth
@@ -134,7 +134,8 @@ class Study:
         for spec in own:
             formulas = read_formulas(spec, list(table.columns))
             if formulas.filter:
-                table = table.take(_passing(spec, formulas, table))
+                scope = Scope(table, np.arange(1, table.rows + 1), derived=formulas.derived, factors={})
+                table = table.take(apply_filter(formulas.filter, scope)[0])
         real = self._outcomes - names_used(self._generating) - names_used(self._analysing)
         kept = {name: table.columns[name] for name in table.columns if name not in real}
         table = Table(kept, table.rows)
@@ -184,6 +185,7 @@ class Simulator:
     given: Mapping[str, float]
     model: ModelSpec  # to fit to a simulated table
 
+    @np.errstate(invalid="ignore")
     def simulate(self, rng: np.random.Generator) -> tuple[Table, Fit]:
         """The study's data, with new subjects and items; and the truth behind it, as a fit of one draw."""
         drawn = self.draw_truth(rng, 1)
@@ -226,14 +228,6 @@ def _givens(formulas: Formulas) -> list[Node]:
 
 def _complete_rows(spec: ModelSpec, table: Table) -> ModelRows:
     return select_rows(spec, read_formulas(spec, list(table.columns)), table)[0]
-
-
-def _passing(spec: ModelSpec, formulas: Formulas, table: Table) -> Ints:
-    assert formulas.filter
-    needed = names_behind(spec, [formulas.filter])
-    derived = {name: node for name, node in formulas.derived.items() if name in needed}
-    alone = replace(formulas, responses=(), derived=derived)
-    return select_rows(spec.model_copy(update={"factors": {}}), alone, table)[0].row_numbers - 1
 
 
 def _scales(plan: Plan) -> dict[object, object]:

@@ -136,6 +136,9 @@ def _simulate(fit: Fit, request: SimulationRequest, dataset: Table | None) -> _S
     given = dataset or (
         table_from_rows(request.rows) if request.rows else request.design and request.design.table()
     )
+    if request.design and given:  # elsewhere, a group without its column stands for one new level
+        for name in (name for term in fit.plan.group_terms for name in term.inputs):
+            given.column(name)
     table, numbers = (given, np.arange(1, given.rows + 1)) if given else (fit.table, fit.rows + 1)
     frame = frame_for(fit.plan, given, new_levels=True, series=True) if given else fit.frame
     column, counts = _count_column(fit, table)
