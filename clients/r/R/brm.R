@@ -1,54 +1,139 @@
-# Refusals of models that brms would sample, though the draws would mislead. Any other goes to brms.
+#' Fit a brms model on a bayesd service
+#'
+#' Takes the arguments of [brms::brm()], and returns a `brmsfit` that the service has sampled.
+#'
+#' Before sampling, the service's parameters and priors are compared with those that brms gives the same call.
+#' After it, so are their log likelihoods at a few draws. A model that differs, or that the service lacks, goes
+#' to [brms::brm()] with a message that says why. With `options(bayesd.fallback = FALSE)` that is an error.
+#'
+#' `chains`, `iter`, `warmup` and `thin` set the number of draws, as in brms. But the service chooses its own
+#' warm-up, thinning and `control`, and runs again with safer ones if it must. To insist on yours, put them in
+#' [I()]: `control = I(list(adapt_delta = 0.99))`. `init`, `cores`, `threads` and `backend` matter only to a
+#' model that goes to brms.
+#'
+#' @section Finding the service:
+#' It is the one at `BAYESD_URL`, with the key in `BAYESD_API_KEY`; or else the `bayesd serve` that runs on this
+#' machine. Failing both, the command `bayesd`, or the one in `BAYESD_COMMAND`, is run until R ends.
+#'
+#' @section Conditions:
+#' Errors have the class `bayesd_error`, and another made from their `code`, such as `bayesd_separated_outcomes`.
+#' A fit that did not converge gives a warning of class `bayesd_not_converged`.
+#'
+#' @param formula,data,family,prior,... As in [brms::brm()].
+#' @return A `brmsfit`. If the service sampled it, it is also a `bayesdfit`, whose `$bayesd$id` is its id there.
+#' @seealso [bayesdfit] for the methods that use the service.
+#' @examplesIf nzchar(Sys.getenv("BAYESD_URL"))
+#' fit <- bayesd::brm(count ~ zAge + zBase * Trt + (1 | patient), data = epilepsy, family = poisson())
+#' summary(fit)
+#' @rawNamespace import(brms, except = c(brm, brm_multiple))
+#' @export
+brm <- function(formula, data, family = gaussian(), prior = NULL, ...) {
+  named <- intersect(c("formula", "data", "family", "prior"), names(match.call()))
+  arguments <- with_full_names(c(mget(named), list(...)))
+  if (inherits(arguments[["fit"]], "brmsfit")) {
+    return(update_model(arguments[["fit"]], arguments[intersect(names(arguments), c(sampling, filing))]))
+  }
+  fit_model(quote(brms::brm), arguments, code(substitute(data)))
+}
+
+sampling <- c(
+  "chains",
+  "iter",
+  "warmup",
+  "thin",
+  "control",
+  "seed",
+  "init",
+  "cores",
+  "silent",
+  "refresh",
+  "backend",
+  "threads",
+  "opencl",
+  "algorithm",
+  "future"
+)
+filing <- c("file", "file_refit", "file_compress")
+
+# Refusals of models whose draws from brms would mislead. Any other refusal sends the model to brms.
 unsound <- c("collinear_columns", "constant_column", "separated_outcomes", "improper_prior", "not_finite")
 
-brm <- function(formula, data, family = gaussian(), prior = NULL, ...) {
-  # Each argument is evaluated once, though brms may be called twice.
-  call <- match.call(brms::brm, sys.call(), envir = parent.frame())
-  given <- c(mget(intersect(c("formula", "data", "family", "prior"), names(match.call()))), list(...))
-  fit_model(given, substr(code(call$data), 1, 50))
+# As brms would match them, by position or by the start of a name.
+with_full_names <- function(arguments) {
+  positions <- as.call(c(quote(brm), stats::setNames(as.list(seq_along(arguments)), names(arguments))))
+  lapply(as.list(match.call(brms::brm, positions))[-1], function(position) arguments[[position]])
 }
 
-call_brms <- function(arguments, data_name) {
-  # Arguments go by name, since brms would deparse a data frame that stood in the call itself.
-  names <- lapply(stats::setNames(nm = names(arguments)), as.name)
-  fit <- eval(as.call(c(quote(brms::brm), names)), arguments, baseenv())
-  attr(fit$data, "data_name") <- data_name
-  fit
-}
-
-fit_model <- function(arguments, data_name) {
-  modelling <- setdiff(names(arguments), c("file", "backend", "threads", "opencl"))
-  fit <- call_brms(c(arguments[modelling], empty = TRUE, backend = "rstan"), data_name)
-  sample_model(fit, sampler_of(arguments), FALSE)
-}
-
-sample_model <- function(fit, sampler, silent) {
-  service <- find_service()
-  request <- c(checked_request(service, fit), list(sampler = sampler))
-  state <- from_json(send(service, "POST", "/v1/fits", request))
-  state <- await(service, state, paste0("/v1/fits/", state$id), silent)
-  fit$bayesd <- list(id = state$id, request = request)
-  summary <- answer(service, "GET", fit_path(fit, "summary"))
-  fit <- with_draws(service, fit, summary, sampler$seed)
-  check_likelihood(service, fit)
-  problems <- summary$diagnostics$problems
-  caution(paste(problems$message, problems$advice), "bayesd_not_converged")
-  class(fit) <- c("bayesdfit", "brmsfit")
-  fit
-}
-
-# Warm-up, thinning and `control` were chosen for brms's sampler. They are passed on only from within I().
-sampler_of <- function(arguments) {
-  iter <- arguments$iter %||% getOption("brms.iter", 2000)
-  warmup <- arguments$warmup %||% floor(iter / 2)
-  seed <- arguments$seed %||% NA
-  insisted <- lapply(Filter(function(value) inherits(value, "AsIs"), arguments[c("warmup", "thin", "control")]), unclass)
-  c(
-    list(
-      chains = arguments$chains %||% 4,
-      draws = ceiling(as.numeric((iter - warmup) / (arguments$thin %||% 1))),
-      seed = if (is.na(seed)) sample.int(.Machine$integer.max, 1) else as.numeric(seed)
-    ),
-    insisted[names(insisted) != "control"], insisted$control
+# `fitter` is brms's brm() or update(). Its arguments have been evaluated, since it may be called twice.
+fit_model <- function(fitter, arguments, data_name) {
+  call_brms <- function(arguments) {
+    # They go by name, since brms would deparse a data frame that stood in the call itself.
+    fit <- eval(
+      as.call(c(fitter, lapply(stats::setNames(nm = names(arguments)), as.name))),
+      arguments,
+      baseenv()
+    )
+    attr(fit$data, "data_name") <- substr(data_name, 1, 50)
+    fit
+  }
+  setting <- function(name, default) arguments[[name]] %||% getOption(paste0("brms.", name), default)
+  if (isTRUE(arguments[["empty"]])) {
+    return(call_brms(arguments))
+  }
+  file <- if (!is.null(arguments[["file"]])) rds_name(arguments[["file"]])
+  refit <- match.arg(setting("file_refit", "never"), c("never", "always", "on_change"))
+  filed <- if (refit != "always") read_fit(file)
+  if (!is.null(filed) && refit == "never") {
+    return(filed)
+  }
+  fit <- call_brms(c(arguments[!names(arguments) %in% c(sampling, filing)], empty = TRUE, backend = "rstan"))
+  if (
+    !is.null(filed) && !brms::brmsfit_needs_refit(filed, brms::standata(fit), brms::stancode(fit), fit$data)
+  ) {
+    return(filed)
+  }
+  fit <- tryCatch(
+    {
+      algorithm <- setting("algorithm", "sampling")
+      if (!startsWith("sampling", algorithm)) {
+        unsupported("bayesd does not have the algorithm '", algorithm, "'.")
+      }
+      sample_model(fit, arguments)
+    },
+    bayesd_error = function(error) {
+      refused <- error$code == "unsupported" || (identical(error$status, 422L) && !error$code %in% unsound)
+      if (!refused || !getOption("bayesd.fallback", TRUE)) {
+        stop(error)
+      }
+      inform("bayesd_fallback", "This model goes to brms. ", error$detail)
+      call_brms(lapply(arguments[!names(arguments) %in% filing], without_as_is))
+    }
   )
+  write_fit(fit, file, arguments[["file_compress"]] %||% TRUE)
+}
+
+rds_name <- function(file) if (grepl("\\.rds$", file, ignore.case = TRUE)) file else paste0(file, ".rds")
+
+read_fit <- function(file) {
+  if (is.null(file) || !file.exists(file)) {
+    return(NULL)
+  }
+  fit <- readRDS(file)
+  if (!inherits(fit, "brmsfit")) {
+    fail("not_a_fit", paste0("'", file, "' holds something other than a brmsfit."))
+  }
+  fit$file <- file
+  fit
+}
+
+write_fit <- function(fit, file, compress) {
+  if (!is.null(file)) {
+    fit$file <- file
+    saveRDS(fit, file, compress = compress)
+  }
+  fit
+}
+
+without_as_is <- function(value) {
+  if (inherits(value, "AsIs")) `oldClass<-`(value, setdiff(oldClass(value), "AsIs")) else value
 }

@@ -4,7 +4,11 @@
 fail <- function(code, detail, hint = NULL, ...) {
   stop(errorCondition(
     paste(c(detail, hint), collapse = "\n"),
-    code = code, detail = detail, hint = hint, ..., class = c(paste0("bayesd_", code), "bayesd_error")
+    code = code,
+    detail = detail,
+    hint = hint,
+    ...,
+    class = c(paste0("bayesd_", code), "bayesd_error")
   ))
 }
 
@@ -14,14 +18,25 @@ fail_with <- function(problem) {
   marked <- if (!is.null(place)) {
     c(place$text, paste0(strrep(" ", place$start), strrep("^", max(1, place$end - place$start))))
   }
-  fail(problem$code, paste(c(problem$detail, marked), collapse = "\n  "), problem$hint, status = problem$status)
+  fail(
+    problem$code,
+    paste(c(problem$detail, marked), collapse = "\n  "),
+    problem$hint,
+    status = problem$status
+  )
 }
 
 # The model is sound, but the service would not fit it as brms does.
 unsupported <- function(...) fail("unsupported", paste0(...))
 
 caution <- function(messages, class = NULL) {
-  for (message in messages) warning(warningCondition(message, class = c(class, "bayesd_warning")))
+  for (message in messages) {
+    warning(warningCondition(message, class = c(class, "bayesd_warning")))
+  }
+}
+
+inform <- function(class, ...) {
+  message(structure(list(message = paste0(..., "\n")), class = c(class, "message", "condition")))
 }
 
 quoted <- function(names, most = 5) {

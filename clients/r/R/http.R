@@ -6,13 +6,20 @@ unfinished <- c("queued", "running")
 send <- function(service, method, path, body = NULL, query = NULL, wait = 0) {
   headers <- list(Authorization = paste("Bearer", service$key), Prefer = paste0("wait=", wait), Expect = "")
   handle <- curl::new_handle(
-    customrequest = method, followlocation = FALSE, connecttimeout = 10, timeout = 660,
+    customrequest = method,
+    followlocation = FALSE,
+    connecttimeout = 10,
+    timeout = 660,
     noproxy = paste0("localhost,127.0.0.1,::1,0.0.0.0,", Sys.getenv("no_proxy", Sys.getenv("NO_PROXY")))
   )
-  if (method == "POST") headers$`Idempotency-Key` <- unique_key()
+  if (method == "POST") {
+    headers$`Idempotency-Key` <- unique_key()
+  }
   if (method == "POST" || !is.null(body)) {
     headers$`Content-Type` <- if (is.raw(body)) "application/octet-stream" else "application/json"
-    if (!is.raw(body)) body <- charToRaw(to_json(body %||% list()))
+    if (!is.raw(body)) {
+      body <- charToRaw(to_json(body %||% list()))
+    }
     curl::handle_setopt(handle, postfieldsize_large = length(body), postfields = body)
   }
   curl::handle_setheaders(handle, .list = headers)
@@ -20,8 +27,14 @@ send <- function(service, method, path, body = NULL, query = NULL, wait = 0) {
   if (response$status_code %/% 100 == 2) {
     return(response)
   }
-  if (grepl("^application/problem\\+json", response$type)) fail_with(from_json(response))
-  fail("not_bayesd", paste0(service$url, " answered ", response$status_code, ", and not as bayesd does."), "Check the address.")
+  if (grepl("^application/problem\\+json", response$type)) {
+    fail_with(from_json(response))
+  }
+  fail(
+    "not_bayesd",
+    paste0(service$url, " answered ", response$status_code, ", and not as bayesd does."),
+    "Check the address."
+  )
 }
 
 persist <- function(service, url, handle) {
@@ -32,19 +45,24 @@ persist <- function(service, url, handle) {
     lost <- inherits(response, "error")
     if (!lost) {
       session$answered <- service$url
-      if (!response$status_code %in% c(429, 502, 503, 504)) break
+      if (!response$status_code %in% c(429, 502, 503, 504)) {
+        break
+      }
       pause <- max(pause, strtoi(header_of(response, "retry-after") %||% ""), na.rm = TRUE)
     }
     # A service that has answered before is probably restarting. Otherwise the address is suspect.
     patience <- if (identical(session$answered, service$url)) getOption("bayesd.patience", 120) else 1
     give_up <- give_up %||% (Sys.time() + patience)
-    if (Sys.time() + pause > give_up) break
+    if (Sys.time() + pause > give_up) {
+      break
+    }
     Sys.sleep(pause)
     pause <- min(2 * pause, 5)
   }
   if (lost) {
     fail(
-      "unreachable", paste0("No answer from ", service$url, ": ", conditionMessage(response)),
+      "unreachable",
+      paste0("No answer from ", service$url, ": ", conditionMessage(response)),
       "Check the address, and that the service is running."
     )
   }
@@ -80,8 +98,12 @@ await <- function(service, state, path, silent = FALSE) {
       try(send(service, "POST", paste0(path, "/cancel")), silent = TRUE)
     }
   )
-  if (!is.null(state$error)) fail_with(state$error)
-  if (identical(state$status, "cancelled")) fail("cancelled", paste0("'", state$id, "' was cancelled."))
+  if (!is.null(state$error)) {
+    fail_with(state$error)
+  }
+  if (identical(state$status, "cancelled")) {
+    fail("cancelled", paste0("'", state$id, "' was cancelled."))
+  }
   state
 }
 
@@ -96,16 +118,24 @@ progress_bar <- function(silent) {
   list(
     show = function(progress) {
       done <- round(24 * progress$fraction)
-      left <- if (is.null(progress$seconds_left)) "" else sprintf(" about %.0f s left", progress$seconds_left + 1)
+      left <- if (is.null(progress$seconds_left)) {
+        ""
+      } else {
+        sprintf(" about %.0f s left", progress$seconds_left + 1)
+      }
       bar <- paste0(strrep("=", done), strrep(" ", 24 - done))
-      if (wanted) draw(sprintf("bayesd: %s %3.0f%% |%s|%s", progress$stage, 100 * progress$fraction, bar, left))
+      if (wanted) {
+        draw(sprintf("bayesd: %s %3.0f%% |%s|%s", progress$stage, 100 * progress$fraction, bar, left))
+      }
     },
     clear = function() if (shown > 0) draw("")
   )
 }
 
 # Not from R's random numbers, which belong to the user and repeat after set.seed().
-unique_key <- function() paste0(basename(tempdir()), basename(tempfile("-")), format(Sys.time(), "-%Y%m%d%H%M%OS6"))
+unique_key <- function() {
+  paste0(basename(tempdir()), basename(tempfile("-")), format(Sys.time(), "-%Y%m%d%H%M%OS6"))
+}
 
 header_of <- function(response, name) curl::parse_headers_list(response$headers)[[name]]
 
@@ -113,7 +143,11 @@ query_text <- function(query) {
   values <- lapply(Filter(length, query), function(value) {
     if (is.logical(value)) tolower(value) else vapply(value, format, "", scientific = FALSE, digits = 15)
   })
-  pairs <- paste0(rep(names(values), lengths(values)), "=", curl::curl_escape(unlist(values) %||% character()))
+  pairs <- paste0(
+    rep(names(values), lengths(values)),
+    "=",
+    curl::curl_escape(unlist(values) %||% character())
+  )
   if (length(values)) paste0("?", paste(pairs, collapse = "&"))
 }
 

@@ -6,11 +6,21 @@ translate <- function(service, fit) {
   several <- inherits(fit$formula, "mvbrmsformula")
   responses <- lapply(if (several) unname(fit$formula$forms) else list(fit$formula), response_spec, inputs)
   model <- responses[[1]]
-  if (several) model[c("responses", "rescor")] <- list(responses[-1], fit$formula$rescor)
-  if (isFALSE(fit$formula$mecor)) model$mecor <- FALSE
-  if (identical(attr(fit$prior, "sample_prior"), "only")) model$prior_only <- TRUE
-  if (length(knots <- attr(fit$data, "knots"))) model$knots <- lapply(knots, I)
-  for (name in inputs$matrices) model$data2[[name]] <- store(service, matrix_table(fit$data2[[name]]))
+  if (several) {
+    model[c("responses", "rescor")] <- list(responses[-1], fit$formula$rescor)
+  }
+  if (isFALSE(fit$formula$mecor)) {
+    model$mecor <- FALSE
+  }
+  if (identical(attr(fit$prior, "sample_prior"), "only")) {
+    model$prior_only <- TRUE
+  }
+  if (length(knots <- knots_of(fit))) {
+    model$knots <- lapply(knots, I)
+  }
+  for (name in inputs$matrices) {
+    model$data2[[name]] <- store(service, matrix_table(fit$data2[[name]]))
+  }
   list(dataset = store(service, inputs$columns), model = model, inputs = inputs)
 }
 
@@ -20,12 +30,16 @@ response_spec <- function(formula, inputs) {
     formula = formula_text(formula$formula, inputs, response = TRUE),
     formulas = I(c(
       vapply(unname(formula$pforms), parameter_formula, "", inputs),
-      if (!is.null(autocor <- attr(formula$formula, "autocor"))) paste0("acformula(~ ", code(rewrite_terms(autocor[[2]], inputs)), ")"),
+      if (!is.null(autocor <- attr(formula$formula, "autocor"))) {
+        paste0("acformula(~ ", code(rewrite_terms(autocor[[2]], inputs)), ")")
+      },
       sprintf("%s = %s", names(formula$pfix), vapply(formula$pfix, format, "", digits = 15))
     )),
     family = code(family_call(formula$family, predicted))
   )
-  if (isTRUE(attr(formula$formula, "nl"))) spec$nonlinear <- TRUE
+  if (isTRUE(attr(formula$formula, "nl"))) {
+    spec$nonlinear <- TRUE
+  }
   c(spec, design_options(formula$formula))
 }
 
@@ -46,7 +60,9 @@ design_options <- function(formula) Filter(isFALSE, attributes(formula)[c("cmc",
 
 # The family as a call, with the link of each parameter that has a formula.
 family_call <- function(family, predicted) {
-  if (inherits(family, "customfamily")) unsupported("bayesd does not take custom families.")
+  if (inherits(family, "customfamily")) {
+    unsupported("bayesd does not take custom families.")
+  }
   if (inherits(family, "mixfamily")) {
     components <- lapply(seq_along(family$mix), function(k) {
       family_call(family$mix[[k]], sub(paste0(k, "$"), "", predicted))

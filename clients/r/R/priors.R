@@ -17,19 +17,27 @@ prior_table <- function(fit, inputs) {
   table <- as.data.frame(fit$prior)
   correlations <- c(L = "cor", Lrescor = "rescor", Lme = "corme", Lcortime = "cortime")
   table$class <- ifelse(table$class %in% names(correlations), correlations[table$class], table$class)
-  if (any(!nzchar(table$class))) unsupported("bayesd does not take priors that are Stan code.")
+  if (any(!nzchar(table$class))) {
+    unsupported("bayesd does not take priors that are Stan code.")
+  }
   constants <- stan_constants(fit)
   for (field in c("prior", "lb", "ub")) {
     table[[field]] <- vapply(table[[field]], with_constants, "", constants, USE.NAMES = FALSE)
   }
   smooth <- table$class == "sds" & nzchar(table$coef)
-  table$coef[smooth] <- vapply(table$coef[smooth], function(term) code(rewrite_terms(str2lang(term), inputs)), "")
+  table$coef[smooth] <- vapply(
+    table$coef[smooth],
+    function(term) code(rewrite_terms(str2lang(term), inputs)),
+    ""
+  )
   table
 }
 
 stan_constants <- function(fit) {
   is_data <- vapply(fit$stanvars, function(each) each$block == "data" && is.numeric(each$sdata), NA)
-  if (!all(is_data)) unsupported("bayesd does not take Stan code from stanvar().")
+  if (!all(is_data)) {
+    unsupported("bayesd does not take Stan code from stanvar().")
+  }
   constants <- lapply(fit$stanvars, function(each) as.vector(each$sdata))
   # The bound of a shift, such as `min_Y`, is a variable of brms's Stan program.
   if (any(grepl("min_Y", fit$prior$ub, fixed = TRUE))) {
@@ -45,7 +53,11 @@ with_constants <- function(text, constants) {
     return("")
   }
   parsed <- if (length(constants)) tryCatch(str2lang(text), error = function(error) NULL)
-  if (any(all.vars(parsed) %in% names(constants))) code(do.call(substitute, list(parsed, constants))) else text
+  if (any(all.vars(parsed) %in% names(constants))) {
+    code(do.call(substitute, list(parsed, constants)))
+  } else {
+    text
+  }
 }
 
 # For each of `rows`, the entry of `field` in the table that applies: its own, its group's, or its class's.
@@ -60,18 +72,25 @@ in_force <- function(table, rows, field) {
 }
 
 number_of <- function(text) {
-  if (is.character(text)) text <- tryCatch(str2lang(text), error = function(error) NULL)
+  if (is.character(text)) {
+    text <- tryCatch(str2lang(text), error = function(error) NULL)
+  }
   value <- tryCatch(eval(text, baseenv()), error = function(error) NULL)
   if (is.numeric(value)) value else NA_real_
 }
 
-prior_specs <- function(rows, inputs) {
-  rows$coef <- ifelse(rows$class == "sds", rows$coef, with_backticks(rows$coef, inputs$computed))
+prior_specs <- function(rows) {
   lapply(seq_len(nrow(rows)), function(at) {
     row <- as.list(rows[at, ])
     bounds <- lapply(row[c("lb", "ub")], function(text) if (nzchar(text)) number_of(text))
-    if (anyNA(bounds)) unsupported("bayesd does not take the bounds of ", address_words(row), ".")
-    c(prior = if (nzchar(row$prior)) row$prior else "flat", Filter(nzchar, row[address_fields]), Filter(function(bound) isTRUE(is.finite(bound)), bounds))
+    if (anyNA(bounds)) {
+      unsupported("bayesd does not take the bounds of ", address_words(row), ".")
+    }
+    c(
+      prior = if (nzchar(row$prior)) row$prior else "flat",
+      Filter(nzchar, row[address_fields]),
+      Filter(function(bound) isTRUE(is.finite(bound)), bounds)
+    )
   })
 }
 
@@ -80,17 +99,33 @@ read_prior <- function(text) {
   if (text %in% c("", "flat")) {
     return(list(name = "flat", arguments = numeric()))
   }
-  call <- tryCatch(str2lang(sub("^std_normal.*", "normal(0, 1)", text)), error = function(error) as.name(text))
+  call <- tryCatch(str2lang(sub("^std_normal.*", "normal(0, 1)", text)), error = function(error) {
+    as.name(text)
+  })
   name <- sub("^lkj_corr.*", "lkj", code(as.list(call)[[1]]))
   arguments <- unlist(lapply(as.list(call)[-1], number_of), use.names = FALSE)
   # Shrinkage priors have defaults and flags, and reach the service as they were written.
-  list(name = name, arguments = switch(name, horseshoe = , R2D2 = numeric(), dirichlet = if (length(unique(arguments)) == 1) arguments[1] else arguments, arguments))
+  list(
+    name = name,
+    arguments = switch(
+      name,
+      horseshoe = ,
+      R2D2 = numeric(),
+      dirichlet = if (length(unique(arguments)) == 1) arguments[1] else arguments,
+      arguments
+    )
+  )
 }
 
 # The service cuts bounds down to where the prior has any density.
 support_of <- function(prior) {
-  switch(prior$name,
-    exponential = , gamma = , inv_gamma = , lognormal = , weibull = c(0, Inf),
+  switch(
+    prior$name,
+    exponential = ,
+    gamma = ,
+    inv_gamma = ,
+    lognormal = ,
+    weibull = c(0, Inf),
     beta = c(0, 1),
     uniform = prior$arguments,
     c(-Inf, Inf)
@@ -105,5 +140,6 @@ same_prior <- function(text, lb, ub, their_text, their_lb, their_ub) {
   }
   alike <- function(one, other) isTRUE(all.equal(one, other, tolerance = 1e-10))
   alike(prior, read_prior(their_text)) &&
-    (prior$name == "constant" || alike(within(c(number_of(lb), number_of(ub))), within(as.numeric(c(their_lb, their_ub)))))
+    (prior$name == "constant" ||
+      alike(within(c(number_of(lb), number_of(ub))), within(as.numeric(c(their_lb, their_ub)))))
 }

@@ -2,17 +2,22 @@
 
 session <- new.env()
 
-find_service <- function() {
+find_service <- function(start = TRUE) {
   url <- sub("(/v1)?/*$", "", trimws(Sys.getenv("BAYESD_URL")))
   key <- trimws(Sys.getenv("BAYESD_API_KEY"))
-  if (!nzchar(url)) url <- announced_url() %||% start_service()
+  if (!nzchar(url)) {
+    url <- announced_url() %||% start_service(start)
+  }
   if (!grepl("^https?://[^/@#?]+(/[^#?]*)?$", url)) {
     fail(
-      "bad_url", "BAYESD_URL is not a plain http or https URL.",
+      "bad_url",
+      "BAYESD_URL is not a plain http or https URL.",
       "Give one such as http://127.0.0.1:8000, and the key apart from it."
     )
   }
-  if (!nzchar(key) && identical(url, announced_url())) key <- kept("key") %||% ""
+  if (!nzchar(key) && identical(url, announced_url())) {
+    key <- kept("key") %||% ""
+  }
   if (!grepl("^[ -~]+$", key, perl = TRUE)) {
     fail("missing_key", paste0("There is no usable key for ", url, "."), "Set BAYESD_API_KEY.")
   }
@@ -21,11 +26,13 @@ find_service <- function() {
 
 data_directory <- function() {
   set <- function(name) if (nzchar(Sys.getenv(name))) Sys.getenv(name)
-  set("BAYESD_DATA_DIR") %||% switch(Sys.info()[["sysname"]],
-    Windows = file.path(Sys.getenv("LOCALAPPDATA"), "bayesd", "bayesd"),
-    Darwin = file.path(set("XDG_DATA_HOME") %||% "~/Library/Application Support", "bayesd"),
-    file.path(set("XDG_DATA_HOME") %||% "~/.local/share", "bayesd")
-  )
+  set("BAYESD_DATA_DIR") %||%
+    switch(
+      Sys.info()[["sysname"]],
+      Windows = file.path(Sys.getenv("LOCALAPPDATA"), "bayesd", "bayesd"),
+      Darwin = file.path(set("XDG_DATA_HOME") %||% "~/Library/Application Support", "bayesd"),
+      file.path(set("XDG_DATA_HOME") %||% "~/.local/share", "bayesd")
+    )
 }
 
 # The first line of a file that `bayesd serve` keeps.
@@ -47,28 +54,41 @@ announced_url <- function() {
   if (isTRUE(started <= file.mtime(file.path(data_directory(), "pid")) + 1)) kept("url")
 }
 
-start_service <- function() {
+start_service <- function(wanted) {
   program <- Sys.which(Sys.getenv("BAYESD_COMMAND", "bayesd"))
-  if (!nzchar(program)) {
+  if (!wanted || !nzchar(program)) {
     fail(
-      "no_service", "No service is named, none runs on this machine, and the command `bayesd` was not found.",
+      "no_service",
+      "No service is named, none runs on this machine, and the command `bayesd` was not found.",
       "Set BAYESD_URL and BAYESD_API_KEY, or run `bayesd serve`, or set BAYESD_COMMAND to the command's path."
     )
   }
   message("Starting bayesd. It stops when this R session ends.")
   log <- tempfile("bayesd-", fileext = ".log")
-  session$process <- processx::process$new(program, c("serve", "--port", "0"), stdout = log, stderr = "2>&1", supervise = TRUE)
+  session$process <- processx::process$new(
+    program,
+    c("serve", "--port", "0"),
+    stdout = log,
+    stderr = "2>&1",
+    supervise = TRUE
+  )
   reg.finalizer(session, function(session) stop_service(), onexit = TRUE)
-  while (is.null(url <- announced_url()) && session$process$is_alive()) Sys.sleep(0.05)
+  while (is.null(url <- announced_url()) && session$process$is_alive()) {
+    Sys.sleep(0.05)
+  }
   # Another session may have started one at the same moment, which then has the data directory.
   for (attempt in seq_len(if (is.null(url) && any(grepl("Another bayesd", readLines(log)))) 600 else 0)) {
-    if (!is.null(url <- announced_url())) break
+    if (!is.null(url <- announced_url())) {
+      break
+    }
     Sys.sleep(0.05)
   }
   url %||% fail("start_failed", "bayesd could not start.", utils::tail(readLines(log), 10))
 }
 
 stop_service <- function() {
-  if (!is.null(session$process) && session$process$interrupt()) session$process$wait(10000)
+  if (!is.null(session$process) && session$process$interrupt()) {
+    session$process$wait(10000)
+  }
   session$process <- NULL
 }

@@ -6,8 +6,29 @@
 
 term_operators <- c("+", "-", "*", "/", ":", "^", "%in%", "(")
 special_terms <- c(
-  "s", "t2", "te", "ti", "gp", "mo", "me", "mi", "cs", "gr", "mm", "mmc", "re", "offset", "cbind",
-  "ar", "ma", "arma", "cosy", "unstr", "fcor", "sar", "car"
+  "s",
+  "t2",
+  "te",
+  "ti",
+  "gp",
+  "mo",
+  "me",
+  "mi",
+  "cs",
+  "gr",
+  "mm",
+  "mmc",
+  "re",
+  "offset",
+  "cbind",
+  "ar",
+  "ma",
+  "arma",
+  "cosy",
+  "unstr",
+  "fcor",
+  "sar",
+  "car"
 )
 row_wise <- c("+", "-", "*", "/", "^", "(", "I", "abs", "sqrt", "exp", "log", "log2", "log10", "log1p")
 # These learn from the rows, and in R also from those that were then dropped.
@@ -20,8 +41,10 @@ new_inputs <- function(fit) {
   order <- attr(data, "old_order")
   list2env(list(
     data = if (is.null(order)) data else data[order, , drop = FALSE],
-    data2 = fit$data2, complete = is.null(attr(data, "na.action")),
-    columns = list(), matrices = character(), computed = character()
+    data2 = fit$data2,
+    complete = is.null(attr(data, "na.action")),
+    columns = list(),
+    matrices = character()
   ))
 }
 
@@ -29,7 +52,9 @@ code <- function(expression) {
   paste(trimws(deparse(expression, width.cutoff = 500, backtick = TRUE, control = NULL)), collapse = " ")
 }
 
-function_of <- function(expression) if (is.call(expression)) sub("^(brms|mgcv|stats)::", "", deparse1(expression[[1]])) else ""
+function_of <- function(expression) {
+  if (is.call(expression)) sub("^(brms|mgcv|stats)::", "", deparse1(expression[[1]])) else ""
+}
 
 map_arguments <- function(call, rewrite, ...) as.call(c(call[[1]], lapply(as.list(call)[-1], rewrite, ...)))
 
@@ -59,7 +84,11 @@ rewrite_terms <- function(terms, inputs) {
   name <- function_of(terms)
   if (name %in% c("|", "||")) {
     effects <- terms[[2]]
-    if (function_of(effects) == "|") effects[[2]] <- rewrite_terms(effects[[2]], inputs) else effects <- rewrite_terms(effects, inputs)
+    if (function_of(effects) == "|") {
+      effects[[2]] <- rewrite_terms(effects[[2]], inputs)
+    } else {
+      effects <- rewrite_terms(effects, inputs)
+    }
     call(name, effects, rewrite_group(terms[[3]], inputs))
   } else if (name %in% term_operators) {
     map_arguments(terms, rewrite_terms, inputs)
@@ -74,14 +103,20 @@ rewrite_terms <- function(terms, inputs) {
 }
 
 rewrite_group <- function(group, inputs) {
-  if (function_of(group) %in% term_operators) map_arguments(group, rewrite_group, inputs) else rewrite_argument(group, inputs)
+  if (function_of(group) %in% term_operators) {
+    map_arguments(group, rewrite_group, inputs)
+  } else {
+    rewrite_argument(group, inputs)
+  }
 }
 
 # An argument of a special term is a variable, a matrix of `data2`, or a setting such as `k = knots + 1`.
 rewrite_argument <- function(argument, inputs) {
   if (!is.language(argument)) {
     argument
-  } else if (function_of(argument) %in% c(special_terms, ":") && any(all.vars(argument) %in% names(inputs$data))) {
+  } else if (
+    function_of(argument) %in% c(special_terms, ":") && any(all.vars(argument) %in% names(inputs$data))
+  ) {
     map_arguments(argument, rewrite_argument, inputs)
   } else if (any(all.vars(argument) %in% names(inputs$data))) {
     rewrite_variable(argument, inputs)
@@ -102,17 +137,21 @@ rewrite_variable <- function(variable, inputs, coded = FALSE) {
   name <- if (is.name(variable)) as.character(variable) else deparse1(variable, width.cutoff = 500)
   values <- inputs$data[[name]] %||% eval(variable, c(inputs$data, inputs$data2), inputs$env)
   if (NCOL(values) == 1) {
-    if (coded || is.null(inputs$columns[[name]])) inputs$columns[[name]] <- as_column(values, coded)
-    if (is.call(variable)) inputs$computed <- union(inputs$computed, name)
+    if (coded || is.null(inputs$columns[[name]])) {
+      inputs$columns[[name]] <- as_column(values, coded)
+    }
     return(as.name(name))
   }
   # A matrix is a sum of its columns among terms, and cbind() of them as a response.
   suffixes <- colnames(values) %||% seq_len(ncol(values))
   names <- if (coded) paste0(name, suffixes) else as.character(suffixes)
   inputs$columns[names] <- lapply(seq_along(names), function(column) as.vector(unclass(values)[, column]))
-  inputs$computed <- union(inputs$computed, names[make.names(names) != names])
   columns <- lapply(names, as.name)
-  if (coded) call("(", Reduce(function(sum, column) call("+", sum, column), columns)) else as.call(c(quote(cbind), columns))
+  if (coded) {
+    call("(", Reduce(function(sum, column) call("+", sum, column), columns))
+  } else {
+    as.call(c(quote(cbind), columns))
+  }
 }
 
 is_portable <- function(expression, inputs) {
@@ -121,38 +160,47 @@ is_portable <- function(expression, inputs) {
     return(is.numeric(column) && NCOL(column) == 1)
   }
   name <- deparse1(expression[[1]])
-  home <- if (name %in% row_wise) "base" else if (inputs$complete && name %in% names(learning)) learning[[name]]
+  home <- if (name %in% row_wise) {
+    "base"
+  } else if (inputs$complete && name %in% names(learning)) {
+    learning[[name]]
+  }
   arguments <- as.list(expression)[-1]
   # Only one variable, with settings that are whole numbers: what else they take is left to R.
-  plain <- name %in% row_wise || (all(vapply(arguments[-1], is.numeric, NA)) && all(names(arguments) %in% c("", "df", "degree")))
-  !is.null(home) && plain && identical(get0(name, inputs$env, "function"), getExportedValue(home, name)) &&
-    (name != "log" || length(arguments) == 1) && all(vapply(arguments, is_portable, NA, inputs))
+  plain <- name %in%
+    row_wise ||
+    (all(vapply(arguments[-1], is.numeric, NA)) && all(names(arguments) %in% c("", "df", "degree")))
+  !is.null(home) &&
+    plain &&
+    identical(get0(name, inputs$env, "function"), getExportedValue(home, name)) &&
+    (name != "log" || length(arguments) == 1) &&
+    all(vapply(arguments, is_portable, NA, inputs))
 }
 
 use_columns <- function(expression, inputs) {
-  for (name in intersect(all.vars(expression), names(inputs$data))) rewrite_variable(as.name(name), inputs)
+  for (name in intersect(all.vars(expression), names(inputs$data))) {
+    rewrite_variable(as.name(name), inputs)
+  }
   expression
 }
 
 # Text gets R's order of levels, and a factor with no contrasts of its own gets those of `options()`.
 as_column <- function(values, coded) {
   default <- identical(unname(getOption("contrasts")), c("contr.treatment", "contr.poly"))
-  if (is.character(values) || (is.logical(values) && coded && !default)) values <- factor(values)
+  if (is.character(values) || (is.logical(values) && coded && !default)) {
+    values <- factor(values)
+  }
   if (!is.factor(values)) {
     return(as.vector(unclass(values)))
   }
   contrasts <- attr(values, "contrasts")
-  if (coded && nlevels(values) > 1 && (!default || !is.null(contrasts))) contrasts <- as.matrix(stats::contrasts(values))
-  structure(as.integer(values), levels = levels(values), class = c(if (is.ordered(values)) "ordered", "factor"), contrasts = contrasts)
-}
-
-# A column that R computed is in backticks in the service's names, and in none of brms's.
-without_backticks <- function(names) gsub("`", "", names, fixed = TRUE)
-
-with_backticks <- function(coefficient, computed) {
-  words <- c("+" = "P", "-" = "M", "*" = "MU", "/" = "D", "^" = "E", "=" = "EQ", "$" = "USD")
-  spelt <- gsub("[][ (),\"'?]", "", computed)
-  for (sign in names(words)) spelt <- gsub(sign, words[[sign]], spelt, fixed = TRUE)
-  choices <- paste0("\\Q", spelt[order(-nchar(spelt))], "\\E", collapse = "|")
-  if (length(spelt)) gsub(paste0("(^|:)(", choices, ")"), "\\1`\\2`", coefficient, perl = TRUE) else coefficient
+  if (coded && nlevels(values) > 1 && (!default || !is.null(contrasts))) {
+    contrasts <- as.matrix(stats::contrasts(values))
+  }
+  structure(
+    as.integer(values),
+    levels = levels(values),
+    class = c(if (is.ordered(values)) "ordered", "factor"),
+    contrasts = contrasts
+  )
 }

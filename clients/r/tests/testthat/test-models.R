@@ -3,38 +3,41 @@
 
 chosen <- strsplit(Sys.getenv("MODELS"), ",")[[1]]
 
-responses_of <- function(fit) as.list(fit$formula$responses %||% list(NULL))
-
-# The service's expected values at some draws, as brms lays them out: draws by rows by outcomes.
-expected_values <- function(fit, body, categories) {
-  found <- answer(find_service(), "POST", fit_path(fit, "predictions"), c(body, include_draws = TRUE))$predictions
-  draws <- do.call(cbind, found$draws)
-  as.vector(draws[, order(match(found$category, categories))])
-}
-
 expect_agreement <- function(fit, newdata, checks) {
   body <- list(draws = 4)
   # As a data set, and without the columns that are matrices.
-  if (!is.null(newdata)) body$dataset <- store(find_service(), Filter(function(column) NCOL(column) == 1, newdata))
+  if (!is.null(newdata)) {
+    body$dataset <- store(find_service(), Filter(function(column) NCOL(column) == 1, newdata))
+  }
   theirs <- answer(find_service(), "POST", fit_path(fit, "log-likelihood"), body)
   if ("log_lik" %in% checks) {
     ours <- brms_log_lik(fit, theirs$draws, newdata)
     expect_lt(max(abs(ours - theirs$values) / pmax(1, abs(ours))), 1e-6)
   }
   for (response in if ("epred" %in% checks) responses_of(fit)) {
-    ours <- posterior_epred(fit, newdata, draw_ids = theirs$draws, resp = response)
-    categories <- if (length(dim(ours)) == 3) dimnames(ours)[[3]]
-    expected <- expected_values(fit, c(body, response = response), categories)
-    expect_length(ours, length(expected))
-    expect_lt(max(abs(ours - expected) / pmax(1, abs(ours))), 1e-6, label = paste("The error for", response))
+    pair <- expected_values(find_service(), fit, theirs$draws, response, newdata, body$dataset)
+    expect_equal(dim(pair$ours), dim(pair$theirs))
+    expect_lt(
+      max(abs(pair$ours - pair$theirs) / pmax(1, abs(pair$ours))),
+      1e-6,
+      label = paste("The error for", response)
+    )
   }
 }
 
 # One row of the table: a name, and then the arguments of brm(). `newdata` is NULL where new rows have no
 # meaning, `without` names the checks that brms cannot make, `effect` is the conditional effect to ask for,
 # and `also` is a function that tests the fit further.
-model <- function(name, formula, data = trials, ..., newdata = data[c(2, 9, 20, 31), ], without = NULL,
-                  effect = NULL, also = NULL) {
+model <- function(
+  name,
+  formula,
+  data = trials,
+  ...,
+  newdata = data[c(2, 9, 20, 31), ],
+  without = NULL,
+  effect = NULL,
+  also = NULL
+) {
   if (length(chosen) && !any(c(name, table_file) %in% chosen)) {
     return()
   }
@@ -45,14 +48,25 @@ model <- function(name, formula, data = trials, ..., newdata = data[c(2, 9, 20, 
     # No default prior had to be sent for the service to have brms's.
     expect_length(fit$bayesd$request$model$priors, sum(fit$prior$source == "user"))
     expect_agreement(fit, NULL, checks)
-    if (!is.null(newdata)) expect_agreement(fit, newdata, checks)
+    if (!is.null(newdata)) {
+      expect_agreement(fit, newdata, checks)
+    }
     expect_output(print(suppressWarnings(summary(fit))), "Draws were sampled")
-    if (nrow(fit$ranef)) expect_named(ranef(fit), unique(fit$ranef$group))
+    if (nrow(fit$ranef)) {
+      expect_named(ranef(fit), unique(fit$ranef$group))
+    }
     if ("effects" %in% checks) {
       response <- responses_of(fit)[[1]]
       family <- family(fit, resp = response)
       categorical <- length(family$cats) + length(family$thres) > 0
-      effects <- suppressMessages(conditional_effects(fit, effect %||% (if ("x" %in% names(fit$data)) "x"), resp = response, resolution = 3, ndraws = 4, categorical = categorical))
+      effects <- suppressMessages(conditional_effects(
+        fit,
+        effect %||% (if ("x" %in% names(fit$data)) "x"),
+        resp = response,
+        resolution = 3,
+        ndraws = 4,
+        categorical = categorical
+      ))
       expect_true(all(is.finite(effects[[1]]$estimate__)))
     }
     if (!is.null(also)) also(fit)

@@ -1,0 +1,84 @@
+# The check, after sampling, that the draws mean the same to brms as to the service.
+
+check_likelihood <- function(service, fit) {
+  count <- max(2, min(5, 1e6 %/% nrow(fit$data)))
+  theirs <- answer(service, "POST", fit_path(fit, "log-likelihood"), list(draws = count))
+  ours <- tryCatch(brms_log_lik(fit, theirs$draws), error = identity)
+  if (!inherits(ours, "error")) {
+    return(check_agreement(ours, theirs$values, "log likelihood"))
+  }
+  # brms leaves some densities to other packages, such as RWiener.
+  if (!grepl("Please install", conditionMessage(ours))) {
+    unsupported("brms cannot read bayesd's draws: ", conditionMessage(ours))
+  }
+  for (response in responses_of(fit)) {
+    pair <- expected_values(service, fit, theirs$draws, response)
+    check_agreement(pair$ours, pair$theirs, "expected value")
+  }
+}
+
+# Another model would differ at every draw. At an extreme one, as under a wide prior, brms's arithmetic may fail.
+check_agreement <- function(ours, theirs, what) {
+  if (!identical(dim(ours), dim(theirs))) {
+    unsupported("bayesd's ", what, " is of other rows than brms's.")
+  }
+  agree <- ifelse(is.finite(ours), abs(ours - theirs) <= 1e-6 * pmax(1, abs(ours)), is.na(theirs))
+  if (length(rows <- which(colSums(agree, na.rm = TRUE) == 0))) {
+    unsupported("bayesd's ", what, " is not brms's, as in row ", rows[1], ".")
+  }
+}
+
+forms_of <- function(fit) fit$formula$forms %||% list(fit$formula)
+
+responses_of <- function(fit) as.list(fit$formula$responses %||% list(NULL))
+
+# The variables and functions on the left of any response's formula.
+left_names <- function(fit) unlist(lapply(forms_of(fit), function(form) all.names(form$formula[[2]])))
+
+# Of each row over all its responses, as the service gives it. A response that is missing adds nothing.
+brms_log_lik <- function(fit, draws, newdata = NULL) {
+  of <- function(response = NULL) {
+    prepared <- suppressWarnings(brms::prepare_predictions(
+      fit,
+      newdata,
+      draw_ids = draws,
+      resp = response,
+      check_response = TRUE
+    ))
+    if (is.null(prepared$resps)) {
+      prepared <- with_lowest_count(prepared)
+    } else {
+      prepared$resps[] <- lapply(prepared$resps, with_lowest_count)
+    }
+    suppressWarnings(brms::log_lik(prepared, cores = 1))
+  }
+  if (!any(c("mi", "subset") %in% left_names(fit)) || isTRUE(fit$formula$rescor)) {
+    return(of())
+  }
+  rows <- newdata %||% new_inputs(fit)$data
+  total <- matrix(0, length(draws), nrow(rows))
+  for (form in forms_of(fit)) {
+    subset <- brms::brmsterms(form)$adforms$subset
+    used <- if (is.null(subset)) TRUE else as.logical(eval(subset[[2]][[2]], rows, environment(form$formula)))
+    own <- of(if (!is.null(fit$formula$forms)) form$resp)
+    total[, used] <- total[, used] + replace(own, is.na(own), 0)
+  }
+  total
+}
+
+# A truncated count can be at its lower bound in brms's Stan program, which brms's log_lik() leaves out.
+with_lowest_count <- function(prepared) {
+  if (identical(prepared$family$type, "int") && !is.null(prepared$data[["lb"]])) {
+    prepared$data$lb <- prepared$data$lb - 1
+  }
+  prepared
+}
+
+# brms's and the service's, each as draws by rows, category after category. `draws` are evenly spaced.
+expected_values <- function(service, fit, draws, response, newdata = NULL, dataset = NULL) {
+  ours <- brms::posterior_epred(fit, newdata, draw_ids = draws, resp = response)
+  body <- list(draws = length(draws), include_draws = TRUE, response = response, dataset = dataset)
+  found <- answer(service, "POST", fit_path(fit, "predictions"), body)$predictions
+  columns <- order(match(found$category, if (length(dim(ours)) == 3) dimnames(ours)[[3]]))
+  list(ours = matrix(ours, length(draws)), theirs = do.call(cbind, found$draws)[, columns, drop = FALSE])
+}
