@@ -37,7 +37,7 @@ from bayesd.toolchain.processes import usable_cores
 
 FALSE_ALARM = 0.001  # the chance that a right sampler fails a whole run
 _THINNING = 10  # ranks need draws that are all but independent
-_JACOBIAN_TERM = "sum(log(diagonal(C)))"  # of the map to the effects of a correlated group term
+_JACOBIAN_TERM = "sum(log(C[i, i]))"  # of the map to the effects of a correlated group term
 
 Values = dict[str, Any]
 

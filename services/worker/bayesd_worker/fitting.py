@@ -1,5 +1,6 @@
 """The job that fits a model or a Stan program."""
 
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
@@ -8,8 +9,10 @@ from pydantic_core import from_json
 from bayesd.platform import fits, programs
 from bayesd.platform.storage import netcdf
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.program_fit import ProgramFit
 from bayesd.posterior.summary import summary
 from bayesd.sampling.engines.engine import Resources
+from bayesd.sampling.sample import Sample
 from bayesd.sampling.sampler import sample
 from bayesd.sampling.settings import Sampler
 from bayesd.schemas.fits import FitOrder, ProgramOrder
@@ -25,9 +28,13 @@ def fit_model(work: Work) -> JobResult:
     order = work.request(FitOrder)
     table = fits.table_of(work.services, work.job)
     plan, frame = fits.planned(work.services, work.job, table)
-    fit = Fit(plan, table, work.sample(plan, frame, order.sampler))
-    result = summary(fit, Summarizing())
-    return JobResult(result, work.store(netcdf.dump_fit(fit), ".nc"), result.converged)
+
+    def result_of(drawn: Sample) -> JobResult:
+        result = summary(fit := Fit(plan, table, drawn), Summarizing())
+        return JobResult(result, work.store(netcdf.dump_fit(fit), ".nc"), result.converged)
+
+    resources = replace(work.resources, on_unconverged=lambda drawn: work.keep(result_of(drawn)))
+    return result_of(sample(plan, frame, order.sampler, resources))
 
 
 def _fit_program(work: Work) -> JobResult:
@@ -39,9 +46,15 @@ def _fit_program(work: Work) -> JobResult:
     programs.require_confinement(settings)
     source, data = programs.source_of(database, work.job), from_json(programs.data_of(database, work.job))
     limits = Limits(settings.stan_seconds, max(1, settings.job_megabytes // min(work.cores, sampler.chains)))
-    fit = sample_program(Submission(work.job.project_id, source, data), sampler, limits, work.resources)
-    result = summary(fit, Summarizing())
-    return JobResult(result, work.store(netcdf.dump_program_fit(fit), ".nc"), result.converged)
+    submission = Submission(work.job.project_id, source, data)
+
+    def result_of(fit: ProgramFit) -> JobResult:
+        result = summary(fit, Summarizing())
+        return JobResult(result, work.store(netcdf.dump_program_fit(fit), ".nc"), result.converged)
+
+    return result_of(
+        sample_program(submission, sampler, limits, work.resources, lambda fit: work.keep(result_of(fit)))
+    )
 
 
 def rehearse(scratch: Path) -> None:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from bayesd.platform.queue.jobs import NewJob
-from bayesd.platform.queue.leases import Lease
+from bayesd.platform.queue.leases import Lease, Published
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,13 @@ class AwaitedJobs:
     """The job is to run again once these have succeeded."""
 
     jobs: Sequence[NewJob]
+
+
+@dataclass(frozen=True)
+class Provisional:
+    """What the job leaves if it ends with no better result."""
+
+    outcome: Published
 
 
 class Signal(Enum):

@@ -26,8 +26,10 @@ from bayesd.schemas.jobs import Progress
 from bayesd.schemas.problems import Problem
 from bayesd_worker.fitting import rehearse
 from bayesd_worker.kinds import KINDS
-from bayesd_worker.messages import Assignment, AwaitedJobs, Signal
-from bayesd_worker.work import Work
+from bayesd_worker.messages import Assignment, AwaitedJobs, Provisional, Signal
+from bayesd_worker.work import JobResult, Work
+
+Report = Callable[[Progress | Provisional], None]
 
 _SCRATCH = "the worker's scratch files"
 
@@ -69,7 +71,7 @@ def _listen(
 
 
 def attempt(
-    services: Services, assignment: Assignment, stop: threading.Event, report: Callable[[Progress], None]
+    services: Services, assignment: Assignment, stop: threading.Event, report: Report
 ) -> Published | Problem | AwaitedJobs | Signal:
     try:
         return _run(services, assignment, stop, report)
@@ -96,14 +98,19 @@ def attempt(
         return problem_of(BayesdError("internal_error", fault))
 
 
-def _run(
-    services: Services, assignment: Assignment, stop: threading.Event, report: Callable[[Progress], None]
-) -> Published:
+def _run(services: Services, assignment: Assignment, stop: threading.Event, report: Report) -> Published:
     with services.database.read() as session:
         if (job := session.get(JobRow, assignment.lease.job_id)) is None:
             raise Stopped
     assignment.scratch.mkdir(parents=True)
-    outcome = KINDS[job.kind](Work(services, job, assignment.scratch, stop, report))
+
+    def keep(outcome: JobResult) -> None:
+        report(Provisional(_published(outcome)))
+
+    return _published(KINDS[job.kind](Work(services, job, assignment.scratch, stop, report, keep)))
+
+
+def _published(outcome: JobResult) -> Published:
     return Published(
         result=outcome.result.model_dump_json(),
         artifact_key=outcome.artifact_key,

@@ -5,7 +5,7 @@ import math
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from multiprocessing import Pipe
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from bayesd.platform.settings import Settings
 from bayesd.schemas.jobs import Progress
 from bayesd.schemas.problems import Problem
 from bayesd.toolchain.processes import start_child, stop_child
-from bayesd_worker.messages import Assignment, AwaitedJobs, Signal
+from bayesd_worker.messages import Assignment, AwaitedJobs, Provisional, Signal
 
 STOP_SECONDS = 0.7
 # The chains own the cores.
@@ -57,15 +57,18 @@ class Runner:
             self._ready = True
         return self._ready
 
-    def begin(self, assignment: Assignment) -> None:
-        self.progress = Progress(stage="preparing")
+    def begin(self, assignment: Assignment, keep: Callable[[Published], None]) -> None:
+        self.progress, self._keep = Progress(stage="preparing"), keep
         self._send(assignment)
 
     def await_ending(self, seconds: float) -> Ending | None:
         """How the job ended, the moment that it does, or None if it is still running."""
         deadline = time.monotonic() + seconds
-        while isinstance(message := self._receive(deadline), Progress):
-            self.progress = message
+        while isinstance(message := self._receive(deadline), Progress | Provisional):
+            if isinstance(message, Progress):
+                self.progress = message
+            else:
+                self._keep(message.outcome)
         if message is Signal.DIED:
             self.restart()
         return message
@@ -101,7 +104,7 @@ class Runner:
         with contextlib.suppress(OSError):  # it has died, as the next read will say
             self._connection.send(message)
 
-    def _receive(self, deadline: float) -> Ending | Progress | None:
+    def _receive(self, deadline: float) -> Ending | Progress | Provisional | None:
         # The runner's watcher has inherited its end of the connection, so a death does not close that.
         while not self._connection.poll(min(1, max(0, deadline - time.monotonic()))):
             if self._child.poll() is not None:
@@ -109,7 +112,7 @@ class Runner:
             if time.monotonic() >= deadline:
                 return None
         try:
-            message: Ending | Progress = self._connection.recv()
+            message: Ending | Progress | Provisional = self._connection.recv()
         except (EOFError, OSError):
             return Signal.DIED
         return message

@@ -102,7 +102,7 @@ class Supervisor:
     def _see_through(self, attempt: _Attempt) -> None:
         lease = attempt.lease
         scratch = self._scratch / f"{lease.job_id}-{lease.attempt}"
-        attempt.runner.begin(Assignment(lease, scratch))
+        attempt.runner.begin(Assignment(lease, scratch), partial(self._keep, lease))
         outer = logs.job_id.set(lease.job_id)
         log.info("The job has started.", extra={"attempt": lease.attempt})
         try:
@@ -147,6 +147,10 @@ class Supervisor:
             return leases.renew(self._services, attempt.lease, attempt.runner.progress)
         except (UnavailableError, StorageError):  # work on: the fence will tell whose job it is
             return True
+
+    def _keep(self, lease: Lease, outcome: Published) -> None:
+        with contextlib.suppress(UnavailableError, StorageError):  # it must not hold up the better result
+            leases.keep(self._services, lease, outcome)
 
     def _has_long_job(self) -> bool:
         attempt = self._attempt

@@ -50,6 +50,8 @@ class Work:
     stop: threading.Event
     """Set when the work is no longer wanted. Work that ignores it is killed a second later."""
     report: Callable[[Progress], None]
+    keep: Callable[[JobResult], None]
+    """Takes a result that stands if the job is then cancelled, or fails."""
     _reported: tuple[str, float] = ("", -math.inf)
     _sampling_since: tuple[int, float] = (0, 0.0)
 

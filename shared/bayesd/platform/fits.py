@@ -128,8 +128,8 @@ def require_fit(job: JobRow) -> JobRow:
 
 
 def draws_key(job: JobRow) -> str:
-    """Where a fit's draws are stored, or why it has none."""
-    if require_fit(job).artifact_key:
+    """Where a fit's draws are stored, or why it has none. One that was stopped may keep a run's."""
+    if require_fit(job).artifact_key and job.status.final:
         return str(job.artifact_key)
     if job.error:
         cause = Problem.model_validate_json(job.error)

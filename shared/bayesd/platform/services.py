@@ -83,7 +83,13 @@ class Transaction:
         return row
 
     def delete(self, row: Owned, *object_keys: str) -> None:
-        """Delete a row and, once that is committed, its stored objects."""
+        """Delete a row, with its stored objects."""
+        self.session.delete(row)
+        self.session.flush()
+        self.delete_objects(row, *object_keys)
+
+    def delete_objects(self, row: Owned, *object_keys: str) -> None:
+        """Once it is committed that the row no longer names them."""
 
         def delete_objects() -> None:
             try:
@@ -91,6 +97,4 @@ class Transaction:
             except (UnavailableError, StorageError):
                 log.warning("The objects of %s are left for the collector.", row.id)
 
-        self.session.delete(row)
-        self.session.flush()
         self.afterwards.append(delete_objects)

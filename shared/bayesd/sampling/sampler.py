@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -46,8 +47,11 @@ def sample(plan: Plan, frame: Frame, sampler: Sampler, resources: Resources) -> 
             yield ChosenEngine(chosen.engine, fallback)
 
     def at_mode(transport: Transport, rows: Frame, sampler: Sampler) -> Sample:
+        nonlocal resources
         verdict = partial(judge, sampled=transport.scalars.coordinate_of)
         attempts = Attempts(sampler, resources, verdict, sub_chains_of(sampler, rows.size))
+        # A run at a lesser mode must not be kept in place of the first's.
+        resources = replace(resources, on_unconverged=lambda _: None)
         return attempts.until_good(runs(attempts, integrated(transport, rows), partial(engine_for, rows)))
 
     return sample_modes(plan, frame, sampler, at_mode)

@@ -2,8 +2,8 @@
 
 import re
 import signal
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -20,6 +20,7 @@ from bayesd.sampling.engines.choice import chosen_engine, refusal
 from bayesd.sampling.engines.engine import ChainRun, ChainStart, Program, Resources, sample_stats
 from bayesd.sampling.engines.interpreter import Interpreted
 from bayesd.sampling.progress import Progress
+from bayesd.sampling.sample import Sample
 from bayesd.sampling.settings import Sampler, Tuning
 from bayesd.sampling.verdict import Diagnostics, Mixing, judge
 from bayesd.toolchain.cmdstan import CmdStan
@@ -55,7 +56,11 @@ class Submission:
 
 
 def sample_program(
-    submission: Submission, sampler: Sampler, limits: Limits, resources: Resources
+    submission: Submission,
+    sampler: Sampler,
+    limits: Limits,
+    resources: Resources,
+    on_unconverged: Callable[[ProgramFit], None] = lambda _: None,
 ) -> ProgramFit:
     """Run the chains, and once more with safer settings if that may mend the verdict."""
     assert sampler.seed is not None
@@ -79,17 +84,23 @@ def sample_program(
             variables.update(variables_of(columns, table))
             return Draws(reported_elements(variables), (), sample_stats(statistics))
 
-        attempts = Attempts(sampler, resources, partial(_verdict, interface))
+        warnings = (
+            translate(CmdStan.find(lambda _: None), source)[1] if chosen.engine.name == "cmdstan" else []
+        )
+
+        def fit_of(sample: Sample) -> ProgramFit:
+            notes = _notes(interface, warnings, submission, variables, launcher.printed)
+            return ProgramFit(dict(variables), sample, tuple(notes))
+
+        keeping = replace(resources, on_unconverged=lambda sample: on_unconverged(fit_of(sample)))
+        attempts = Attempts(sampler, keeping, partial(_verdict, interface))
         sample = attempts.until_good(
             attempts.judged(
                 chosen, join(attempts.sample(chosen.engine, tuning, _rounded, ChainStart())), tuning
             )
             for tuning in _tunings(sampler)
         )
-    warnings = translate(CmdStan.find(lambda _: None), source)[1] if sample.engine == "cmdstan" else []
-    return ProgramFit(
-        variables, sample, tuple(_notes(interface, warnings, submission, variables, launcher.printed))
-    )
+    return fit_of(sample)
 
 
 def _objection(launcher: ConfinedLauncher, seed: int, interpreted: Interpreted) -> str | None:

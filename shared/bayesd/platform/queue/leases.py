@@ -90,11 +90,18 @@ def publish(services: Services, lease: Lease, outcome: Published | Problem, prog
         if isinstance(outcome, Problem):
             jobs.finish(transaction, job, JobStatus.FAILED, outcome)
             return True
-        job.result, job.artifact_key, job.converged = outcome.result, outcome.artifact_key, outcome.converged
+        _record(transaction, job, outcome)
         jobs.finish(transaction, job, JobStatus.SUCCEEDED)
         for event, data in outcome.events:
             emit(transaction, event, data)
     return True
+
+
+def keep(services: Services, lease: Lease, outcome: Published) -> None:
+    """Record a result that stands if the job is then cancelled, or fails."""
+    with _held(services, lease) as (transaction, job):
+        if job:
+            _record(transaction, job, outcome)
 
 
 def hand_back(
@@ -140,6 +147,12 @@ def _start(transaction: Transaction, job: JobRow) -> Lease:
         transaction.session.execute(update(JobRow).where(overdue).values(due=transaction.now))
     transaction.afterwards.append(lambda: transaction.services.broker.announce("progress", job.id))
     return Lease(job_id=job.id, project_id=job.project_id, attempt=job.attempt)
+
+
+def _record(transaction: Transaction, job: JobRow, outcome: Published) -> None:
+    if job.artifact_key:
+        transaction.delete_objects(job, job.artifact_key)
+    job.result, job.artifact_key, job.converged = outcome.result, outcome.artifact_key, outcome.converged
 
 
 def _requeue(transaction: Transaction, job: JobRow, *, lost: bool) -> None:

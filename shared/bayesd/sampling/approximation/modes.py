@@ -58,7 +58,9 @@ class Mode:
         hyper = (
             warp_slope(transport.warps, np.zeros(len(transport.hyper_root)))[:, None] * transport.hyper_root
         )
-        coefficients = np.column_stack([transport.drift @ hyper, transport.coefficient_root])
+        coefficients = np.column_stack(
+            [(transport.drift + transport.bend) @ hyper, transport.coefficient_root]
+        )
         return np.concatenate([np.linalg.norm(root, axis=1) for root in (hyper, coefficients)])
 
     @cached_property
