@@ -18,6 +18,8 @@ from tests.power.studies import CROSSED, TWO_GROUPS, analysis_of, results_of, st
 MANY = StudyDesign(within={"x": [10, 11]}, repeats=10_000)
 LINE = {"b_Intercept": -9, "b_x": 1}
 SLOPES = LINE | {"sd_g__Intercept": 2, "sd_g__x": 1, "cor_g__Intercept__x": -0.5, "sigma": 0.01}
+MIXTURE = {"formula": "y ~ 1", "family": "mixture(gaussian, gaussian)"}
+COMPONENTS = {"mu1_Intercept": 10, "mu2_Intercept": 20, "sigma1": 1, "sigma2": 1}
 
 
 def frame_of(table):
@@ -76,6 +78,7 @@ def test_group_effects_have_the_given_covariance():
         ({"formula": "y | trials(5) ~ x", "family": "binomial"}, LINE, 5 * special.expit([1, 2])),
         ({"formula": "y ~ x + offset(log(x))", "family": "poisson"}, LINE, np.exp([1, 2]) * [10, 11]),
         ({"formula": "y ~ x", "family": "lognormal"}, LINE | {"sigma": 0.5}, np.exp([1.125, 2.125])),
+        (MIXTURE, COMPONENTS | {"theta1": 0.8, "theta2": 0.2}, [12, 12]),
         ({"formula": "y | trunc(lb = 1) ~ x"}, LINE | {"sigma": 1}, [1.7979, 2.2876]),
         ({"formula": "y ~ x", "derived": {"y": "rt / 1000"}}, LINE | {"sigma": 0.1}, [1, 2]),
         (
@@ -189,7 +192,7 @@ def test_a_fits_simulations_take_given_values_and_return_the_designs_columns(pil
 
 
 @pytest.mark.parametrize(
-    ("formula", "given", "size", "said"),
+    ("model", "given", "size", "said"),
     [
         ("y ~ x + age", {}, {}, "no column 'age'"),
         ("y ~ x + (1 | school)", {}, {}, "no column 'school'"),
@@ -200,12 +203,15 @@ def test_a_fits_simulations_take_given_values_and_return_the_designs_columns(pil
         ("y ~ x", LINE | {"sigma": 1}, {"items": 4}, "no group 'items'"),
         ("y ~ x", LINE | {"sigma": 1}, {"g": 10**6}, "8,000,000 rows"),
         ("y | cens(x) ~ 1", {}, {}, r"cens\(\)"),
+        ({"formula": "cbind(a, b, c) ~ x", "family": "dirichlet"}, {}, {}, r"cbind\(\)"),
+        ({"formula": "y ~ x", "family": "cox"}, {}, {}, "family cox"),
+        (MIXTURE, COMPONENTS | {"theta1": 0.8, "theta2": 0.5}, {}, "must add up to 1"),
         ("y ~ me(x, item)", {}, {}, r"me\(\) cannot"),
         ("y ~ cosy(gr = g)", {"Intercept": 0, "sigma": 1, "cosy": -1}, {}, "infinite or undefined"),
         ("y | trials(y + x) ~ 1", {}, {}, "'y' cannot be simulated"),
     ],
 )
-def test_what_a_design_or_a_truth_lacks_is_named(formula, given, size, said):
+def test_what_a_design_or_a_truth_lacks_is_named(model, given, size, said):
     design = StudyDesign(groups={"g": 6, "item": 4}, within={"x": [0, 1]})
     with pytest.raises(InputError, match=said):
-        simulated(study_of(design, formula, given), size)
+        simulated(study_of(design, model, given), size)

@@ -67,7 +67,9 @@ class StudyDesign(Record):
         positions = dict(
             zip([*self.groups, *self.within], np.unravel_index(np.arange(rows), shape), strict=False)
         )
-        columns: dict[str, Column] = {name: Numeric(positions[name] + 1.0) for name in self.groups}
+        columns: dict[str, Column] = {
+            name: Numeric(positions[name].astype(np.float64) + 1) for name in self.groups
+        }
         columns |= {name: _column(levels).take(positions[name]) for name, levels in self.within.items()}
         turns = np.zeros(rows, dtype=np.int64)
         for group, count in self.groups.items():

@@ -9,7 +9,6 @@ from typing import Any
 from sqlalchemy import func, select
 
 from bayesd.cost import Cost, OverBudgetError
-from bayesd.data.table import Table
 from bayesd.errors import LimitError
 from bayesd.model.planning import check_spec
 from bayesd.model.spec import ModelSpec
@@ -76,13 +75,14 @@ def analysis_of(services: Services, project_id: str, order: PowerRequest) -> Ana
         version = order.dataset and datasets.find_version(session, project_id, order.dataset, order.version)
         pilot = order.fit and find_owned(session, project_id, JobRow, order.fit)
     fit = fits.load_fit(services, pilot) if pilot else None
-    rows: Table | None = datasets.open_table(services, version) if version else fit and fit.table
     true_model = fit.plan.spec if fit else order.true_model or order.model
     assert isinstance(true_model, ModelSpec)
     assert not isinstance(order.model, str)
     assert order.seed is not None
-    design = order.design or rows
-    assert design is not None
+    design = datasets.open_table(services, version) if version else order.design
+    if design is None:
+        assert fit
+        design = fit.table
     model = order.model or true_model.model_copy(update={"prior_only": False})
     matrices = partial(data2.open_tables, services, project_id)
     study = Study(design, model, true_model, order.truth, fit, order.source == "prior", matrices)
@@ -152,7 +152,9 @@ def states_of(services: Services, analyses: Sequence[JobRow]) -> list[PowerState
     figures = (func.count(), func.count().filter(done), func.min(JobRow.started_at), services.database.now)
     parts = select(JobRow.owner_id, *figures).where(JobRow.owner_id.in_([job.id for job in analyses]))
     with services.database.read() as session:
-        found = {owner: rest for owner, *rest in session.execute(parts.group_by(JobRow.owner_id))}
+        found: dict[str | None, Any] = {
+            row[0]: row[1:] for row in session.execute(parts.group_by(JobRow.owner_id))
+        }
     states = []
     for job in analyses:
         fields: dict[str, Any] = jobs.state_fields(job) | {"name": job.name}

@@ -150,7 +150,7 @@ def expression_of(plan: Plan, text: str) -> Callable[[Fit], Floats]:
 def evaluators_of(plan: Plan, claim: Claim) -> list[Callable[[Fit], Floats] | None]:
     """The ways to the draws, (draws,), of a claim's quantity and of its condition."""
     lookups = _lookups(claim, Names(plan), None, None)
-    return [node and _estimand(node, lookups) for node in (claim.quantity, claim.condition)]
+    return [_estimand(node, lookups) if node else None for node in (claim.quantity, claim.condition)]
 
 
 def _estimand(node: Node, lookups: dict[str, Lookup]) -> Callable[[Fit], Floats]:

@@ -165,7 +165,11 @@ def _check(plan: Plan, values: Mapping[str, Floats], given: Mapping[str, float],
         names = threshold_names(response) if response.definition.ordered_thresholds else []
         if names and (np.diff([values[name] for name in names], axis=0) < 0).any():
             raise _impossible(names, "increase")
-    for names in _by_stem(plan, ("simo",), "[").values():
+    mixing = [
+        [row.name for row in reported if row.class_ == "theta" and (row.resp or "") == each.resp]
+        for each in plan.responses
+    ]
+    for names in filter(None, [*_by_stem(plan, ("simo", "sbhaz"), "[").values(), *mixing]):
         if not np.allclose(sum(values[name] for name in names), 1, atol=1e-3):
             raise _impossible(names, "add up to 1")
 

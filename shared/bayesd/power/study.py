@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from bayesd.model.frame import Frame
 from bayesd.model.model_matrices import frame_for
 from bayesd.model.plan import Plan
 from bayesd.model.planning import plan_model
+from bayesd.model.response.encoding import family_of
 from bayesd.model.selection import apply_filter, select_rows
 from bayesd.model.spec import ModelSpec
 from bayesd.model.units import definitions, units_of
@@ -64,7 +66,7 @@ class Study:
         table = self._with_stand_ins(table)
         plan = self._true_plan(table)
         if latent := next((term.latent for term in plan.groups if term.latent), None):
-            raise InputError("unsupported", f"A study whose true model has {latent}() cannot be simulated.")
+            raise _unsupported(f"{latent}()")
         simulator = Simulator(self, table, plan, truth.by_full_name(plan, self.given), self._analysing)
         simulator.draw_truth(np.random.default_rng(0), _DRAWS_TO_CHECK if self.fit or self.from_priors else 1)
         return simulator
@@ -105,19 +107,18 @@ class Study:
     def _refuse_unsimulated(self) -> None:
         if self.model.prior_only:
             raise InputError("bad_request", "A model with `prior_only` would ignore the simulated data.")
-        for spec, more in ((self._generating, _ONLY_OF_A_TRUE_MODEL), (self._analysing, ())):
+        for spec, allowed in ((self.true_model, _ONLY_OF_A_TRUE_MODEL), (self.model, ())):
             for left in read_left_sides(spec):
-                for name in (name for name in left.additions if name not in (*_SIMULATED_ADDITIONS, *more)):
-                    raise InputError(
-                        "unsupported",
-                        f"A study whose model has {name}() cannot be simulated.",
-                        hint="Give a `model` without it, and a design with a row for each observation.",
-                    )
-                if not names_behind(spec, [left.y]) & self._simulated:
-                    detail = (
-                        f"The truth gives {quoted(sorted(self._simulated))}, and no '{response_name(left)}'."
-                    )
-                    raise InputError("unknown_response", detail)
+                others = [name for name in left.additions if name not in (*_SIMULATED_ADDITIONS, *allowed)]
+                if others or left.columns:
+                    raise _unsupported(f"{(*others, 'cbind')[0]}()")
+        families = {family_of(each).family.name for each in (self.true_model, *self.true_model.responses)}
+        if "cox" in families and not self.fit:  # its knots are placed by real times
+            raise _unsupported("the family cox, and no fit to give its baseline hazard,")
+        for left in read_left_sides(self._analysing):
+            if not names_behind(self._analysing, [left.y]) & self._simulated:
+                detail = f"The truth gives {quoted(sorted(self._simulated))}, and no '{response_name(left)}'."
+                raise InputError("unknown_response", detail)
         generating = self._generating
         if read := self._simulated & names_behind(generating, _givens(read_formulas(generating, ()))):
             detail = (
@@ -160,7 +161,8 @@ class Study:
                 term for each in formulas.responses for right in each.right_sides for term in right.groups
             ]
             used |= names_behind(spec, _givens(formulas))
-            groups |= names_behind(spec, (name for term in terms for name in term.factors))
+            series = (each.autocorrelation.group for each in formulas.responses if each.autocorrelation)
+            groups |= names_behind(spec, chain(*(term.factors for term in terms), *series))
         return (used - groups - self._simulated) & table.columns.keys(), groups & table.columns.keys()
 
     def _true_plan(self, table: Table) -> Plan:
@@ -200,8 +202,8 @@ class Simulator:
         if self.study.from_priors:
             draws = truth.from_priors(self.plan, self.given, count, seed)
         elif fit:
-            chain = fit.taking(rng.integers(fit.size, size=count)).draws
-            draws = truth.from_posterior(self.plan, chain, self.given, seed, new_effects=True)
+            chosen = fit.taking(rng.integers(fit.size, size=count)).draws
+            draws = truth.from_posterior(self.plan, chosen, self.given, seed, new_effects=True)
         else:
             draws = truth.from_values(self.plan, self.given, count, seed)
         return Fit(self.plan, self.table, Sample(draws, {}, ()))
@@ -220,6 +222,10 @@ class Simulator:
         return frame_for(self.plan, self.table, new_levels=True, series=True)
 
 
+def _unsupported(what: str) -> InputError:
+    return InputError("unsupported", f"A study whose model has {what} cannot be simulated.")
+
+
 def _givens(formulas: Formulas) -> list[Node]:
     """All that a row must have before its responses are simulated."""
     responses = [each.left.y for each in formulas.responses]
@@ -230,12 +236,15 @@ def _complete_rows(spec: ModelSpec, table: Table) -> ModelRows:
     return select_rows(spec, read_formulas(spec, list(table.columns)), table)[0]
 
 
-def _scales(plan: Plan) -> dict[object, object]:
+def _scales(plan: Plan) -> dict[str, object]:
     variables = (variable for design in plan.designs for variable in design.variables)
     return {
         **definitions(plan),
-        **{("coding", each.text): (each.levels, each.contrasts) for each in variables},
-        **{("link", each.resp): (each.name, each.link, each.definition.log_scale) for each in plan.responses},
+        **{f"coding of {each.text}": (each.levels, each.contrasts) for each in variables},
+        **{
+            f"link of {each.resp}": (each.name, each.link, each.definition.log_scale)
+            for each in plan.responses
+        },
     }
 
 
