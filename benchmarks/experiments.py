@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -28,12 +28,27 @@ class Case:
     model: Mapping[str, Any]
     csv: Callable[[], bytes]
     with_peers: bool = True  # they would need days for the largest
+    matrices: Mapping[str, Callable[[], bytes]] = field(default_factory=dict)  # of `data2`, each as CSV
+
+    @property
+    def uploaded_model(self) -> dict[str, Any]:
+        """With the names that its matrices are uploaded under."""
+        return {**self.model, "data2": {name: f"{self.name} {name}" for name in self.matrices}}
 
 
 def cases_in(file: Path) -> list[Case]:
-    """From a JSON list of `{id, data, model}`, where `data` names a CSV file in `data/` beside the list."""
+    """From a JSON list of `{id, data, model}`, where `data` names a CSV file in `data/` beside the list.
+
+    So does each entry of any `data2`.
+    """
+    files = file.parent / "data"
     return [
-        Case(each["id"], each["model"], (file.parent / "data" / each["data"]).read_bytes)
+        Case(
+            each["id"],
+            each["model"],
+            (files / each["data"]).read_bytes,
+            matrices={name: (files / own).read_bytes for name, own in each.get("data2", {}).items()},
+        )
         for each in json.loads(file.read_text())
     ]
 
@@ -93,6 +108,24 @@ def _diaries(rng: Rng, subjects: int, rows: int) -> pd.DataFrame:
         + np.concatenate([lfilter([1], [1, -0.6], each) for each in parts])
     )
     return pd.DataFrame({"subject": _labels("s", subject), "day": np.arange(rows), "x": x, "y": y}).round(4)
+
+
+def _phylogeny(species: int) -> pd.DataFrame:
+    """The correlations on a random tree whose tips are all equally far from its root."""
+    rng, shared = np.random.default_rng(species), np.eye(species)
+    clades = [[tip] for tip in range(species)]
+    for depth in np.sort(rng.uniform(0, 0.98, species - 1) ** 0.5)[::-1]:
+        first, second = (clades.pop(rng.integers(len(clades))) for _ in range(2))
+        shared[np.ix_(first, second)] = shared[np.ix_(second, first)] = round(depth, 6) * bool(clades)
+        clades.append(first + second)
+    names = _labels("sp", np.arange(species)).astype(str)
+    return pd.DataFrame(shared, names, names)
+
+
+def _traits(rng: Rng, species: int) -> pd.DataFrame:
+    shared, (x, noise, inherited) = _phylogeny(species), rng.normal(size=(3, species))
+    y = 0.3 * x + np.linalg.cholesky(shared) @ inherited + 0.7 * noise
+    return pd.DataFrame({"species": shared.index, "x": x, "y": y}).round(4)
 
 
 def _few_that_matter(rng: Rng) -> pd.DataFrame:
@@ -195,5 +228,12 @@ LARGE += [
         ("ar_100000", 1, "y ~ x + ar(day)"),
         ("ar_by_subject_100000", 1000, "y ~ x + (1 | subject) + ar(day, subject)"),
         ("ar_cov_100000", 1000, "y ~ x + (1 | subject) + ar(day, subject, cov = TRUE)"),
+    )
+]
+LARGE += [
+    replace(
+        _case("phylogeny_2000", partial(_traits, species=2000), "y ~ x + (1 | gr(species, cov = A))"),
+        with_peers=False,
+        matrices={"A": lambda: _phylogeny(2000).to_csv().encode()},
     )
 ]

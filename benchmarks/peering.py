@@ -70,9 +70,14 @@ def job_file(case: Case, seeds: Sequence[int], **more: str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as directory:
         data, job = Path(directory, "data.csv"), Path(directory, "job.json")
         data.write_bytes(case.csv())
-        cores = usable_cores()
+        cores, matrices = usable_cores(), {name: f"{data}.{name}" for name in case.matrices}
+        for name, path in matrices.items():
+            Path(path).write_bytes(case.matrices[name]())
         job.write_text(
-            json.dumps({"data": str(data), "model": case.model, "seeds": seeds, "cores": cores} | more)
+            json.dumps(
+                {"data": str(data), "data2": matrices, "model": case.model, "seeds": seeds, "cores": cores}
+                | more
+            )
         )
         yield job
 

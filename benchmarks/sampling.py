@@ -27,7 +27,7 @@ FAILED_ESS = 20  # the chains of a peer with less have not mixed, so its rate wo
 
 
 def ended_fit(client: httpx.Client, dataset: str, case: Case, seed: int, engine: str | None = None) -> str:
-    request = {"dataset": dataset, "model": case.model, "sampler": {"seed": seed, "engine": engine}}
+    request = {"dataset": dataset, "model": case.uploaded_model, "sampler": {"seed": seed, "engine": engine}}
     return ended(client, request, case.name)
 
 
@@ -41,6 +41,9 @@ def ended(client: httpx.Client, request: Mapping[str, Any], name: str) -> str:
 
 
 def uploaded(client: httpx.Client, case: Case) -> str:
+    for name, stored in case.uploaded_model["data2"].items():
+        named = {"filename": "matrix.csv", "name": stored}
+        client.post("/v1/datasets", content=case.matrices[name](), params=named).raise_for_status()
     response = client.post("/v1/datasets", content=case.csv(), params={"filename": "data.csv"})
     return str(response.raise_for_status().json()["id"])
 
@@ -110,7 +113,7 @@ def run(
         dataset = uploaded(client, case)
         if "cmdstan" in engines:  # so that its compile is not timed
             brief = {"chains": 1, "draws": 1, "warmup": 20, "max_treedepth": 1, "engine": "cmdstan"}
-            ended(client, {"dataset": dataset, "model": case.model, "sampler": brief}, case.name)
+            ended(client, {"dataset": dataset, "model": case.uploaded_model, "sampler": brief}, case.name)
         for engine in reversed(engines):
             timed = (time_bayesd(client, dataset, case, seed, engine) for seed in seeds)
             own, counted, added = zip(*timed, strict=True)

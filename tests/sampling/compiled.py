@@ -12,6 +12,7 @@ from tests.families.examples import TRIALS
 from tests.families.simulated import censored, simulated
 from tests.fitting import planned
 from tests.sampling.models import experiment, prior
+from tests.terms import related
 
 
 def side_by_side(names, *, intervals=()):
@@ -49,7 +50,12 @@ def families():
     return side_by_side([*continuous, *discrete], intervals=["poisson"])
 
 
-MODELS = (line, terms, families)
+def structures():
+    processes = "gp(t, cov = 'matern52') + gp(t, u, k = 3, iso = FALSE)"
+    return related.planned(f"y ~ (x | gr(g, cov = A, by = diet)) + car(W, g) + {processes}")
+
+
+MODELS = (structures, line, terms, families)
 
 
 def source_of(plan, frame):

@@ -5,6 +5,7 @@ import pytest
 from scipy import linalg, stats
 
 from bayesd.data.table import table_from
+from bayesd.errors import InputError
 from bayesd.model.model_matrices import frame_for
 from bayesd.model.parameters.parameters import correlation_matrices
 from bayesd.posterior.prior_draws import fresh_effects
@@ -12,7 +13,6 @@ from bayesd.sampling.approximation.density import as_draws, log_density
 from bayesd.sampling.approximation.integration import integrated
 from bayesd.sampling.approximation.preconditioning import precondition
 from bayesd.terms.kernels import SMOOTHNESS, ExactKernel, SpectralKernel
-from bayesd.errors import InputError
 from tests.model.planned import underlined
 from tests.sampling.densities import stan_log_density
 from tests.terms.related import labels, lattice, matrix_table, phylogeny, planned, study

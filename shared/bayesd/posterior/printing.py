@@ -12,7 +12,10 @@ _MULTILEVEL = "Multilevel Hyperparameters"
 _FURTHER = "Further Distributional Parameters"
 _SECTIONS = {
     "sds": "Smoothing Spline Hyperparameters",
-    **dict.fromkeys(("ar", "ma", "cosy", "cortime", "sderr"), "Correlation Structures"),
+    **dict.fromkeys(("sdgp", "lscale"), "Gaussian Process Hyperparameters"),
+    **dict.fromkeys(
+        ("ar", "ma", "cosy", "cortime", "sderr", "car", "sdcar", "rhocar"), "Correlation Structures"
+    ),
     **dict.fromkeys(("sd", "cor", "df"), _MULTILEVEL),
     **dict.fromkeys(("b", "bcs", "bs", "bsp"), _COEFFICIENTS),
     "simo": "Monotonic Simplex Parameters",
@@ -47,7 +50,7 @@ def sections(summary: Summary) -> Iterator[tuple[str, str | None, list[Parameter
 def label_of_parameter(row: Parameter) -> str:
     """`sigma_x` for `b_sigma_x`, and `cor(Intercept,x)` for `cor_g__Intercept__x`."""
     inner = row.name.removeprefix(f"{row.class_}_")
-    if row.class_ in ("sd", "cor", "sds", "rescor", "cortime"):
+    if row.class_ in ("sd", "cor", "sds", "sdgp", "lscale", "rescor", "cortime"):
         inner = inner.removeprefix(f"{row.group}__" if row.group else "_")
         return f"{row.class_}({row.coef if row.class_ == 'cor' else inner.replace('__', ',')})"
     return inner if _SECTIONS.get(row.class_) == _COEFFICIENTS or row.class_ == "simo" else row.name

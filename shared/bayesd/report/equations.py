@@ -13,6 +13,7 @@ from bayesd.model.predictors.predictors import GroupTerm, Predictor
 from bayesd.model.response.response import Response
 from bayesd.report.notation import Equation, Math, join, name, plain, spaced, symbol
 from bayesd.terms.autocorrelation import Autocorrelation
+from bayesd.terms.kinship import Kinship
 
 Additions = Mapping[str, Mapping[str, Node]]
 
@@ -238,6 +239,9 @@ def _group_equations(term: GroupTerm) -> Iterator[Equation]:
     group, zero = name(term.group), plain("0")
     deviations = [symbol("r").sub(group, name(column.label)) for column in term.columns]
     family, degrees = ("StudentT", [name("df").sub(group)]) if term.df else ("Normal", [])
+    if isinstance(term.related, Kinship):
+        yield from _related_equations(term, name(term.related.matrix.name), deviations)
+        return
     # Student effects share each level's scale, so they are never independent.
     if len(deviations) == 1 or not (term.correlated or term.df):
         for deviation, column in zip(deviations, term.columns, strict=True):
@@ -249,6 +253,21 @@ def _group_equations(term: GroupTerm) -> Iterator[Equation]:
     yield Equation(_vector(deviations), _FOLLOWS, (name(f"Multi{family}").of(zero, covariance, *degrees),))
     correlations = name("cor").sub(*indices) if term.correlated else symbol("I")
     yield _covariance(covariance, name("sd").sub(*indices), correlations)
+
+
+def _related_equations(term: GroupTerm, matrix: Math, deviations: Sequence[Math]) -> Iterator[Equation]:
+    """The deviations of all levels are one vector."""
+    indices = [name(term.group), *([name(term.stratum.name)] if term.stratum else [])]
+    if len(deviations) == 1:
+        spread = name("sd").sub(indices[0], name(term.columns[0].label))
+        covariance = join(_TIMES, (spread, matrix, spread))
+        yield Equation(deviations[0], _FOLLOWS, (name("MultiNormal").of(plain("0"), covariance),))
+        return
+    within = symbol("Sigma").sub(*indices)
+    distribution = name("MatrixNormal").of(plain("0"), matrix, within)
+    yield Equation(_vector(deviations), _FOLLOWS, (distribution,))
+    correlations = name("cor").sub(*indices) if term.correlated else symbol("I")
+    yield _covariance(within, name("sd").sub(*indices), correlations)
 
 
 def _measurement_equations(latent: Latent) -> Iterator[Equation]:

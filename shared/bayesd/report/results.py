@@ -24,6 +24,8 @@ _CLASS_WORDS = {
     "sd": "group-level standard deviations",
     "cor": "group-level correlations",
     "sds": "standard deviations of the smooths",
+    "sdgp": "standard deviations of the Gaussian processes",
+    "lscale": "length scales",
     "ar": "autoregressive coefficients",
     "ma": "moving-average coefficients",
     "cortime": "correlations between times",

@@ -9,6 +9,7 @@ from bayesd.model.plan import Plan
 from bayesd.model.predictors.predictors import GroupColumn, GroupTerm, Predictor
 from bayesd.model.response.response import Response
 from bayesd.report.equations import Additions, additions_of, constants_of
+from bayesd.terms.kinship import Kinship
 from bayesd.terms.registry import KINDS
 
 _FAMILY_WORDS = {
@@ -220,6 +221,8 @@ def _group_sentence(term: GroupTerm) -> str:
     within = f" where {stratum.by.text} is '{stratum.by.levels[stratum.position]}'" if stratum else ""
     members = in_series([each.text for each in term.factors])
     shared = f" A row gets the weighted sum over its levels in {members}." * bool(term.membership)
+    if isinstance(term.related, Kinship):
+        shared += f" Between levels, the deviations covary as the matrix {term.related.matrix.name} says."
     return (
         f"Each of the {len(term.levels):,} levels of {term.group}{within} has its own {effects}, "
         f"as {deviations} from the population's.{shared}"

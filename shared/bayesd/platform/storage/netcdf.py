@@ -209,7 +209,9 @@ def _add_group_effects(
     places: dict[tuple[int, int], tuple[str, int]] = {}
     for (group, levels, name), columns in members.items():
         if (group, levels) not in level_axes:
-            level_axes[group, levels] = posterior.add_axis(group, levels)
+            level_axes[group, levels] = posterior.add_axis(
+                f"{group}_level" if group == name else group, levels
+            )
         labels = [plan.groups[at].columns[position].coefficient for at, position in columns]
         effects = draws.group_effects[first := columns[0][0]]
         if columns != [(first, position) for position in range(effects.shape[-1])]:

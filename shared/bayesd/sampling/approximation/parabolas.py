@@ -46,7 +46,7 @@ def with_parabolas(transport: Transport, evidence: Sequence[Evidence], direction
 
 
 def _match(transport: Transport, evidence: Evidence) -> bool:
-    """Fits the term's part of the map, in place, by importance sampling. Says whether the weights were even."""
+    """Fits the term's part of the map in place, by importance sampling. Says if the weights were even."""
     scalars, own, parabolas = transport.scalars, evidence.term.coordinates, transport.parabolas
     assert parabolas is not None
     z = _spread_over(transport, own, _POINTS * (own.stop - own.start), _WIDER)
@@ -76,7 +76,7 @@ def _match(transport: Transport, evidence: Evidence) -> bool:
 def _widen(transport: Transport, t: int, directions: Floats) -> None:
     """Fits the coefficients' spread, in place.
 
-    Along a direction, the precision is 1 at the centre. It falls by as much as the term comes to explain more.
+    Along a direction, the precision is 1 at the centre. It falls by what more the term comes to explain.
     """
     scalars, parabolas, own = transport.scalars, transport.parabolas, transport.scalars.terms[t].coordinates
     assert parabolas is not None
