@@ -99,7 +99,7 @@ class Deployment:
         config = compose_config(self.secrets)
         assert config.returncode == 0, config.stderr
         self._compose = json.loads(config.stdout)["services"]
-        self._ports = {name: _free_port() for name in ("postgres", "redis", "s3", *_WEED_PORTS)}
+        self._ports = {name: free_port() for name in ("postgres", "redis", "s3", *_WEED_PORTS)}
         self.settings = own_settings(data_dir=directory / "data", **self._bayesd_settings() | chosen)
         self.storage = self._start_storage()
         self._start_relay()
@@ -109,7 +109,7 @@ class Deployment:
         self.run(*self._compose["migrate"]["command"][1:])
 
     def start_api(self, settings: Settings | None = None) -> tuple[Part, LiveService]:
-        port, settings = _free_port(), settings or self.settings
+        port, settings = free_port(), settings or self.settings
         part = self._start_bayesd("api", settings, "--host", "127.0.0.1", "--port", str(port))
         service = LiveService(f"http://127.0.0.1:{port}", settings, part.log, part.child.pid)
         eventually(lambda: service.answers() or part.child.poll() is not None)
@@ -147,15 +147,15 @@ class Deployment:
 
     def start_tls_redis(self) -> int:
         """Its port. It has the other's password."""
-        port, (certificate, key) = _free_port(), self.certificate
+        port, (certificate, key) = free_port(), self.certificate
         own = ["--port", "0", "--tls-port", str(port), "--tls-auth-clients", "no"]
         self._start_redis(*own, "--tls-cert-file", certificate, "--tls-key-file", key)
-        eventually(lambda: _accepts(port))
+        eventually(lambda: accepts(port))
         return port
 
     def start_pgbouncer(self) -> int:
         """Its port. It pools by transaction, over few connections, and offers TLS."""
-        port, (certificate, key), (program, environment) = _free_port(), self.certificate, _pgbouncer()
+        port, (certificate, key), (program, environment) = free_port(), self.certificate, _pgbouncer()
         place = f"host=127.0.0.1 port={self._ports['postgres']}"
         databases = "".join(f"bayesd{number or ''} = {place}\n" for number in range(_MOST_DATABASES))
         (users := self.directory / "users.txt").write_text(f'"bayesd" "{self.secrets["POSTGRES_PASSWORD"]}"')
@@ -169,7 +169,7 @@ class Deployment:
         self._own(
             Part(self._log("pgbouncer"), [program, config], environment, **_AS_POSTGRES), signal.SIGQUIT
         )
-        eventually(lambda: _accepts(port))
+        eventually(lambda: accepts(port))
         return port
 
     def refusal(self, *arguments: str, settings: Settings) -> str:
@@ -335,7 +335,7 @@ def _cache_of_postgres() -> contextlib.AbstractContextManager[Any]:
     )
 
 
-def _accepts(port: int) -> bool:
+def accepts(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
@@ -343,7 +343,7 @@ def _accepts(port: int) -> bool:
 _handed_out: set[int] = set()
 
 
-def _free_port() -> int:
+def free_port() -> int:
     """Below the range of outgoing connections, one of which might take the port while its server is down."""
     while True:
         port = 10_000 + secrets.randbelow(20_000)

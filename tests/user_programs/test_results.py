@@ -7,7 +7,7 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 from scipy import stats
 from sqlalchemy import select
 
@@ -15,7 +15,7 @@ from bayesd.platform.storage.tables import ProgramRow
 from bayesd_api.app import bare_app
 from bayesd_client import BayesdError
 from bayesd_client.programs import read_data, read_program
-from tests.services.api.test_dashboard import browser, page  # noqa: F401
+from tests.browsing import chromium, signed_in
 from tests.serving import BAYESD, await_fit
 from tests.user_programs.examples import DATA, PROGRAM, Fault, Y, exact_loo, line_of, posterior, request
 
@@ -203,7 +203,13 @@ def test_the_client_refuses_other_data(tmp_path, text, words):
         read_data(path)
 
 
-def test_the_dashboard(fit, page):  # noqa: F811
+@pytest.fixture
+def page(service, key):
+    with sync_playwright() as playwright, signed_in(chromium(playwright), service.url, key) as opened:
+        yield opened
+
+
+def test_the_dashboard(fit, page):
     page.goto("/#/fits")
     page.get_by_role("link", name="mean", exact=True).click()
     expect(page.get_by_text("The chains converged.")).to_be_visible()
@@ -213,4 +219,4 @@ def test_the_dashboard(fit, page):  # noqa: F811
     expect(page.locator("details pre")).to_contain_text("y ~ normal(mu, 1);")
     page.get_by_placeholder("mu > 0").fill("mu > -5")
     page.get_by_role("button", name="Test").click()
-    expect(page.get_by_role("cell", name=">99.9%")).to_be_visible()
+    expect(page.get_by_role("cell", name="P >99.9%")).to_be_visible()

@@ -5,11 +5,8 @@ import base64
 import hashlib
 import hmac
 import json
-import queue
-import threading
 import time
 from email.utils import formatdate
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from ipaddress import ip_network
 
 import pytest
@@ -19,6 +16,7 @@ from bayesd.errors import InputError
 from bayesd.platform.storage.tables import DeliveryRow, WebhookRow, new_id
 from bayesd.platform.webhooks import delivery, outbox
 from bayesd.platform.webhooks.addresses import vetted_addresses
+from tests.receiving import receiving_webhooks
 from tests.serving import eventually, fit_id, simulated_csv, upload
 
 
@@ -35,25 +33,8 @@ def vet(*addresses, url="https://hooks.test/a", networks=()):
 
 @pytest.fixture
 def receiver():
-    """Answers with the statuses in `.answers`, then with 200, after `.delay()` and with `.headers`."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            server.received.put(
-                (self.path, self.headers, self.rfile.read(int(self.headers["Content-Length"])))
-            )
-            server.delay()
-            self.send_response(server.answers.pop(0) if server.answers else 200)
-            self.send_header("Location", "/elsewhere")
-            for header in server.headers.items():
-                self.send_header(*header)
-            self.end_headers()
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.answers, server.received, server.headers, server.delay = [], queue.Queue(), {}, lambda: None
-        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
+    with receiving_webhooks() as server:
         yield server
-        server.shutdown()
 
 
 @pytest.mark.parametrize(

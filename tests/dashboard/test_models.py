@@ -1,0 +1,179 @@
+"""The model that is fitted is the one on screen."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browsing import expect_estimate, field, fitted, follow, opened_id, press, row, settled
+from tests.serving import ENDLESS, fit_id, simulated_csv, upload
+
+
+def requested(page):
+    """What Fit sends, without the cost of sampling it."""
+    page.route("**/v1/fits?", lambda route: route.fulfill(status=422, json={"detail": "Held back."}))
+    with page.expect_request("**/v1/fits?") as sent:
+        press(page, "Fit")
+    expect(page.get_by_text("Held back.")).to_be_visible()
+    return sent.value.post_data_json
+
+
+@pytest.fixture
+def as_stored(lab):
+    def filled_in(model):
+        stored = lab.api.post("/v1/models", json=model).raise_for_status().json()
+        return stored | {"id": None, "created_at": None}
+
+    return filled_in
+
+
+def test_lines_and_comments_are_read_as_the_service_reads_them(page, lab):
+    page.goto(f"#/data/{upload(lab.api, simulated_csv())}")
+    field(page, "Formula").fill("y ~ x + (1 | gg)")
+    expect(page.get_by_role("alert")).to_contain_text("Did you mean 'g'?")
+    expect(page.locator("mark")).to_have_text("gg")
+
+    field(page, "Formula").fill("y ~ x  # fixed\n+ (1 | g)\nsigma ~ poly(x,\n  degree = 2)")
+    fit = fitted(page)
+    parameters = {each["name"]: each for each in lab.ask(f"/v1/fits/{fit}/summary")["parameters"]}
+    for name in ("sd_g__Intercept", "b_sigma_polyxdegreeEQ22"):
+        expect_estimate(row(page, name), parameters[name])
+
+
+def test_other_fields_are_used_or_refused(page, lab):
+    page.goto(f"#/data/{lab.dataset}")
+    field(page, "Formula").fill("rt ~ age")
+    page.get_by_text("More responses").click()
+    for name, value in {"priors": [], "family": "student", "formulas": [], "prior_only": True}.items():
+        field(page, "Other fields, as JSON").fill(json.dumps({name: value}))
+        press(page, "Fit")
+        expect(page.get_by_role("alert").first).to_contain_text("cannot be among the other fields")
+    field(page, "Other fields, as JSON").fill('{"center": false}')
+    assert requested(page)["model"]["center"] is False
+
+
+def test_a_model_is_built_without_json_and_survives_reload_and_back(page, lab, as_stored):
+    page.goto(f"#/data/{lab.dataset}")
+    field(page, "Formula").fill("correct ~ condition + years")
+    field(page, "Family").select_option("bernoulli")
+    field(page, "Link").select_option("probit")
+    page.get_by_text("Rows, new columns").click()
+    field(page, "Use only the rows where").fill("rt < 900")
+    press(page, "Add a column")
+    field(page, "Its name").fill("years")
+    field(page, "Made as").fill("center(age)")
+    press(page, "Add a factor")
+    field(page, "Column").select_option("condition")
+    expect(field(page, "Levels in order")).to_have_value("congruent\nincongruent")
+    field(page, "Levels in order").fill("incongruent\ncongruent")
+    field(page, "Contrasts").select_option("sum")
+    press(page, "Set the prior of b_years")
+    page.keyboard.type("normal(0, 1)")
+    field(page, "Coefficient").fill("")
+    field(page, "At least").fill("-2")
+    field(page, "At most").fill("0.5")
+    expect(row(page, "b_condition1")).to_contain_text("normal(0, 1) ≥ -2 ≤ 0.5")
+
+    page.reload()
+    follow(page, "Schedules")
+    page.go_back()
+    assert as_stored(requested(page)["model"]) == as_stored(
+        {
+            "formula": "correct ~ condition + years",
+            "family": "bernoulli",
+            "link": "probit",
+            "filter": "rt < 900",
+            "derived": {"years": "center(age)"},
+            "factors": {"condition": ["incongruent", "congruent"]},
+            "contrasts": "sum",
+            "priors": [{"prior": "normal(0, 1)", "lb": -2, "ub": 0.5}],
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        {"formula": "rt ~ age"},
+        {
+            "formula": "rt ~ 0 + condition # note\n + s(age, bs = 'cr', k = 3)",
+            "formulas": ["sigma ~ condition"],
+            "links": {"sigma": "softplus"},
+            "cmc": False,
+            "responses": [{"formula": "age ~ 1", "center": False}],
+            "rescor": False,
+            "knots": {"age": [18, 40.5, 68]},
+            "contrasts": {"condition": {"a: b": [-0.5, 0.5]}},
+            "priors": [{"prior": "normal(0, 9)", "resp": "rt", "lb": 0}],
+        },
+    ],
+)
+def test_changing_a_model_starts_from_all_of_it(page, lab, model):
+    request = {"dataset": lab.dataset, "model": model, "sampler": ENDLESS | {"adapt_delta": 0.9}}
+    fit = lab.api.post("/v1/fits", json=request, headers={"Prefer": "wait=0"}).raise_for_status().json()
+    lab.api.post(f"/v1/fits/{fit['id']}/cancel")
+    page.goto(f"#/fits/{fit['id']}")
+    follow(page, "Change the model")
+    expect(field(page, "Other fields, as JSON").last).to_have_value('{"cmc":false}' if "cmc" in model else "")
+    sent = requested(page)
+    again = lab.api.post(
+        "/v1/fits", json=sent | {"sampler": sent["sampler"] | {"seed": 1}}, headers={"Prefer": "wait=0"}
+    ).json()
+    lab.api.post(f"/v1/fits/{again['id']}/cancel")
+    assert (again["model"], again["sampler"]) == (fit["model"], fit["sampler"] | {"seed": 1})
+
+
+def test_changing_an_older_fit_keeps_its_version_and_offers_the_latest(page, lab):
+    dataset = upload(lab.api, simulated_csv())
+    fit = fit_id(lab.api, dataset, "y ~ x", seed=1)
+    lab.api.post(
+        f"/v1/datasets/{dataset}/versions?change=append", content=simulated_csv(30)
+    ).raise_for_status()
+    page.goto(f"#/fits/{fit}")
+    follow(page, "Change the model")
+    field(page, "Formula").fill("y ~ x + g")
+    expect(page.get_by_text("60 rows used")).to_be_visible()
+    assert requested(page)["version"] == 1
+    follow(page, "Use the latest version")
+    expect(page.get_by_text("90 rows used")).to_be_visible()
+    sent = requested(page)
+    assert (sent["version"], sent["model"]["formula"]) == (2, "y ~ x + g")
+
+
+def test_a_bad_fits_advice_leads_to_its_settings(page, lab):
+    page.goto(f"#/fits/{fit_id(lab.api, lab.dataset, 'rt ~ age', draws=20, seed=1)}")
+    expect(page.get_by_role("status")).to_contain_text("Ask for more draws")
+    expect(page.get_by_alt_text("Plot: Traces")).to_be_visible()
+    follow(page, "Fit again with other settings")
+    expect(field(page, "Draws per chain")).to_have_value("20")
+    field(page, "Draws per chain").fill("1000")
+    field(page, "Target acceptance").fill("0.9")
+    assert requested(page)["sampler"] == {"draws": 1000, "adapt_delta": 0.9}
+
+
+def test_a_fit_can_be_started_watched_and_cancelled_by_keyboard(page, lab):
+    def press_on(name):
+        settled(page)
+        for _ in range(60):
+            page.keyboard.press("Tab")
+            if page.evaluate("document.activeElement.textContent") == name:
+                return page.keyboard.press("Enter")
+        pytest.fail(f"Tab never reaches {name}")
+
+    upload(lab.api, simulated_csv(5000), name="long")
+    expect(page.get_by_role("link", name="long")).to_be_visible()
+    press_on("long")
+    expect(field(page, "Formula")).to_be_focused()
+    page.keyboard.type("y ~ x + (1 | g)")
+    press_on("Sampling")
+    for keys in ("", "5000", "", "1000"):
+        page.keyboard.press("Tab")
+        page.keyboard.type(keys)
+    page.keyboard.press("Control+Enter")
+    fit = opened_id(page, "fits")
+    expect(page.get_by_role("progressbar")).to_have_count(4)
+    expect(page.get_by_role("progressbar").first).to_have_attribute("value", re.compile("^[1-9]"))
+    press_on("Cancel")
+    expect(page.get_by_text("The fit was cancelled.")).to_be_visible()
+    assert lab.ask(f"/v1/fits/{fit}")["status"] == "cancelled"
