@@ -1,7 +1,8 @@
-"""What the Python client and the command line add to a fit, beyond Python's own start.
+"""What the clients add to a fit of 3,000 rows, beyond Python's own start or the loading of brms.
 
-Each way uploads a file, fits the same model with the same seed, and prints the summary. The baseline is three
-requests from this process. The others are new processes, with the progress bar on a terminal.
+Each way uploads a file, and fits the same model with the same seed. The baseline is three requests from this
+process. The Python client and the command line are new processes, which show a bar and print the summary. R is
+one session, whose brm() returns a checked brmsfit with all the draws.
 """
 
 import argparse
@@ -12,16 +13,20 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
+from itertools import cycle, islice
 from pathlib import Path
 
 import httpx
 
 from bayesd_cli.stroop import simulated_csv
+from benchmarks.peering import report
 from benchmarks.sampling import served
+from tests.clients.r import PACKAGE, r_environment
 
 FORMULA = "rt ~ condition * age + (condition | subject) + (condition | item)"
+ROWS = 3_000
 TARGET_FIT_SECONDS = 2
 _SCRIPT = """import sys, bayesd_client
 file, formula, draws = sys.argv[1:]
@@ -31,22 +36,50 @@ print(bayesd_client.Client().fit(file, formula, family="student", draws=int(draw
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=9)
-    parser.add_argument("--draws", type=int, default=2000, help="enough for a fit of about two seconds")
+    parser.add_argument("--draws", type=int, default=1000, help="enough for a fit of about two seconds")
     arguments = parser.parse_args()
-    with served() as api, tempfile.TemporaryDirectory() as directory:
-        ways = _ways(api, arguments.draws)
+    header, *trials = simulated_csv().splitlines(keepends=True)
+    with served() as api, tempfile.TemporaryDirectory() as directory, _r(api, arguments.draws) as by_r:
+        ways = _ways(api, arguments.draws) | {"R package": by_r}
         times: dict[str, list[tuple[float, float, float]]] = {name: [] for name in ways}
         for repeat in range(arguments.repeats + 1):
             for position, (name, way) in enumerate(ways.items()):
                 # A new name each time, or the client would find the data set and the fit already there.
-                (file := Path(directory, f"{repeat}-{position}.csv")).write_text(simulated_csv())
-                start = _timed(_run, [sys.executable, "-c", "pass"], {}) if position else 0
+                (file := Path(directory, f"{repeat}-{position}.csv")).write_text(
+                    "".join([header, *islice(cycle(trials), ROWS)])
+                )
+                new_process = position and way is not by_r
+                start = _timed(_run, [sys.executable, "-c", "pass"], {}) if new_process else 0
                 times[name].append((_timed(way, file), start, _last_fit_seconds(api)))
     _print({name: runs[1:] for name, runs in times.items()})
 
 
+def _settings(api: httpx.Client) -> dict[str, str]:
+    return {"BAYESD_URL": str(api.base_url), "BAYESD_API_KEY": api.headers["Authorization"].split()[1]}
+
+
+@contextlib.contextmanager
+def _r(api: httpx.Client, draws: int) -> Iterator[Callable[[Path], None]]:
+    with tempfile.TemporaryDirectory() as library:
+        environment = os.environ | r_environment(report) | _settings(api)
+        environment["R_LIBS"] = f"{library}{os.pathsep}{environment['R_LIBS']}"
+        subprocess.run(["R", "CMD", "INSTALL", PACKAGE], env=environment, capture_output=True, check=True)
+        command = ["Rscript", str(Path(__file__).with_suffix(".R")), FORMULA, str(draws)]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, text=True) as session:
+
+            def fit(file: Path) -> None:
+                assert session.stdin
+                assert session.stdout
+                print(file, file=session.stdin, flush=True)
+                if session.stdout.readline() != "bayesdfit\n":
+                    raise RuntimeError("R did not get its fit from the service.")
+
+            yield fit
+
+
 def _ways(api: httpx.Client, draws: int) -> dict[str, Callable[[Path], None]]:
-    settings = {"BAYESD_URL": str(api.base_url), "BAYESD_API_KEY": api.headers["Authorization"].split()[1]}
+    settings = _settings(api)
     options = ["--family", "student", "--draws", str(draws), "--seed", "1"]
     command = Path(sys.executable).with_name("bayesd")
 

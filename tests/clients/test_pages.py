@@ -92,7 +92,7 @@ def test_every_request_for_an_r_user(service, key, stroop):
     priors = ["normal(650, 200), class = Intercept", "normal(0, 100)"]
     trials = pd.read_csv(stroop).query("item == 'w01'")
     requests = re.findall(
-        r"`(GET|POST) (/[^ `]+) ?([^`]*)`", (ROOT / "docs/from-r.md").read_text().split("## After")[1]
+        r"`(GET|POST) (/[^ `]+) ?([^`]*)`", (ROOT / "docs/r-as-requests.md").read_text().split("## After")[1]
     )
     assert len(requests) > 30
     with Client(service.url, key) as client, service.client(key) as api:

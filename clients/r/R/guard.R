@@ -13,6 +13,9 @@ checked_request <- function(service, fit) {
     if (preview$rows_used != nrow(fit$data)) {
       unsupported("bayesd would use ", preview$rows_used, " rows, and brms ", nrow(fit$data), ".")
     }
+    if (length(differences <- preview$notes$message[preview$notes$code == "decomposed_priors"])) {
+      unsupported(differences)
+    }
     theirs <- check_parameters(table, preview$priors)
     differing <- theirs[!same_priors(table, theirs), ]
     if (!nrow(differing)) {

@@ -77,7 +77,11 @@ ask <- function(service, method, path, body = NULL, query = NULL) {
     return(response)
   }
   await(service, from_json(response), sub("/result$", "", location))
-  send(service, "GET", location)
+  # A batch has no status of its own to follow.
+  while ((response <- send(service, "GET", location, wait = 60))$status_code == 202) {
+    NULL
+  }
+  response
 }
 
 answer <- function(service, method, path, body = NULL, query = NULL) {

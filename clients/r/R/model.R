@@ -9,6 +9,9 @@ translate <- function(service, fit) {
   if (several) {
     model[c("responses", "rescor")] <- list(responses[-1], fit$formula$rescor)
   }
+  if (!is.null(fit$formula$cov_ranef)) {
+    unsupported("bayesd takes gr(cov = ), and not `cov_ranef`.")
+  }
   if (isFALSE(fit$formula$mecor)) {
     model$mecor <- FALSE
   }
@@ -19,9 +22,9 @@ translate <- function(service, fit) {
     model$knots <- lapply(knots, I)
   }
   for (name in inputs$matrices) {
-    model$data2[[name]] <- store(service, matrix_table(fit$data2[[name]]))
+    model$data2[[name]] <- store(service, matrix_table(inputs$data2[[name]]))
   }
-  list(dataset = store(service, inputs$columns), model = model, inputs = inputs)
+  list(dataset = if (length(inputs$columns)) store(service, inputs$columns), model = model, inputs = inputs)
 }
 
 response_spec <- function(formula, inputs) {
@@ -49,14 +52,17 @@ parameter_formula <- function(formula, inputs) {
   if (isTRUE(attr(formula, "nl"))) {
     paste0("nlf(", text, ")")
   } else if (length(options)) {
-    paste0("lf(", text, ", ", toString(paste(names(options), "=", options)), ")")
+    paste0("lf(", text, ", ", toString(paste(names(options), "=", lapply(options, code))), ")")
   } else {
     text
   }
 }
 
-# `sparse` and `decomp` are not among them, since they change no posterior.
-design_options <- function(formula) Filter(isFALSE, attributes(formula)[c("cmc", "center")])
+design_options <- function(formula) {
+  defaults <- list(cmc = TRUE, center = TRUE, sparse = FALSE, decomp = "none")
+  given <- attributes(formula)[intersect(names(defaults), names(attributes(formula)))]
+  given[!as.logical(Map(identical, given, defaults[names(given)]))]
+}
 
 # The family as a call, with the link of each parameter that has a formula.
 family_call <- function(family, predicted) {

@@ -65,5 +65,11 @@ as_fields <- function(service, fields) {
   }
   listed <- names(fields) %in% arrays & vapply(fields, is.atomic, NA)
   fields[listed] <- lapply(fields[listed], function(values) if (!is.null(values)) I(unname(values)))
-  fields
+  # Named values, such as c(a = 1), are an object.
+  rapply(
+    fields,
+    function(values) if (is.null(names(values))) values else as.list(values),
+    c("numeric", "integer", "character"),
+    how = "replace"
+  )
 }

@@ -1,5 +1,7 @@
 # From a brmsfit without draws to one that the service has sampled.
 
+known_to_brms_users <- c("centered_intercept", "integer_codes", "modelled_outcome", "stored_contrasts")
+
 sample_model <- function(fit, arguments) {
   sampler <- sampler_of(arguments)
   fit$bayesd <- list(arguments = arguments[intersect(names(arguments), setdiff(sampling, "seed"))])
@@ -19,6 +21,10 @@ sample_model <- function(fit, arguments) {
   fit <- with_draws(service, fit, summary, checked$priors)
   fit$bayesd$fingerprint <- fingerprint(fit)
   check_likelihood(service, fit)
+  notes <- summary$notes$message[!summary$notes$code %in% known_to_brms_users]
+  for (note in if (!isTRUE(arguments[["silent"]] >= 2)) notes) {
+    inform("bayesd_note", note)
+  }
   problems <- summary$diagnostics$problems
   caution(paste(problems$message, problems$advice), "bayesd_not_converged")
   fit

@@ -36,7 +36,7 @@ learning <- c(scale = "base", poly = "stats", bs = "splines", ns = "splines")
 
 # Gathers what the rewritten formulas need: columns of the data, and matrices of `data2`.
 new_inputs <- function(fit) {
-  data <- fit$data
+  data <- fit[["data"]]
   # brms sorts the rows of a time series, and reports on them in the order given.
   order <- attr(data, "old_order")
   list2env(list(
@@ -60,6 +60,9 @@ map_arguments <- function(call, rewrite, ...) as.call(c(call[[1]], lapply(as.lis
 
 formula_text <- function(formula, inputs, response = FALSE) {
   inputs$env <- environment(formula) %||% globalenv()
+  if (is.null(inputs$data)) {
+    return(code(formula))
+  }
   left <- formula[[2]]
   if (response && function_of(left) == "|") {
     left <- call("|", rewrite_variable(left[[2]], inputs), rewrite_additions(left[[3]], inputs))
@@ -94,6 +97,10 @@ rewrite_terms <- function(terms, inputs) {
     map_arguments(terms, rewrite_terms, inputs)
   } else if (name %in% special_terms) {
     terms[[1]] <- as.name(name)
+    # brms matches this matrix to the rows by position, whatever its labels.
+    if (name == "fcor") {
+      dimnames(inputs$data2[[as.character(terms[[2]])]]) <- NULL
+    }
     map_arguments(terms, if (name == "cs") rewrite_terms else rewrite_argument, inputs)
   } else if (identical(terms, quote(Intercept)) || !is.language(terms)) {
     terms
@@ -131,7 +138,10 @@ rewrite_argument <- function(argument, inputs) {
 
 # `coded` is for a variable of a model matrix, where a factor needs contrasts.
 rewrite_variable <- function(variable, inputs, coded = FALSE) {
-  if (is.call(variable) && is_portable(variable, inputs)) {
+  # A response that is yet to be simulated has no column.
+  if (
+    !any(all.vars(variable) %in% names(inputs$data)) || (is.call(variable) && is_portable(variable, inputs))
+  ) {
     return(use_columns(variable, inputs))
   }
   name <- if (is.name(variable)) as.character(variable) else deparse1(variable, width.cutoff = 500)
