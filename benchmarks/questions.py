@@ -1,7 +1,8 @@
 """Seconds to answer each question about a fit, over HTTP, on small fits and a large one.
 
 Run `python -m benchmarks.questions --seeds 1` on a quiet machine. It prints a Markdown table with a column
-for each model. `--brms` adds brms's seconds for the commonest questions.
+for each model. `--brms` adds brms's seconds for the commonest questions. `--averages` times
+poststratification, and an average effect beside marginaleffects, in their place.
 """
 
 import argparse
@@ -12,11 +13,13 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from statistics import median
 from typing import Any
 
 import httpx
 
+from benchmarks.averages import time_averages
 from benchmarks.experiments import LARGE, SIMULATED, Case
 from benchmarks.measuring import peak_memory
 from benchmarks.peering import SCRIPTS, job_file, r_command, report
@@ -45,11 +48,13 @@ def questions(fit: str, other: str, summary: Mapping[str, Any]) -> Iterator[tupl
     if "sds" in classes:
         yield "conditional smooths", f"{own}/conditional-smooths", {}
     yield "marginal means", f"{own}/marginal-means", {"variables": [effect]}
+    yield "average effect", f"{own}/averages", {"compare": {effect: None}}
     yield "prediction on a grid", f"{own}/predictions", {"grid": {}, "groups": False}
     yield "expected values", f"{own}/predictions", {"kind": "expected"}
     yield "new responses", f"{own}/predictions", {"kind": "predictive"}
     yield "residuals", f"{own}/residuals", {}
     yield "R2", f"{own}/r2", {}
+    yield "LOO R2", f"{own}/r2", {"loo": True}
     yield "LOO", f"{own}/loo", None
     yield "WAIC, after LOO", f"{own}/waic", None
     yield "comparison, with one LOO to do", "/v1/comparisons", {"fits": [fit, other]}
@@ -122,7 +127,13 @@ def time_brms(case: Case, seeds: Sequence[int], hypothesis: str, effect: str) ->
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--brms", action="store_true")
+    parser.add_argument("--averages", action="store_true")
+    parser.add_argument("--rscript", type=Path, help="for --averages: one that has marginaleffects")
     arguments, cases, seeds = read_arguments(parser)
+    if arguments.averages:
+        with served() as client:
+            time_averages(client, finished, arguments.rscript)
+        return
     if not arguments.names and not arguments.cases:
         cases = [case for case in (*SIMULATED, *LARGE) if case.name in USUAL_MODELS]
     columns: dict[str, dict[str, float]] = {}
