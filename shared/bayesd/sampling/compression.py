@@ -136,7 +136,7 @@ def _sufficient_rows(frame: Frame, design: Matrix) -> Frame | None:
     projections, triangle = [], np.empty((0, design.shape[1] + 1))
     for part in _whole_cells(cell, triangle.shape[1]):
         rest, start = scale[part] * np.column_stack([as_dense(design[part]), y[part]]), cell[part[0]]
-        own_cells, own_rows, rest = _project_by_cell(cell[part] - start, grouped[part], rest)
+        own_cells, own_rows, rest = project_by_cell(cell[part] - start, grouped[part], rest)
         projections.append((start + own_cells, own_rows))
         triangle = np.asarray(np.linalg.qr(np.concatenate([triangle, rest]), mode="r"))
     kept_cells, kept = map(np.concatenate, zip(*projections, strict=True))
@@ -224,7 +224,7 @@ def _whole_cells(cell: Ints, width: int) -> list[Ints]:
     return np.split(order, np.unique(starts)[1:])
 
 
-def _project_by_cell(cell: Ints, grouped: Floats, rest: Floats) -> tuple[Ints, Floats, Floats]:
+def project_by_cell(cell: Ints, grouped: Floats, rest: Floats) -> tuple[Ints, Floats, Floats]:
     """Gram-Schmidt on `grouped` within every cell at once.
 
     Gives the cell of each new row; those rows, with the columns of both; and what they leave of `rest`.

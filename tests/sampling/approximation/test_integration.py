@@ -1,5 +1,7 @@
 """Effects that are integrated out must leave the posterior as it is."""
 
+import json
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -8,6 +10,7 @@ from bayesd.data.table import table_from
 from bayesd.sampling.approximation.density import log_density
 from bayesd.sampling.approximation.integration import integrated
 from bayesd.sampling.approximation.preconditioning import precondition
+from bayesd.sampling.program.program import program_of
 from bayesd.stats.convergence import convergence
 from tests.fitting import planned, sample_of
 from tests.sampling.densities import stan_log_density
@@ -51,6 +54,25 @@ def test_stan_at_zero_gives_the_density_of_any_effects(name):
     sampled, drawn = np.split(z, [transport.sampled_size], axis=1)
     whole = stan_log_density(transport, rows, sampled)[0] - np.sum(drawn**2, axis=1) / 2
     np.testing.assert_allclose(np.diff(whole), np.diff(log_density(transport, frame, z)), atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "formula", ["y ~ x + (1 | g)", "y | weights(w) ~ x + offset(x) + (t | g)", "y ~ (t || g)"]
+)
+def test_levels_with_one_design_are_rotated_into_a_few(formula):
+    rng = np.random.default_rng(3)
+    g, t = np.divmod(np.arange(2400), 4)
+    x = rng.normal(size=len(g))
+    y = x + rng.normal(size=600)[g] + t * rng.normal(size=600)[g] + rng.normal(size=len(g))
+    kept = (t < 1 + g % 4) | (g < 20) & (rng.random(len(g)) < 0.5)
+    columns = {"y": y, "x": x, "t": t + (g < 10) * x, "g": g, "w": 1.0 + t}
+    plan, frame = planned(table_from({name: each[kept] for name, each in columns.items()}), formula)
+    transport, rows = precondition(plan, frame)
+    transport = integrated(transport, rows)
+    assert json.loads(program_of(transport, rows).data)["J_1"] < 60
+    z = np.pad(rng.normal(size=(6, transport.sampled_size)), ((0, 0), (0, transport.terms[0].size)))
+    found = stan_log_density(transport, rows, z[:, : transport.sampled_size])[0]
+    np.testing.assert_allclose(np.diff(found), np.diff(log_density(transport, frame, z)), atol=1e-6)
 
 
 @pytest.mark.parametrize("name", INEXACT)

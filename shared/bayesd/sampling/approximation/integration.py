@@ -51,7 +51,7 @@ def integrated(transport: Transport, rows: Frame) -> Transport:
     """As it was, unless that saves time and the density shows it to be exact."""
     if not (has_gaussian_effects(transport) and _is_linear(transport.scalars, rows) and _pays(transport)):
         return transport
-    exact = _exact_term(transport, transport.rows_for_stan(rows))
+    exact = exact_term(transport, transport.rows_for_stan(rows))
     found = replace(transport, terms=(*transport.terms[:-1], exact))
     z = np.random.default_rng(0).normal(size=(3, found.size))
     at_zero = np.where(np.arange(found.size) < found.sampled_size, z, 0)
@@ -84,7 +84,7 @@ def _pays(transport: Transport) -> bool:
     return len(effects) == 1 or fewer.depth < every.depth
 
 
-def _exact_term(transport: Transport, rows: Frame) -> TermTransport:
+def exact_term(transport: Transport, rows: Frame) -> TermTransport:
     """With weights W and the centre's residuals e, H = Z'W Z, g0 = Z'W e, and G = Z'W [X, earlier Zs]."""
     scalars, (observed,) = transport.scalars, rows.observed
     plan, values = scalars.plan, scalars.values(transport.center)

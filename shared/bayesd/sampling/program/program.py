@@ -27,6 +27,7 @@ from bayesd.sampling.program.effects import add_covariances, add_effects, add_tr
 from bayesd.sampling.program.factors import WeightedRows
 from bayesd.sampling.program.hazards import HazardLikelihood
 from bayesd.sampling.program.latent import add_latents
+from bayesd.sampling.program.like_levels import FewerLevels, fewer_levels
 from bayesd.sampling.program.mixtures import add_mixture
 from bayesd.sampling.program.numeric import NumericLikelihood, unlinked
 from bayesd.sampling.program.parts import Parts, Value
@@ -36,7 +37,10 @@ from bayesd.sampling.program.scalars import Variables
 
 def program_of(transport: Transport, rows: Frame) -> Program:
     """Both are from `precondition`."""
-    parts = _Writer(transport).write(transport.rows_for_stan(rows))
+    rows = transport.rows_for_stan(rows)
+    if fewer := fewer_levels(transport, rows):
+        transport, rows = fewer.transport, fewer.rows
+    parts = _Writer(transport).write(rows, fewer)
     return Program(parts.source(), to_json(parts.data, fallback=lambda array: array.tolist()))
 
 
@@ -48,7 +52,7 @@ class _Writer:
         self._labels = dict(_labels(self._plan))
         self._values: dict[str, Value] = {}  # each dpar, and each parameter that the likelihood reads
 
-    def write(self, rows: Frame) -> Parts:
+    def write(self, rows: Frame, fewer: FewerLevels | None) -> Parts:
         parts, plan, variables = self._parts, self._plan, self._variables
         add_transport(parts, self._transport)
         parts.comment("Where each parameter lies among the unconstrained ones, and its bounds.", "data")
@@ -73,6 +77,8 @@ class _Writer:
         }
         variables.add_priors()
         add_effects(parts, self._transport, covariances)
+        if fewer:
+            fewer.add(parts, *covariances)
         if plan.prior_only:
             return parts
 
