@@ -1,10 +1,12 @@
-"""Latent residuals that were not sampled: of a new series, or of a fitted one's later times."""
+"""Latent residuals that were not sampled: of new series, or of a fitted one's later times."""
+
+from collections.abc import Mapping
 
 import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.cost import expect_cells
-from bayesd.model.autocorrelation.covariances import Filtered, covariance_of
+from bayesd.model.autocorrelation.covariances import Covariance, covariance_of
 from bayesd.model.predictors.predictors import GroupTerm
 from bayesd.posterior.new_levels import NewLevels
 from bayesd.posterior.sampled import SampledFit
@@ -13,43 +15,40 @@ from bayesd.stats.series import Series
 _CELLS_AT_ONCE = 2**20
 
 
+def fresh_residuals(term: GroupTerm, values: Mapping[str, Floats], rng: np.random.Generator) -> Floats:
+    """Of all the term's series, from their prior: (levels, columns, draws)."""
+    assert term.series
+    drawn = _drawn(term, term.series.series, values, slice(None), rng)[1]
+    return drawn.T.reshape(len(term.levels), len(term.columns), -1)
+
+
 def residuals_elsewhere(
     fit: SampledFit, position: int, term: GroupTerm, points: Floats, new_levels: NewLevels
 ) -> Floats:
     """What they add to the rows of `latent_rows`: (rows, draws). Each series has its own random numbers."""
+    assert term.series
+    fitted, sampled = term.series.series, fit.effects[position].reshape(-1, fit.size)
+    unsampled, codes, steps, lengths = points.astype(np.int64).T
     added = np.zeros((len(points), fit.size))
-    for level, length in np.unique(points[points[:, 0] != 0][:, [1, 3]].astype(np.int64), axis=0).tolist():
-        rows = np.flatnonzero((points[:, 0] != 0) & (points[:, 1] == level))
-        rng = new_levels.generator(term.group, str(level))
-        cells = length * (length - len(term.columns) if level >= 0 else 1)
+    for code in np.unique(codes[unsampled != 0]).tolist():
+        rows = np.flatnonzero((unsampled != 0) & (codes == code))
+        series, rng = Series.whole(lengths[rows[:1]]), new_levels.generator(term.group, str(code))
+        known = sampled[fitted.members == code]
+        unknown = series.steps >= len(known)
+        cells = series.longest * (int(unknown.sum()) if len(known) else 1)
         expect_cells(cells * fit.size)
-        for part in np.array_split(
-            np.arange(fit.size), min(fit.size, 1 + cells * fit.size // _CELLS_AT_ONCE)
-        ):
-            values = {
-                name: fit.values[name][part, None]
-                for name in (*term.structure_parameters, term.columns[0].sd)
-            }
-            known = fit.effects[position][level][:, part].T if level >= 0 else None
-            added[np.ix_(rows, part)] = _series(term, values, length, known, rng).T[
-                points[rows, 2].astype(np.int64)
-            ]
+        step = max(1, _CELLS_AT_ONCE // cells)
+        for part in (slice(start, start + step) for start in range(0, fit.size, step)):
+            covariance, drawn = _drawn(term, series, fit.values, part, rng)
+            gaps = np.pad(known[:, part].T, ((0, 0), (0, series.longest - len(known)))) - drawn
+            added[rows, part] = (drawn + covariance.completed(gaps, unknown)).T[steps[rows]]
     return added
 
 
-def _series(
-    term: GroupTerm, values: dict[str, Floats], length: int, known: Floats | None, rng: np.random.Generator
-) -> Floats:
-    """(draws, steps), given its `known` first steps."""
+def _drawn(
+    term: GroupTerm, series: Series, values: Mapping[str, Floats], draws: slice, rng: np.random.Generator
+) -> tuple[Covariance, Floats]:
     assert term.series
-    written, sd = term.series.term, values[term.columns[0].sd]
-    series = Series.of(np.zeros(length, dtype=np.int64), np.arange(length))
-    covariance = covariance_of(written, series, values)
-    if not written.cov:  # as in brms, `ar` then weighs the earlier innovations
-        assert isinstance(covariance, Filtered)
-        covariance = Filtered(series, covariance.ma, covariance.ar, covariance.loadings, 0.0)
-    fresh = sd * covariance.draw(rng, (len(sd), length))
-    if known is None:
-        return fresh
-    gaps = np.pad(known, ((0, 0), (0, length - known.shape[1]))) - fresh
-    return np.asarray(fresh + covariance.completed(gaps, np.arange(length) >= known.shape[1]))
+    own = {name: values[name][draws, None] for name in term.structure_parameters}
+    covariance, sd = covariance_of(term.series.term, series, own), values[term.columns[0].sd][draws, None]
+    return covariance, sd * covariance.draw(rng, (len(sd), len(series.order)))

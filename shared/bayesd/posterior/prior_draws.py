@@ -16,6 +16,7 @@ from bayesd.model.parameters.parameters import correlation_names, derive
 from bayesd.model.plan import Plan
 from bayesd.model.predictors.predictors import GroupTerm
 from bayesd.posterior.fit import Fit
+from bayesd.posterior.latent_series import fresh_residuals
 from bayesd.posterior.new_levels import NewLevels
 from bayesd.posterior.relatives import structured_effects
 from bayesd.priors.sampled import Sampled
@@ -77,7 +78,9 @@ def fresh_effects(plan: Plan, term: GroupTerm, values: Mapping[str, Floats], see
     shape = (len(term.levels), len(term.columns), len(values[term.columns[0].sd]))
     expect_numbers(3 * shape[0] * shape[1] * shape[2])
     new = NewLevels("gaussian", seed)
-    if term.structure:
+    if term.series:
+        effects = fresh_residuals(term, values, new.shared_generator(term))
+    elif term.structure:
         effects = structured_effects(term, plan.groups, values, new.shared_generator(term))
     else:
         unseen = GroupRows(shape[0] + np.arange(shape[0]), np.zeros(shape[:2]), term.levels)

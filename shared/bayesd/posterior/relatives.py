@@ -52,9 +52,9 @@ def structured_effects(
     shape = np.reshape([values[name] for name in term.structure_parameters], (-1, draws)).T
     if term.kernel:
         expect(seconds=draws * len(term.columns) ** 3 / _OPERATIONS_A_SECOND)
-        noise = rng.standard_normal((draws, len(term.columns), len(term.levels)))
+        noise = rng.standard_normal((draws, len(term.columns)))
         by_draw = [term.kernel.root(own) @ each for own, each in zip(shape, noise, strict=True)]
-        return np.asarray(values[term.columns[0].sd] * np.transpose(by_draw))
+        return np.asarray(values[term.columns[0].sd] * np.transpose(by_draw))[None]
     assert term.related
     strata = [terms[at] for at in strata_of(term, terms)]
     levels = [level for each in strata for level in each.levels]

@@ -3,6 +3,7 @@
 from bayesd.model.frame import Frame
 from bayesd.model.parameters.parameters import correlation_names
 from bayesd.model.plan import Plan
+from bayesd.sampling.approximation.ordering import term_order_of
 from bayesd.sampling.settings import Sampler
 
 _NUMBER = 8
@@ -11,7 +12,7 @@ _DRAW_COPIES, _DESIGN_COPIES, _FRONT_COPIES = 4, 16, 8
 
 
 def bytes_needed(plan: Plan, frame: Frame, sampler: Sampler) -> int:
-    by_levels = sorted(plan.groups, key=lambda term: len(term.levels))
+    by_levels = [plan.groups[position] for position in term_order_of(plan, frame)]
     effects = [len(term.levels) * len(term.columns) for term in by_levels]
     scalars = len(plan.parameters.sampled) + sum(len(correlation_names(term)) for term in plan.groups)
     columns = sum(len(predictor.coefficients) for predictor in plan.predictors)

@@ -23,6 +23,12 @@ class Series:
         order = np.lexsort((steps, members))
         return cls(order, steps[order], np.unique(members, return_counts=True)[1])
 
+    @classmethod
+    def whole(cls, lengths: Ints) -> Self:
+        """Of rows that are in order already."""
+        order = np.arange(lengths.sum())
+        return cls(order, order - np.repeat(np.cumsum(lengths) - lengths, lengths), lengths)
+
     @cached_property
     def starts(self) -> Ints:
         return np.cumsum(self.lengths) - self.lengths

@@ -172,8 +172,8 @@ def filtered_of(term: Autocorrelation, series: Series, dpars: Mapping[str, Float
     if term.kind == "cosy":
         correlation = dpars[term.name("cosy")]
         return Filtered(series, ar, ma, ones, correlation, 1 - correlation)
-    if not term.cov:
-        return Filtered(series, ar, ma, ones, 0.0)
+    if not term.cov:  # as in brms, the `ar` of latent residuals then weighs earlier innovations
+        return Filtered(series, *((ma, ar) if term.latent else (ar, ma)), ones, 0.0)
     a, m = ar.sum(axis=1, keepdims=True), ma.sum(axis=1, keepdims=True)
     loadings = ((-m) ** np.arange(series.longest))[:, series.positions]
     return Filtered(series, ar, ma, loadings, (a + m) ** 2 / (1 - a**2))

@@ -15,6 +15,7 @@ from bayesd.sampling.approximation.bases import mixing_for, rotations_of
 from bayesd.sampling.approximation.covariances import at_least_zero, class_means, classify
 from bayesd.sampling.approximation.dpar_map import DparMap
 from bayesd.sampling.approximation.modes import Mode, search_modes
+from bayesd.sampling.approximation.ordering import term_order_of
 from bayesd.sampling.approximation.parabolas import with_parabolas
 from bayesd.sampling.approximation.search import Approximation, approximate
 from bayesd.sampling.approximation.starting import Start, starting_point
@@ -48,7 +49,7 @@ def precondition_modes(plan: Plan, frame: Frame) -> tuple[list[Mode], Frame]:
     """The change of variables at every mode that may hold mass, heaviest first, and the compressed rows."""
     identification, whole = identification_of(plan, frame), frame
     frame = identification.without_intercept(frame) if identification else frame
-    term_order = sorted(range(len(plan.groups)), key=lambda t: len(plan.groups[t].levels))
+    term_order = term_order_of(plan, frame)
     scalars = Scalars(plan, term_order, identification)
     if not scalars.size and not plan.groups:
         raise SamplingError("nothing_to_sample", "Every parameter of the model is held constant.")

@@ -15,6 +15,7 @@ from bayesd.arrays import Floats, Ints
 from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame
 from bayesd.sampling.coordinates.coupling import Coupling, couplings_of
+from bayesd.sampling.coordinates.joining import joined, log_joining
 from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL, NormalByClass, NormalByLevel
 from bayesd.sampling.coordinates.matrices import inverse, semidefinite_roots
 from bayesd.sampling.coordinates.orthogonalization import Projection, orthogonalized, shifted
@@ -181,6 +182,8 @@ class Transport:
                 effects[position] = term.rotation.to_levels(effects[position])
             if identification := self.scalars.identification:
                 effects[position] /= identification.effect_scales(self.scalars.plan.groups[position], named)
+            effects[position] = joined(self.scalars.plan.groups[position], effects[position], named)
+            log_jacobian += log_joining(self.scalars.plan.groups[position], effects[position], named)
             at += term.size
         log_jacobian += sum(each.log_density(standard) for each in self.couplings)
         in_order = tuple(effects[position] for position in sorted(effects))
@@ -202,7 +205,7 @@ class Transport:
         remainder = state[:, n_hyper:at] - self._mean_given(hyper)
         z[:, n_hyper:at] = np.linalg.solve(self.coefficient_root, remainder.T).T / spread
         for t, (position, term) in enumerate(zip(self.scalars.term_order, self.terms, strict=True)):
-            u = draws.group_effects[position]
+            u = joined(self.scalars.plan.groups[position], draws.group_effects[position], named, undo=True)
             u = (term.rotation.from_levels(u) if term.rotation else u)[:, :, term.levels]
             if identification := self.scalars.identification:
                 u = u * identification.effect_scales(self.scalars.plan.groups[position], named)

@@ -1,18 +1,21 @@
 """Residuals that are correlated within series, as parts of a program. Only Cholesky factors need a loop."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from bayesd.arrays import Ints
 from bayesd.model.autocorrelation.covariances import is_factored, known_whitener
+from bayesd.model.predictors.predictors import GroupTerm
 from bayesd.model.response.likelihood import Likelihood
 from bayesd.sampling.program.numeric import unlinked
 from bayesd.sampling.program.parts import Parts, Value
 from bayesd.sampling.program.scalars import Variables
 from bayesd.stats.series import Series, squaring
 from bayesd.terms.autocorrelation import Autocorrelation
+
+_TEMPLATE = "sampling/program/autocorrelation.stan"
 
 Parameters = Mapping[str, Value | None]
 
@@ -54,16 +57,42 @@ def add_series(
         data |= {"N_series": len(lengths), "order": order + 1, "ends": np.cumsum(lengths), "lengths": lengths}
         context |= _scales(parts, likelihood, values, suffix)
     parts.add(
-        "sampling/program/autocorrelation.stan",
+        _TEMPLATE,
         _suffixed(data, suffix),
         **context,
         form=form,
         cov=term.cov,
+        sderr=None,
         errors=has_errors,
         mu=values[response.dpar_name("mu")],
         conditional=mean,
     )
     return mean
+
+
+def add_joining(
+    parts: Parts, t: int, term: GroupTerm, levels: Ints, sd: Value, shape: Sequence[Value]
+) -> None:
+    """As in coordinates/joining.py. `levels` has the plan's position of each of the program's levels."""
+    assert term.series
+    written, whole, width = term.series.term, term.series.series, len(term.columns)
+    if not written.cov:
+        follows = whole.positions[::width][levels] > 0
+        data: dict[str, Any] = {
+            "before": np.argsort(levels)[levels - follows] + 1,
+            "follows": follows.astype(np.int64),
+        }
+        parts.add("sampling/coordinates/joining.stan", _suffixed(data, f"_level_{t}"), t=t, ar=shape[0])
+        return
+    vectors = [parts.let(f"lag_{t}", each.spread("1")) for each in shape]
+    ar, ma = (
+        vectors[at] if order else None for at, order in zip((0, -1), (written.p, written.q), strict=True)
+    )
+    cells = np.argsort(levels)[:, None] + len(levels) * np.arange(width)
+    data = _filter_data(written, whole) | {"N_steps": cells.size, "order": cells.ravel() + 1}
+    data |= {"N_series": len(whole.lengths), "ends": np.cumsum(whole.lengths)}
+    context = {"s": f"_{t}", "term": written, "ar": ar, "ma": ma, "cosy": None, "nu": None}
+    parts.add(_TEMPLATE, _suffixed(data, f"_{t}"), **context, form="filtered", cov=True, sderr=sd)
 
 
 def _scales(parts: Parts, likelihood: Likelihood, values: Mapping[str, Value], suffix: str) -> Parameters:
@@ -92,7 +121,11 @@ def _filter_data(term: Autocorrelation, series: Series) -> dict[str, Any]:
     if term.q:
         data |= {"signs": (-1) ** np.arange(1, term.q + 1), "squaring": squaring(term.q)}
     if term.cov and term.q:
-        return data | {"N_times": series.longest, "positions": series.positions + 1, "sizes": series.lengths}
+        return data | {
+            "N_longest": series.longest,
+            "positions": series.positions + 1,
+            "sizes": series.lengths,
+        }
     return data | ({"starts": series.starts + 1} if term.cov else {})
 
 

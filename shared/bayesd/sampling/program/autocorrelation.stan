@@ -1,4 +1,4 @@
-{# The residuals of one response, correlated within series. See model/autocorrelation/covariances.py. #}
+{# One response's residuals in series, which are latent if `sderr` is given. See model/autocorrelation/covariances.py. #}
 {% block functions %}
 {% import "terms/autocorrelation.stan" as series %}
 {{ series.functions() -}}
@@ -28,11 +28,12 @@ vector series_totals(vector x, data array[] int ends) {
 
 {% block data %}
 {% import "terms/autocorrelation.stan" as series %}
-// The series of rows.
-vector[N] response{{ s }};
+{% set N = "N_steps" ~ s if sderr else "N" %}
+// The series.
+{{ "int %s" % N if sderr else "vector[N] response" ~ s }};
 {% if cov %}
 int N_series{{ s }};
-array[N] int order{{ s }};
+array[{{ N }}] int order{{ s }};
 array[N_series{{ s }}] int ends{{ s }};
 {% if nu %}
 vector[N_series{{ s }}] lengths{{ s }};
@@ -52,16 +53,16 @@ vector[N] se_squared{{ s }};
 {% else %}
 {% if ar or ma %}
 int N_lags{{ s }};
-array[N_lags{{ s }}, N] int earlier{{ s }};
-array[N_lags{{ s }}] vector[N] within{{ s }};
+array[N_lags{{ s }}, {{ N }}] int earlier{{ s }};
+array[N_lags{{ s }}] vector[{{ N }}] within{{ s }};
 {% endif %}
 {% if ma %}
 vector[{{ ma.size }}] signs{{ s }};
 matrix[{{ ma.size }} + 1, ({{ ma.size }} + 1) * ({{ ma.size }} + 1)] squaring{{ s }};
 {% endif %}
 {% if cov and ma %}
-int N_times{{ s }};
-array[N] int positions{{ s }};
+int N_longest{{ s }};
+array[{{ N }}] int positions{{ s }};
 array[N_series{{ s }}] int sizes{{ s }};
 {% elif cov and ar %}
 array[N_series{{ s }}] int starts{{ s }};
@@ -74,7 +75,11 @@ vector[N_series{{ s }}] norms{{ s }};
 {% block model %}
 {% import "terms/autocorrelation.stan" as series %}
 {% set e = "white" ~ s %}
-{% if cov %}
+{% if sderr %}
+// The levels of a series were mapped apart. Their prior is taken back, and that of whole series is added.
+target += 0.5 * dot_self(to_vector(mdivide_left_tri_low(L{{ s }}, r{{ s }}'))) / square({{ sderr }}) + J{{ s }} * sum(log(diagonal(L{{ s }})));
+vector[N_steps{{ s }}] {{ e }} = to_vector(r{{ s }})[order{{ s }}] / {{ sderr }};
+{% elif cov %}
 // The residuals, in the order of their series and in units of sigma, are made independent.
 vector[N] {{ e }} = ((response{{ s }} - {{ mu }}) .* exp(-{{ log_sigma }}))[order{{ s }}];
 target += -{{ "sum(%s)" % log_sigma if log_sigma.size else "N * %s" % log_sigma }};
@@ -118,7 +123,7 @@ vector[N_series{{ s }}] scores{{ s }} = series_totals({{ e }}, ends{{ s }}), gro
 {% else %}
 real effect{{ s }} = square(sum({{ [ar, ma] | select | join(" + ") }})){{ " / (1 - square(sum(%s)))" % ar if ar }};
 {% if ma %}
-vector[N_times{{ s }}] loadings{{ s }} = pow(-sum({{ ma }}), linspaced_vector(N_times{{ s }}, 0, N_times{{ s }} - 1));
+vector[N_longest{{ s }}] loadings{{ s }} = pow(-sum({{ ma }}), linspaced_vector(N_longest{{ s }}, 0, N_longest{{ s }} - 1));
 vector[N_series{{ s }}] scores{{ s }} = series_totals(loadings{{ s }}[positions{{ s }}] .* {{ e }}, ends{{ s }});
 vector[N_series{{ s }}] growth_of{{ s }} = effect{{ s }} * cumulative_sum(square(loadings{{ s }}))[sizes{{ s }}] + 1;
 {% else %}

@@ -8,9 +8,11 @@ from scipy.sparse import csr_array
 
 from bayesd.arrays import Floats
 from bayesd.sampling.approximation.integration import has_gaussian_effects
+from bayesd.sampling.coordinates.joining import is_divided
 from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL
 from bayesd.sampling.coordinates.matrices import SPARSE_COST, diagonal_units
 from bayesd.sampling.coordinates.transport import TermTransport, Transport
+from bayesd.sampling.program.autocorrelation import add_joining
 from bayesd.sampling.program.parts import Parts, Value
 from bayesd.sampling.program.scalars import Variables
 from bayesd.sampling.program.structures import add_couplings, add_kernel, add_rotation
@@ -96,6 +98,8 @@ def add_effects(parts: Parts, transport: Transport, covariances: list[Covariance
             L=covariance.correlation_root,
             df=covariance.df,
         )
+        if is_divided(group := transport.scalars.plan.groups[transport.scalars.term_order[t - 1]]):
+            add_joining(parts, t, group, term.levels, covariance.sd, covariance.shape)
         before += term.size
     add_couplings(parts, transport, covariances)
 
