@@ -9831,6 +9831,13 @@ components:
           title: Modes
           description: If there are several, heaviest first. The draws of a converged fit hold them in these shares.
           default: []
+        imputations:
+          items:
+            $ref: '#/components/schemas/ImputationVerdict'
+          type: array
+          title: Imputations
+          description: If several are pooled. The extremes above are then those within any of them.
+          default: []
       additionalProperties: false
       type: object
       required:
@@ -10371,6 +10378,13 @@ components:
           - type: 'null'
           title: Model Id
           description: The stored model that it was copied from.
+        notes:
+          items:
+            $ref: '#/components/schemas/Note'
+          type: array
+          title: Notes
+          description: 'What to know before waiting for it: that only priors identify some parameters.'
+          default: []
         program:
           anyOf:
           - $ref: '#/components/schemas/ProgramDigests'
@@ -11164,6 +11178,47 @@ components:
       - probability
       title: Hypothesis
       description: The estimate is of the left side minus the right, or of the middle of an interval hypothesis.
+    ImputationVerdict:
+      properties:
+        imputation:
+          type: string
+          title: Imputation
+        ok:
+          type: boolean
+          title: Ok
+        runs:
+          type: integer
+          title: Runs
+        divergences:
+          type: integer
+          title: Divergences
+        max_rhat:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Max Rhat
+        min_ess_bulk:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Min Ess Bulk
+        min_ess_tail:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Min Ess Tail
+      additionalProperties: false
+      type: object
+      required:
+      - imputation
+      - ok
+      - runs
+      - divergences
+      - max_rhat
+      - min_ess_bulk
+      - min_ess_tail
+      title: ImputationVerdict
+      description: Of the chains of one imputed data set.
     Imputed:
       properties:
         converged:
@@ -12980,6 +13035,15 @@ components:
 
             column and header hold the same labels.'
           default: {}
+        imputations:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Imputations
+          description: 'A column that says which imputed data set each row is of. The model is fitted to each, and
+            the draws
+
+            are pooled, as by `brm_multiple()`. Rows where it is 0, the data before imputation, are left out.'
         units:
           anyOf:
           - $ref: '#/components/schemas/Units'
@@ -16696,6 +16760,15 @@ components:
 
             column and header hold the same labels.'
           default: {}
+        imputations:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Imputations
+          description: 'A column that says which imputed data set each row is of. The model is fitted to each, and
+            the draws
+
+            are pooled, as by `brm_multiple()`. Rows where it is 0, the data before imputation, are left out.'
         units:
           anyOf:
           - $ref: '#/components/schemas/Units'

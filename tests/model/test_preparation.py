@@ -148,4 +148,4 @@ def test_the_dry_run_tells_what_the_model_would_be():
         ("Intercept", "user"),
         ("b_f1", "default"),
     ]
-    assert [note.code for note in told.notes] == ["centered_intercept"]
+    assert {note.code for note in told.notes} == {"centered_intercept", "not_identified"}  # by four rows

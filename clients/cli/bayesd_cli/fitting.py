@@ -12,6 +12,7 @@ from bayesd_cli import arguments
 from bayesd_cli.arguments import AsJson, FitName, Read, by_name, given
 from bayesd_cli.connecting import connected, say, service_is_running
 from bayesd_client import ClientError, Fit, Result, ResultWarning
+from bayesd_client.imputations import COLUMN as IMPUTATION_COLUMN
 from bayesd_client.options import SamplerOptions
 
 PANEL = "Fitting"
@@ -76,6 +77,13 @@ def fit(
         list[str] | None,
         _of_model(metavar="NAME=FILE", help="A matrix, such as the A of gr(g, cov = A). Repeatable."),
     ] = None,
+    imputations: Annotated[
+        str | None, _of_model(metavar="COLUMN", help="Pool the imputed data sets that this column numbers.")
+    ] = None,
+    imputed: Annotated[
+        list[str] | None,
+        _of_model(metavar="FILE", help="Pool FILE with this further imputed data set. Repeatable."),
+    ] = None,
     model: Annotated[
         Path | None, _of_model(metavar="FILE", help="A JSON object with any other fields of a model.")
     ] = None,
@@ -113,11 +121,15 @@ def fit(
         contrasts=_contrasts(contrasts),
         factors=_factors(factor),
         filter=condition,
+        imputations=IMPUTATION_COLUMN if imputed else imputations,
         derived=by_name(derive, "--derive") or None,
         read=arguments.read_options(read) or None,
     )
     with connected() as client:
         data = arguments.file_or_dataset(client, file)
+        if imputed:
+            others_data = (arguments.file_or_dataset(client, each) for each in imputed)
+            data = client.stack(data, *others_data, read=options.pop("read", None))
         if matrices := options.get("data2", {}) | by_name(data2, "--data2"):
             options["data2"] = {
                 key: arguments.file_or_dataset(client, each) if isinstance(each, str) else each
@@ -205,6 +217,7 @@ def prepare(no_wait: bool) -> None:
             "no_service", "--no-wait needs a service that goes on running.", hint="Run `bayesd serve`."
         )
     warnings.simplefilter("ignore", ResultWarning)  # the summary has them
+    warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
 
 
 def _sampler(context: typer.Context) -> dict[str, Any]:

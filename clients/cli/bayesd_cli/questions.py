@@ -161,6 +161,16 @@ def loo(
 
 
 @command
+def imputed(
+    fit: FitName,
+    variable: Annotated[str | None, typer.Option(help="One of the variables. Default: all.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """The missing values of mi(), and the true values behind me() and mi(se)."""
+    _ask(fit, as_json, Fit.imputed, variable=variable)
+
+
+@command
 def r2(
     fit: FitName,
     groups: Groups = None,

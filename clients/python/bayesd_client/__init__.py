@@ -6,7 +6,7 @@
 
 from bayesd_client.client import Client
 from bayesd_client.datasets import Dataset
-from bayesd_client.errors import ClientError, ResultWarning, ServiceError
+from bayesd_client.errors import ClientError, ModelWarning, ResultWarning, ServiceError
 from bayesd_client.fits import Fit
 from bayesd_client.power import PowerAnalysis
 from bayesd_client.results import Result
@@ -19,6 +19,7 @@ __all__ = [
     "ClientError",
     "Dataset",
     "Fit",
+    "ModelWarning",
     "Plot",
     "PowerAnalysis",
     "Result",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, Self, Unpack
 
-from bayesd_client import datasets, layouts
+from bayesd_client import datasets, imputations, layouts
 from bayesd_client.connection import Connection, Json
 from bayesd_client.datasets import Dataset
 from bayesd_client.errors import ClientError
@@ -65,6 +65,20 @@ class Client:
             "name": name,
         }
         return Fit.submit(self._connection, "/v1/fits", request, wait)
+
+    def fit_multiple(
+        self,
+        imputed: Sequence[Dataset | Data],
+        formula: str,
+        *,
+        name: str | None = None,
+        read: ReadOptions | None = None,
+        wait: bool = True,
+        **options: Unpack[FitOptions],
+    ) -> Fit:
+        """Fit a model to each of several imputed data sets, and pool the draws, as `brm_multiple()` does."""
+        options["imputations"] = imputations.COLUMN
+        return self.fit(self.stack(*imputed, read=read), formula, name=name, wait=wait, **options)
 
     def fit_stan(
         self,
@@ -151,6 +165,10 @@ class Client:
         """The project's fits, newest first."""
         found = self._connection.pages("/v1/fits", status=status, dataset=dataset)
         return (Fit(self._connection, state) for state in found)
+
+    def stack(self, *imputed: Dataset | Data, read: ReadOptions | None = None) -> Dataset:
+        """Imputed data sets as one, numbered in the column `.imp`. Fit it with `imputations=".imp"`."""
+        return imputations.stacked(self._connection, imputed, read)
 
     def upload(self, data: Data, name: str | None = None, **options: Unpack[ReadOptions]) -> Dataset:
         """Store a file or a data frame as a new data set."""

@@ -57,11 +57,14 @@ class Dataset:
         """All rows, as the service read them."""
         import pandas
 
+        return pandas.read_parquet(io.BytesIO(self.parquet()))
+
+    def parquet(self) -> bytes:
+        """All rows, as the content of a Parquet file."""
         query = {"version": self.version, "format": "parquet"}
-        response = self._connection.finish(
+        return self._connection.finish(
             self._connection.send("GET", f"{path_of(self.id)}/export", query=query)
-        )
-        return pandas.read_parquet(io.BytesIO(response.content))
+        ).content
 
     def delete(self, *, with_fits: bool = False) -> None:
         """Delete all versions. If fits or schedules use them, it takes `with_fits` to delete those too."""

@@ -38,6 +38,10 @@ class ResultWarning(UserWarning):
     """What to know before using a result, such as that its fit did not converge."""
 
 
+class ModelWarning(UserWarning):
+    """What to know before waiting for a fit: that only its priors identify some of its parameters."""
+
+
 def required(module: str, extra: str) -> Any:
     """A library that only an extra of the client brings."""
     try:

@@ -74,6 +74,10 @@ class Fit(FitJob):
         """Each level's own coefficients."""
         return Result(self._get("group-effects", {"scope": "coef", "group": group, **options}), "results")
 
+    def imputed(self, variable: str | None = None, **options: Unpack[kinds.Summarizing]) -> Result:
+        """The missing values of `mi()`, and the true values behind `me()` and `mi(se)`."""
+        return Result(self._get("imputed", {"variable": variable, **options}), "results")
+
     def hypothesis(self, *hypotheses: str, **options: Unpack[kinds.HypothesisOptions]) -> Result:
         """Test `a > b`, `a = 0`, `-1 < a < 1` or `a < 0 | b < 0`, or estimate a function of parameters."""
         return layouts.hypotheses(self._post("hypotheses", {"hypotheses": hypotheses, **options}))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from bayesd_client.connection import UNFINISHED, Connection, Json
-from bayesd_client.errors import ClientError, ResultWarning, ServiceError
+from bayesd_client.errors import ClientError, ModelWarning, ResultWarning, ServiceError
 from bayesd_common.tables import printable
 
 
@@ -23,6 +23,8 @@ class FitJob:
     @classmethod
     def submit(cls, connection: Connection, path: str, request: Mapping[str, Any], wait: bool) -> Self:
         fit = cls(connection, connection.post(path, request))
+        for note in fit.json["notes"]:
+            warnings.warn(note["message"], ModelWarning, 3)
         if wait:
             with connection.cancelling(fit._path):
                 fit.wait()

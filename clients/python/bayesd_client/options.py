@@ -114,6 +114,9 @@ class ModelOptions(TypedDict, total=False):
     data2: Mapping[str, Any]
     """The matrices that the formulas name, such as `A` in `gr(g, cov = A)`. Each is a data set whose first
     column and header hold the same labels."""
+    imputations: str | None
+    """A column that says which imputed data set each row is of. The model is fitted to each, and the draws
+    are pooled, as by `brm_multiple()`. Rows where it is 0, the data before imputation, are left out."""
     units: Mapping[str, Any] | None
     """Keeps the coefficients in the units of an earlier fit. A schedule sets this for its runs."""
 

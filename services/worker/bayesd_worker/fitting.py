@@ -12,6 +12,7 @@ from bayesd.posterior.fit import Fit
 from bayesd.posterior.program_fit import ProgramFit
 from bayesd.posterior.summary import summary
 from bayesd.sampling.engines.engine import Resources
+from bayesd.sampling.pooling import sample_imputations
 from bayesd.sampling.sample import Sample
 from bayesd.sampling.sampler import sample
 from bayesd.sampling.settings import Sampler
@@ -33,6 +34,8 @@ def fit_model(work: Work) -> JobResult:
         result = summary(fit := Fit(plan, table, drawn), Summarizing())
         return JobResult(result, work.store(netcdf.dump_fit(fit), ".nc"), result.converged)
 
+    if plan.imputations:
+        return result_of(sample_imputations(plan, table, order.sampler, work.resources))
     resources = replace(work.resources, on_unconverged=lambda drawn: work.keep(result_of(drawn)))
     return result_of(sample(plan, frame, order.sampler, resources))
 

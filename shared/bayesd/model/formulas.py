@@ -70,7 +70,9 @@ def read_formulas(spec: ModelSpec, columns: Sequence[str]) -> Formulas:
     on_the_left = {
         name.name for each in (spec, *spec.responses) for name in names_in(_split(each.formula).left)
     }
-    dot = [name for name in dict.fromkeys([*columns, *derived]) if name not in on_the_left]
+    dot = [
+        name for name in dict.fromkeys([*columns, *derived]) if name not in (*on_the_left, spec.imputations)
+    ]
     responses = tuple(response for each in (spec, *spec.responses) for response in _read_responses(each, dot))
     if len(responses) > MAX_RESPONSES:
         raise LimitError("too_many_responses", f"A model may have at most {MAX_RESPONSES} responses.")

@@ -4,7 +4,7 @@ A joint density is a product of densities, each of one response in one row given
 earlier rows of its series, and the earlier responses of its row. All else may take rows to be independent.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -16,9 +16,30 @@ from bayesd.expr.parser import parse
 from bayesd.model.autocorrelation.residuals import in_parts
 from bayesd.model.frame import Frame
 from bayesd.model.latent.density import completed, latent_log_density, measurement, sampled_responses, shifted
+from bayesd.model.parameters.parameters import derive
 from bayesd.model.plan import Plan
 from bayesd.model.response.likelihood import Likelihood
 from bayesd.model.response.rescor import conditioning, observed_name, root_names
+
+
+def dpars_at(
+    plan: Plan, rows: Frame, parameters: Mapping[str, Floats], effects: Sequence[Floats]
+) -> dict[str, Floats]:
+    """Each is (points, rows) or (points, 1). The effects are (points, levels, columns)."""
+    values = derive(plan, parameters)
+    dpars = {name: value[:, None] for name, value in values.items()}
+    count = max(map(len, (*values.values(), *effects)))
+    for predictor in plan.predictors:
+        coefficients = np.reshape([values[name] for name in predictor.coefficients], (-1, count))
+        linear = coefficients.T @ rows.matrices[predictor.dpar_name].T
+        dpars[predictor.dpar_name] = linear + rows.offsets.get(predictor.dpar_name, 0)
+    for term, group, own in zip(plan.groups, rows.groups, effects, strict=True):
+        for position, column in enumerate(term.columns):
+            for member in group.members:
+                dpars[member.dpar_name or column.dpar_name] += (
+                    own[:, member.index, position] * member.values[:, position]
+                )
+    return dpars
 
 
 def with_nonlinear(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> dict[str, Floats]:
@@ -64,9 +85,15 @@ def likelihoods_of(plan: Plan, frame: Frame) -> list[Likelihood]:
 
 def log_likelihood(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> Floats:
     """Of all responses together, (draws, rows). `dpars` have been through `with_nonlinear`."""
+    return reduce(np.add, log_densities(plan, frame, dpars))
+
+
+def log_densities(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> Iterator[Floats]:
+    """Its terms: that of each response, and any of the latent variables."""
     given = conditioned(plan, frame, shifted(plan, frame, dpars))
-    total = reduce(np.add, (each.log_density(given) for each in likelihoods_of(plan, completed(plan, frame))))
-    return total + latent_log_density(plan, frame, dpars) if plan.latents else total
+    yield from (each.log_density(given) for each in likelihoods_of(plan, completed(plan, frame)))
+    if plan.latents:
+        yield np.atleast_2d(latent_log_density(plan, frame, dpars))
 
 
 def observed_log_likelihood(plan: Plan, frame: Frame, dpars: Mapping[str, Floats]) -> Floats:

@@ -68,6 +68,8 @@ class Plan(Record):
     learned: dict[str, JsonValue]
     """The state of each transform, such as the mean that `scale(x)` subtracts, by its text."""
     rows: RowAccount
+    imputations: tuple[str, ...] = ()
+    """Their labels, if several are pooled. `rows` is then of the first."""
     notes: tuple[Note, ...] = ()
 
     @property

@@ -21,11 +21,13 @@ from bayesd.model.autocorrelation.learning import (
 from bayesd.model.checks import check_contrast_names, check_knot_names, notes_on, refuse_collinear
 from bayesd.model.formulas import Formulas, ResponseFormulas, read_formulas
 from bayesd.model.frame import Frame
+from bayesd.model.identification import identification_notes
+from bayesd.model.imputations import frame_of, pooling_notes, within
 from bayesd.model.latent.learning import learn_latents
 from bayesd.model.latent.rows import LatentModel, with_fitted_latents
 from bayesd.model.model_matrices import build_frame
 from bayesd.model.parameters.naming import name_parameters
-from bayesd.model.plan import Plan
+from bayesd.model.plan import Note, Plan
 from bayesd.model.predictors.building import PredictorLearner
 from bayesd.model.predictors.grouping import Written, learn_groups
 from bayesd.model.predictors.predictors import GroupTerm, Predictor
@@ -34,7 +36,7 @@ from bayesd.model.response.encoding import family_of, learn_response, observe_ro
 from bayesd.model.response.formula import evaluate_left_side
 from bayesd.model.response.rescor import has_rescor
 from bayesd.model.response.response import Observed, Response
-from bayesd.model.selection import describe_inputs, select_rows, with_subsets
+from bayesd.model.selection import describe_inputs, imputation_labels, select_rows, with_subsets
 from bayesd.model.separation import refuse_separation
 from bayesd.model.spec import ModelSpec
 from bayesd.model.statements import NonlinearFormula
@@ -59,7 +61,7 @@ def check_spec(spec: ModelSpec) -> None:
 def plan_model(
     spec: ModelSpec, table: Table, data2: Data2 | None = None, *, real_responses: bool = True
 ) -> tuple[Plan, Frame]:
-    """Responses that only stand in for simulated ones are not checked for separation."""
+    """Responses that only stand in for simulated ones are not checked for what they identify."""
     formulas = read_formulas(spec, list(table.columns))
     expect_numbers(table.rows * (_NUMBERS_A_ROW + 2 * len(spec.derived)))
     rows, account = select_rows(spec, formulas, table)
@@ -122,6 +124,7 @@ def plan_model(
         inputs=describe_inputs(formulas, rows),
         learned=rows.scope.learned,
         rows=account,
+        imputations=imputation_labels(spec, table),
         notes=(
             *notes_on(formulas, rows, predictors, parameters, spec.contrasts),
             *timing_notes(correlated, rows),
@@ -129,10 +132,21 @@ def plan_model(
     )
     check_contrast_names(plan, [*table.columns, *spec.derived])
     check_knot_names(plan)
+    found = _checked(plan, frame, real_responses)
+    for label in plan.imputations[1:]:
+        with within(label):
+            found += _checked(plan, frame_of(plan, table, label), real_responses)
+    notes = (*dict.fromkeys(found), *plan.notes, *pooling_notes(plan.imputations))
+    return plan.model_copy(update={"notes": notes}), frame
+
+
+def _checked(plan: Plan, frame: Frame, real_responses: bool) -> list[Note]:
+    """Refuses rows that leave the posterior improper, and notes what they leave to the priors."""
     refuse_collinear(plan, frame)
-    if real_responses and not spec.prior_only:
-        refuse_separation(plan, frame)
-    return plan, frame
+    if plan.prior_only or not real_responses:
+        return []
+    refuse_separation(plan, frame)
+    return list(identification_notes(plan, frame))
 
 
 def _response_names(formulas: Formulas) -> list[str]:

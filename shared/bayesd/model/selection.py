@@ -19,7 +19,7 @@ from bayesd.data.table import (
     spelled_numbers,
 )
 from bayesd.design.rows import ModelRows
-from bayesd.errors import InputError, listed, quoted, suggest
+from bayesd.errors import InputError, LimitError, listed, quoted, suggest
 from bayesd.expr.scope import Scope
 from bayesd.expr.tree import Name, Node, deparse
 from bayesd.expr.values import labels_as_numbers, spread
@@ -27,11 +27,16 @@ from bayesd.model.formulas import Formulas, read_derived, read_left_sides
 from bayesd.model.plan import Input, Plan, RowAccount
 from bayesd.model.response.formula import LeftFormula
 from bayesd.model.response.missing import subset_of
-from bayesd.model.spec import ModelSpec, Units
+from bayesd.model.spec import MAX_IMPUTATIONS, ModelSpec, Units
 
 
-def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[ModelRows, RowAccount]:
-    """Applies the filter, lets transforms learn from the rows that pass, and drops the incomplete ones."""
+def select_rows(
+    spec: ModelSpec, formulas: Formulas, table: Table, imputation: str | None = None
+) -> tuple[ModelRows, RowAccount]:
+    """Applies the filter, lets transforms learn from the rows that pass, and drops the incomplete ones.
+
+    Of several imputations, it takes the one that is named, or the first.
+    """
     known = [*table.columns, *formulas.derived]
     for name in spec.factors:
         if name not in known:
@@ -43,6 +48,10 @@ def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[Mode
     total, row_numbers = table.rows, np.arange(1, table.rows + 1)
     if total == 0:
         raise InputError("no_rows", "The data has no rows.")
+    if labels := imputation_labels(spec, table):
+        column = as_factor(table.column(spec.imputations or ""))
+        own = np.flatnonzero(column.with_levels([imputation or labels[0]]).codes == 0)
+        table, total, row_numbers = table.take(own), len(own), row_numbers[own]
     filtered, missing = 0, Counter[str]()
     if formulas.filter is not None:
         scope = Scope(table, row_numbers, derived=formulas.derived, factors={})
@@ -61,8 +70,7 @@ def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[Mode
     )
     for name, definition in formulas.derived.items():
         rows.scope.column(Name(name, definition.place))  # a mistake in one is reported even if it is not used
-    outside, lacking = _keep_complete(formulas, rows)
-    filtered, missing = filtered + outside, missing + lacking
+    missing.update(_keep_complete(formulas, rows))
     if rows.size == 0:
         raise InputError("no_rows", f"No row has all the values that the model needs.{_lacking(missing)}")
     account = RowAccount(
@@ -75,18 +83,37 @@ def select_rows(spec: ModelSpec, formulas: Formulas, table: Table) -> tuple[Mode
     return rows, account
 
 
-def _keep_complete(formulas: Formulas, rows: ModelRows) -> tuple[int, Counter[str]]:
-    """How many rows are in no response's subset, and by column how many are dropped for lacking it."""
+def imputation_labels(spec: ModelSpec, table: Table) -> tuple[str, ...]:
+    """mice, Stata and SPSS number the data before imputation 0."""
+    if (name := spec.imputations) is None:
+        return ()
+    column = as_factor(table.column(name), name=name).drop_unused()
+    if column.missing.any():
+        raise InputError("missing_value", f"Row {column.missing.argmax() + 1:,} has no value for '{name}'.")
+    labels = tuple(label for label in column.levels if label != "0")
+    if len(labels) < 2:
+        detail = (
+            f"`imputations` needs several imputed data sets, and '{name}' has only {quoted(column.levels)}."
+        )
+        raise InputError(
+            "bad_imputations", detail, hint="Stack them in one table, with a column that numbers them."
+        )
+    if len(labels) > MAX_IMPUTATIONS:
+        detail = f"'{name}' numbers {len(labels):,} imputations, and the limit is {MAX_IMPUTATIONS}."
+        raise LimitError("too_many_imputations", detail)
+    return labels
+
+
+def _keep_complete(formulas: Formulas, rows: ModelRows) -> dict[str, int]:
+    """Counts by column what the other rows lack. A response needs nothing outside its subset."""
     lacking: dict[str, Bools] = {}
-    wanted = np.zeros(rows.size, dtype=np.bool_)
     for each in formulas.responses:
         inside = subset_of(each.left.subset, rows) if each.left.subset else np.True_
-        wanted |= inside
         for name, where in rows.lacking(each.required).items():
             lacking[name] = lacking.get(name, False) | (where & inside)
-    if not (kept := wanted & ~np.any(list(lacking.values()), axis=0)).all():
-        rows.kept = np.flatnonzero(kept)
-    return int(np.sum(~wanted)), Counter({name: int(where.sum()) for name, where in lacking.items()})
+    if counts := {name: int(where.sum()) for name, where in lacking.items() if where.any()}:
+        rows.kept = np.flatnonzero(~np.any(list(lacking.values()), axis=0))
+    return counts
 
 
 def with_subsets(

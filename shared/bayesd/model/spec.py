@@ -12,6 +12,7 @@ MAX_FORMULAS = 100
 MAX_RESPONSES = 20
 MAX_PRIORS = 5_000
 MAX_DERIVED = 200
+MAX_IMPUTATIONS = 200
 MAX_MATRICES = 20
 
 
@@ -96,6 +97,9 @@ class ModelSpec(ResponseSpec):
     data2: dict[str, str | DatasetVersion] = Field({}, max_length=MAX_MATRICES)
     """The matrices that the formulas name, such as `A` in `gr(g, cov = A)`. Each is a data set whose first
     column and header hold the same labels."""
+    imputations: str | None = None
+    """A column that says which imputed data set each row is of. The model is fitted to each, and the draws
+    are pooled, as by `brm_multiple()`. Rows where it is 0, the data before imputation, are left out."""
     units: Units | None = None
     """Keeps the coefficients in the units of an earlier fit. A schedule sets this for its runs."""
 

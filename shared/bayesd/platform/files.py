@@ -215,7 +215,11 @@ def report_file(subject: Subject, request: FullReportRequest) -> File:
     tested = claims and refits.measured(subject, partial(hypotheses, fit, claims))
     asked = list(asked_blocks(fit, request, tested, subject.table() if subject.version else None))
     text = report(
-        fit, request, Provenance(job, data), None if fit.plan.prior_only else loo(fit, _POINTWISE), asked
+        fit,
+        request,
+        Provenance(job, data),
+        None if fit.plan.prior_only or fit.plan.imputations else loo(fit, _POINTWISE),
+        asked,
     )
     media_type, extension = REPORT_FILES[request.format]
     return File(text.encode(), FileHead(media_type=media_type, filename=f"{job.id}.{extension}"))

@@ -12,6 +12,7 @@ from bayesd.cost import Cost, OverBudgetError, expect
 from bayesd.data.table import Table, table_from
 from bayesd.errors import InputError
 from bayesd.model.frame import Frame
+from bayesd.model.identification import NOT_IDENTIFIED
 from bayesd.model.model_matrices import frame_for, used_rows
 from bayesd.model.plan import Plan
 from bayesd.model.planning import check_spec, plan_model
@@ -75,14 +76,15 @@ def new_fit(services: Services, project_id: str, request: FitRequest) -> NewJob:
         table = datasets.open_table(services, version)
         plan, frame = plan_model(spec, table, data2.open_tables(services, project_id, spec))
         cost, stored = cost_of(plan, frame, sampler), plan.model_dump_json()
+        notes = tuple(note for note in plan.notes if note.code == NOT_IDENTIFIED)
     except OverBudgetError:
         check_spec(spec)
-        cost, stored = _COST_UNPLANNED, None
+        cost, stored, notes = _COST_UNPLANNED, None, ()
     check_cost(services.settings, cost)
     model_id = request.model if isinstance(request.model, str) else None
     return NewJob(
         FIT,
-        FitOrder(model=spec, model_id=model_id, sampler=sampler, versions=VERSIONS),
+        FitOrder(model=spec, model_id=model_id, sampler=sampler, versions=VERSIONS, notes=notes),
         cost,
         name=request.name,
         dataset_id=version.dataset_id,
@@ -101,6 +103,7 @@ def seeded(sampler: Sampler) -> Sampler:
 
 def cost_of(plan: Plan, frame: Frame, sampler: Sampler) -> Cost:
     """Of one run of the sampler, at about ten gradients an iteration."""
+    sampler = sampler.model_copy(update={"chains": sampler.chains * max(1, len(plan.imputations))})
     tuning = first_tuning(sampler)
     gradients = 10 * sampler.chains * (tuning.warmup + sampler.draws * tuning.thin)
     effects = sum(len(term.levels) * len(term.columns) for term in plan.groups)

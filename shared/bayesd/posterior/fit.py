@@ -168,8 +168,13 @@ class Fit(SampledFit):
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def dpars(self, frame: Frame, new_levels: NewLevels | None = None) -> dict[str, Floats]:
-        """The likelihood's inputs: (draws, rows) on the link scale with a predictor, or else (draws, 1)."""
+    def dpars(
+        self, frame: Frame, new_levels: NewLevels | None = None, given: Mapping[str, Floats] | None = None
+    ) -> dict[str, Floats]:
+        """The likelihood's inputs: (draws, rows) on the link scale with a predictor, or else (draws, 1).
+
+        What is `given` takes the place of a linear predictor.
+        """
         # Built as (rows, draws) and handed out transposed: what follows sorts and sums each row's draws.
         sums = {name: frame.matrices[name] @ matrix for name, matrix in self._coefficients.items()}
         for name, offset in frame.offsets.items():
@@ -195,7 +200,8 @@ class Fit(SampledFit):
             sums[name] += errors
         scalars = (name for each in self.plan.responses for name in each.dpars if name in self.values)
         dpars = {name: self.values[name][:, None] for name in (*scalars, *correlation_parameters(self.plan))}
-        return with_nonlinear(self.plan, frame, dpars | {name: total.T for name, total in sums.items()})
+        dpars |= {name: total.T for name, total in sums.items()}
+        return with_nonlinear(self.plan, frame, {**dpars, **(given or {})})
 
     def _stretches(self, frame: Frame) -> list[slice]:
         width = max(1, *(len(each.categories) for each in self.plan.responses))

@@ -8,6 +8,7 @@ import numpy as np
 from bayesd.arrays import Floats, Ints
 from bayesd.cost import expect_numbers
 from bayesd.model.frame import Frame
+from bayesd.model.imputations import refuse_pooled
 from bayesd.posterior.fit import Block
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
 from bayesd.stats.elpd import relative_efficiency
@@ -43,6 +44,7 @@ def counts_of(fit: AnyFit) -> Ints:
 
 def log_likelihood_of_one(block: Block, counts: Ints) -> Floats:
     """Of one observation in each of the block's rows, (draws, rows). `counts` is of the whole frame."""
+    refuse_pooled(block.plan, "Leaving observations out")
     own, whole = counts[block.rows], block.log_likelihood()
     return whole / np.maximum(own, 1) if own.max() > 1 else whole
 

@@ -20,6 +20,7 @@ _SECTIONS = {
     **dict.fromkeys(("b", "bcs", "bs", "bsp"), _COEFFICIENTS),
     "simo": "Monotonic Simplex Parameters",
     "": _FURTHER,
+    **dict.fromkeys(("meanme", "sdme", "corme"), "Variables Measured with Error"),
     "rescor": "Residual Correlations",
 }
 

@@ -210,6 +210,12 @@ class Simulator:
 
     def planned(self, table: Table, *, real_responses: bool = True) -> tuple[Plan, Frame]:
         """The analysis of a simulated table."""
+        if self.model.imputations:
+            raise InputError(
+                "bad_request",
+                "A simulated study has no imputations to pool.",
+                hint="Give a `model` without them.",
+            )
         return plan_model(self.model, table, self.study.data2(self.model), real_responses=real_responses)
 
     def shares_scales_with(self, analysis: Plan) -> bool:

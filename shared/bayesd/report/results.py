@@ -143,6 +143,11 @@ def _sampling(summary: Summary) -> Iterator[str]:
         f"We ran {counted(summary.chains, 'chain')} of the No-U-Turn sampler, each with "
         f"{counted(summary.draws, 'draw')}{thinned} after {tuning.warmup:,} warm-up iterations."
     )
+    if count := len(found.imputations):
+        yield (
+            f"They are {summary.chains // count:,} for each of {count:,} imputed data sets. "
+            "We judged convergence within each, and pooled the draws."
+        )
     if not found.ok:
         yield "The chains did not converge, so the estimates cannot be relied on."
         yield from (problem.message for problem in found.problems)

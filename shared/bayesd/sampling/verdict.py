@@ -44,6 +44,18 @@ class ModeShare(Record):
     """The values there of those parameters in which the modes differ most."""
 
 
+class ImputationVerdict(Record):
+    """Of the chains of one imputed data set."""
+
+    imputation: str
+    ok: bool
+    runs: int
+    divergences: int
+    max_rhat: float | None
+    min_ess_bulk: float | None
+    min_ess_tail: float | None
+
+
 class Diagnostics(Record):
     ok: bool
     """True when there is no problem."""
@@ -57,6 +69,8 @@ class Diagnostics(Record):
     min_ebfmi: float | None
     modes: tuple[ModeShare, ...] = ()
     """If there are several, heaviest first. The draws of a converged fit hold them in these shares."""
+    imputations: tuple[ImputationVerdict, ...] = ()
+    """If several are pooled. The extremes above are then those within any of them."""
 
     def only(self, *codes: str) -> bool:
         """Whether it has no other problems than these."""

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, JsonValue
 
+from bayesd.model.plan import Note
 from bayesd.model.spec import ModelSpec
 from bayesd.records import Record
 from bayesd.sampling.settings import Sampler
@@ -82,6 +83,7 @@ class Order(Record):
 class FitOrder(Order):
     model: ModelSpec
     model_id: str | None
+    notes: tuple[Note, ...] = ()
 
 
 class ProgramOrder(Order):
@@ -94,6 +96,8 @@ class FitState(Order, JobState):
     """Null for a Stan program, as are `dataset` and `version`."""
     model_id: str | None = None
     """The stored model that it was copied from."""
+    notes: tuple[Note, ...] = ()
+    """What to know before waiting for it: that only priors identify some parameters."""
     program: ProgramDigests | None = None
     """Null for a formula."""
     dataset: str | None

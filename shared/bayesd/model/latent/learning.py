@@ -78,6 +78,8 @@ def learn_latents(
     ]
     if calls and any(each.autocorrelation for each in responses):
         raise unsupported("Models with both autocorrelation and me() or mi()", calls[0][1].call.place)
+    if spec.imputations and (calls or any("mi" in each.additions for each in responses)):
+        raise InputError("unsupported_syntax", "A model with `imputations` can have neither me() nor mi().")
     lefts, found = [each.left for each in formulas.responses], Latents()
     _add_measured(found, [call for _, call in calls if call.measured], rows, spec.mecor)
     uses = [(_source(call, position, lefts), call) for position, call in calls if not call.measured]
@@ -221,4 +223,4 @@ def _check_count(count: int, place: Place) -> None:
 
 
 def _text(node: Node | None) -> str | None:
-    return node and deparse(node)
+    return None if node is None else deparse(node)

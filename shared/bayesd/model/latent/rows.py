@@ -11,6 +11,7 @@ from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, listed
 from bayesd.expr.parser import parse
 from bayesd.expr.tree import Node, deparse
+from bayesd.expr.values import as_numbers
 from bayesd.model.frame import Frame, GroupRows
 from bayesd.model.latent.latent import Latent
 from bayesd.model.predictors.predictors import GroupTerm, Predictor
@@ -53,7 +54,13 @@ def with_new_latents(model: LatentModel, frame: Frame, rows: ModelRows, columns:
     def given(node: Node) -> bool:
         return all(name in columns for name in rows.scope.inputs(node))
 
-    found = _Columns()
+    found, observed = _Columns(), list(frame.observed)
+    for position, left in enumerate(model.lefts):
+        sdy = left.additions["mi"][1].get("sdy") if "mi" in left.additions else None
+        if sdy and given(sdy) and observed[position].y is None:
+            observed[position] = replace(
+                observed[position], noise=np.nan_to_num(as_numbers(rows.raw(sdy), sdy))
+            )
     for latent in model.latents:
         if not latent.users:
             found.offsets[latent.dpar_name] = np.zeros(rows.size)
@@ -73,7 +80,7 @@ def with_new_latents(model: LatentModel, frame: Frame, rows: ModelRows, columns:
             found.add(latent, measured=values, se=_errors(latent.se, own), seed=seeds.astype(np.float64))
     none = np.zeros(rows.size, dtype=np.int64)
     groups = [GroupRows(none, np.zeros((rows.size, len(term.columns)))) for term in model.terms]
-    return _extended(model, frame, found, groups, means=0)
+    return _extended(model, replace(frame, observed=tuple(observed)), found, groups, means=0)
 
 
 def _extended(
@@ -122,14 +129,14 @@ def _imputed(
     """Its term's rows, if it has a term. Those that `idx` points to go to predictors of their own."""
     assert observed.y is not None
     found.offsets[latent.dpar_name] = stand_ins = latent.linear(observed.y)
-    unknown = observed.unknown
-    own, others = GroupRows(np.maximum(np.cumsum(unknown) - 1, 0), 1.0 * unknown[:, None]), []
+    unknown = observed.unknown.astype(np.float64)
+    own, others = GroupRows(np.maximum(np.cumsum(observed.unknown) - 1, 0), unknown[:, None]), []
     for use in (each for each in model.latents if each.idx and each.response == latent.response):
         positions = _looked_up(model, use, rows)
         found.offsets[use.dpar_name] = stand_ins[positions]
         others.append(replace(own.take(positions), dpar_name=use.dpar_name))
     if latent.span:
-        found.add(latent, counted=1.0 * unknown)
+        found.add(latent, counted=unknown)
         if observed.noise is not None:
             found.add(latent, measured=observed.y, se=np.where(observed.noise > 0, observed.noise, 1))
         yield replace(own, others=tuple(others))

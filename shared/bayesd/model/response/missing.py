@@ -29,14 +29,12 @@ def with_stand_ins(y: Node, sdy: Node | None, rows: ModelRows) -> tuple[Column, 
     """
     known = ~rows.lacks(y)
     present = rows.at(np.flatnonzero(known))
-    if not known.any():
-        column: Column = Numeric(np.empty(0))
-    elif isinstance(column := present.column(y), Factor):
-        return as_column(rows.raw(y), y), {}  # which its family refuses
     values, errors = np.full(rows.size, _IN_EVERY_SUPPORT), np.zeros(rows.size)
     if known.any():
+        if isinstance(column := present.column(y), Factor):
+            return as_column(rows.raw(y), y), {}  # which its family refuses
         values[known], values[~known] = column.values, np.median(column.values)
-    arguments: dict[str, Column] = {"known": Logical(1.0 * known)}
+    arguments: dict[str, Column] = {"known": Logical(known.astype(np.float64))}
     if sdy:
         errors[known] = present.numbers(sdy)
         if (wrong := known & (errors <= 0)).any():
@@ -56,10 +54,12 @@ def subset_of(condition: Node, rows: ModelRows) -> Bools:
 
 
 def in_subset(observed: Observed, inside: Bools | None) -> Observed:
-    return observed if inside is None else replace(only_where(observed, inside), in_subset=1.0 * inside)
+    if inside is None:
+        return observed
+    return replace(only_where(observed, inside), in_subset=inside.astype(np.float64))
 
 
 def only_where(observed: Observed, known: Bools) -> Observed:
-    known = known if observed.known is None else known & (observed.known == 1)
-    weights = 1.0 if observed.weights is None else observed.weights
-    return replace(observed, known=1.0 * known, weights=weights * known)
+    ones = np.ones(observed.size)
+    before, weights = (ones if each is None else each for each in (observed.known, observed.weights))
+    return replace(observed, known=np.where(known, before, 0), weights=np.where(known, weights, 0))

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from bayesd.arrays import Floats
 from bayesd.errors import InputError
+from bayesd.model.imputations import refuse_pooled
 from bayesd.model.parameters.parameters import log_prior
 from bayesd.posterior.answer import Answer, caveats
 from bayesd.posterior.evidence.indices import MAX_PARAMETERS, estimands_of
@@ -62,6 +63,7 @@ class Sensitivity(Answer):
 
 def sensitivity(fit: Fit, request: SensitivityRequest) -> Sensitivity:
     """The priors of the group effects are part of the model, and are not scaled; those of their SDs are."""
+    refuse_pooled(fit.plan, "Weighing the likelihood")
     if fit.plan.prior_only:
         raise InputError("prior_only", "The fit ignored the response, so it has no likelihood to weigh.")
     varying = [row.name for row in fit.plan.parameters.reported if np.ptp(fit.values[row.name])]

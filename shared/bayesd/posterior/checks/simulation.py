@@ -18,6 +18,7 @@ from bayesd.model.model_matrices import frame_for
 from bayesd.model.response.formula import LeftFormula, column_name
 from bayesd.model.response.response import Response
 from bayesd.posterior.answer import Answer, caveats, check_result_size
+from bayesd.posterior.checks.latent_simulation import in_turn, measurements
 from bayesd.posterior.checks.replicates import MAX_REPLICATES
 from bayesd.posterior.fit import Block, Fit
 from bayesd.posterior.frequencies import are_counts, repeated
@@ -159,30 +160,36 @@ def _simulate(fit: Fit, request: SimulationRequest, dataset: Table | None) -> _S
 def simulated_responses(truth: Fit, frame: Frame, seed: int, rng: np.random.Generator) -> dict[str, Column]:
     """A data set for each draw, one after another. `seed` is for the effects of new levels."""
     lefts = read_left_sides(truth.plan.spec)
-    blocks = truth.blocks(frame.without_responses(), NewLevels("gaussian", seed))
-    parts = [list(_simulated_in(block, lefts, rng)) for block in blocks]
-    return {
+    blocks = truth.blocks(frame.without_responses(), levels := NewLevels("gaussian", seed))
+    parts = [list(_simulated_in(*in_turn(truth, block, levels, rng), lefts, rng)) for block in blocks]
+    measured: dict[str, Column] = {
+        name: Numeric(x.ravel()) for name, x in measurements(truth, frame, seed, rng)
+    }
+    return measured | {
         own[0][0]: _as_column(np.hstack([values for _, values, _ in own]).ravel(), own[0][2])
         for own in zip(*parts, strict=True)
     }
 
 
 def _simulated_in(
-    block: Block, lefts: Sequence[LeftFormula], rng: np.random.Generator
+    block: Block, simulated: Sequence[Floats], lefts: Sequence[LeftFormula], rng: np.random.Generator
 ) -> Iterator[tuple[str, Floats, Response | None]]:
     """Each column's name, its values as (draws, rows), and the response if the column is all of one."""
-    for response, left, y in zip(block.plan.responses, lefts, block.simulate(rng), strict=True):
+    for response, left, own, y in zip(
+        block.plan.responses, lefts, block.frame.observed, simulated, strict=True
+    ):
+        outside = 0 if own.in_subset is None else np.where(own.in_subset == 1, 0, np.nan)
         if columns := left.columns:
             yield from (
-                (column_name(node), y[:, :, response.categories.index(label)], None)
+                (column_name(node), y[:, :, response.categories.index(label)] + outside, None)
                 for label, node in columns.items()
             )
             continue
-        yield response.name, y, response
+        yield response.name, y + outside, response
         if decision := left.decision:
             yield (
                 column_name(decision),
-                block.likelihood(response).simulate_decisions(block.dpars, y, rng),
+                block.likelihood(response).simulate_decisions(block.dpars, y, rng) + outside,
                 None,
             )
 
@@ -222,5 +229,6 @@ def _truth(fit: Fit, request: SimulationRequest, rng: np.random.Generator) -> Fi
 
 def _as_column(y: Floats, response: Response | None) -> Column:
     if response and (labels := response.categories or response.outcomes):
-        return Factor(y.astype(np.int64), labels, ordered=response.definition.outcome == "ordinal")
+        codes = np.nan_to_num(y, nan=-1).astype(np.int64)
+        return Factor(codes, labels, ordered=response.definition.outcome == "ordinal")
     return Numeric(np.where(np.isfinite(y), y, np.nan))

@@ -13,6 +13,7 @@ from bayesd.errors import InputError, LimitError, listed
 from bayesd.model.autocorrelation.holding_out import without_rows
 from bayesd.model.checks import refuse_collinear
 from bayesd.model.frame import Frame
+from bayesd.model.imputations import refuse_pooled
 from bayesd.model.separation import refuse_separation
 from bayesd.posterior.answer import Answer, caveats
 from bayesd.posterior.comparison.comparison import Score, score_from
@@ -65,6 +66,7 @@ class Validation(Criterion):
 
 def rows_to_hold_out(fit: Fit, request: Folding | RefitRequest) -> list[Fold]:
     """A fold for each refit."""
+    refuse_pooled(fit.plan, "Cross-validation")
     if fit.plan.prior_only:
         raise InputError(
             "prior_only", "The fit ignored the response, so a refit to fewer rows would be the same."
@@ -116,7 +118,9 @@ def _without(fit: Fit, counts: Ints, fold: Fold) -> Frame:
         )
         return replace(frame, observed=tuple(observed))
     if counts.max() > 1:
-        frame = replace(frame, observed=tuple(replace(each, weights=1.0 * left) for each in frame.observed))
+        frame = replace(
+            frame, observed=tuple(replace(each, weights=left.astype(np.float64)) for each in frame.observed)
+        )
     return frame.take(np.flatnonzero(left))
 
 

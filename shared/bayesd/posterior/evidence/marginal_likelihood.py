@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from bayesd.errors import quoted
+from bayesd.errors import InputError, quoted
 from bayesd.posterior.answer import Answer, caveats
 from bayesd.posterior.comparability import check_comparable, predicted_by
 from bayesd.posterior.evidence.bayes_factor import BayesFactor
@@ -90,6 +90,17 @@ def evidence_of(fit: Fit) -> MarginalLikelihood:
 
 def bayes_factors(names: Sequence[str], load: Callable[[str], Fit]) -> BayesFactors:
     check_comparable({name: predicted_by(load(name)) for name in names})
+    measured = {
+        name: sorted(each.variable for each in load(name).plan.latents if each.response is None)
+        for name in names
+    }
+    if odd := [name for name in names if measured[name] != measured[names[0]]]:
+        raise InputError(
+            "different_response",
+            f"{names[0]} and {odd[0]} have different variables in me(), whose measurements are part of "
+            "the data that a marginal likelihood is of.",
+            hint="To test a slope, use a hypothesis or `indices`, or hold it at 0 with a constant prior.",
+        )
     weighed = {name: _weigh(load(name)) for name in names}
     known = {name: each.evidence for name, each in weighed.items() if isinstance(each.evidence, LogEstimate)}
     ranked = sorted(known, key=lambda name: -known[name].log)

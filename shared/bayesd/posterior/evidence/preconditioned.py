@@ -111,6 +111,8 @@ def obstacle(fit: Fit) -> str | None:
     """Why the fit's draws can give no Bayes factor, whatever its priors."""
     if fit.plan.prior_only:
         return "The fit ignored the response, so it holds no evidence."
+    if fit.plan.imputations:
+        return "The fit pools several imputations, so it has no one likelihood to give a Bayes factor."
     if fit.size < FEWEST_DRAWS:
         return f"A Bayes factor needs a fit with at least {FEWEST_DRAWS} draws."
     for column in (column for term in fit.plan.groups for column in term.columns):

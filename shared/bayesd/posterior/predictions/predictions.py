@@ -128,7 +128,7 @@ def rows_asked(
         new_levels=bool(request.new_levels),
         series=bool(fit.plan.latent_autocorrelations),
     )
-    frame = frame if response else as_series(quantity, frame, table, request.groups)
+    frame = frame if response else as_series(quantity, without_errors(fit.plan, frame), table, request.groups)
     return frame, list(range(1, table.rows + 1))
 
 

@@ -1,15 +1,14 @@
 """The posterior's density over the standard normal z of a change of variables, in NumPy."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame
-from bayesd.model.joint import log_likelihood, with_nonlinear
-from bayesd.model.parameters.parameters import derive, log_prior
-from bayesd.model.plan import Plan
+from bayesd.model.joint import dpars_at, log_likelihood, with_nonlinear
+from bayesd.model.parameters.parameters import log_prior
 from bayesd.sampling.coordinates.transport import Transport, Transported
 
 _CELLS_AT_ONCE = 2**20
@@ -29,26 +28,6 @@ def as_draws(moved: Transported) -> Draws:
     """As one chain."""
     parameters = {name: each[None] for name, each in moved.parameters.items()}
     return Draws(parameters, tuple(each[None] for each in moved.group_effects), {})
-
-
-def dpars_at(
-    plan: Plan, rows: Frame, parameters: Mapping[str, Floats], effects: Sequence[Floats]
-) -> dict[str, Floats]:
-    """Each is (points, rows) or (points, 1). The effects are (points, levels, columns)."""
-    values = derive(plan, parameters)
-    dpars = {name: value[:, None] for name, value in values.items()}
-    count = max(map(len, (*values.values(), *effects)))
-    for predictor in plan.predictors:
-        coefficients = np.reshape([values[name] for name in predictor.coefficients], (-1, count))
-        linear = coefficients.T @ rows.matrices[predictor.dpar_name].T
-        dpars[predictor.dpar_name] = linear + rows.offsets.get(predictor.dpar_name, 0)
-    for term, group, own in zip(plan.groups, rows.groups, effects, strict=True):
-        for position, column in enumerate(term.columns):
-            for member in group.members:
-                dpars[member.dpar_name or column.dpar_name] += (
-                    own[:, member.index, position] * member.values[:, position]
-                )
-    return dpars
 
 
 @np.errstate(all="ignore")

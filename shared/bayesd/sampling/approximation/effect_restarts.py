@@ -9,10 +9,10 @@ import numpy as np
 
 from bayesd.arrays import Bools, Floats
 from bayesd.model.frame import Frame
-from bayesd.model.joint import log_likelihood, with_nonlinear
+from bayesd.model.joint import dpars_at, log_likelihood, with_nonlinear
 from bayesd.model.parameters.parameters import log_prior
 from bayesd.model.plan import Plan
-from bayesd.sampling.approximation.density import dpars_at, in_parts
+from bayesd.sampling.approximation.density import in_parts
 from bayesd.sampling.approximation.starting import Start
 
 _MOST_MIRRORED = 3

@@ -12,7 +12,8 @@ from scipy import special
 from bayesd.arrays import Floats, Ints
 from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame
-from bayesd.sampling.approximation.density import as_draws, dpars_at, in_parts, log_density
+from bayesd.model.joint import dpars_at
+from bayesd.sampling.approximation.density import as_draws, in_parts, log_density
 from bayesd.sampling.approximation.effect_restarts import effect_starts
 from bayesd.sampling.approximation.mixture_starts import collapsed
 from bayesd.sampling.approximation.restarts import (
