@@ -11,6 +11,7 @@ from bayesd.toolchain.builds import Build
 from tests.families.examples import TRIALS
 from tests.families.simulated import censored, simulated
 from tests.fitting import planned
+from tests.model.autocorrelation.examples import columns as series_columns
 from tests.sampling.models import experiment, prior
 from tests.terms import related
 
@@ -55,7 +56,18 @@ def structures():
     return related.planned(f"y ~ (x | gr(g, cov = A, by = diet)) + car(W, g) + {processes}")
 
 
-MODELS = (structures, line, terms, families)
+def series():
+    responses = [
+        {"formula": "z ~ arma(t, g, cov = TRUE)", "family": "student"},
+        {"formula": "x | se(s, TRUE) ~ ar(t, g, cov = TRUE)"},
+        {"formula": "k ~ ar(t, g)", "family": "poisson"},
+        {"formula": "item ~ ar(t, g, cov = TRUE)", "family": "poisson"},
+    ]
+    table = table_from(series_columns((22, 3, 9)))
+    return planned(table, "y ~ arma(t, g, p = 2)", responses=responses, rescor=False)
+
+
+MODELS = (series, structures, line, terms, families)
 
 
 def source_of(plan, frame):

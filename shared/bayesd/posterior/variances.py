@@ -127,6 +127,12 @@ def _refuse_unsuited(fit: Fit, response: Response) -> None:
         )
     elif not summed.issuperset(response.mean_dpars):
         detail = f"The mean of '{response.name}' is no sum of terms, so its variance is no sum of theirs."
+    elif any(
+        each.resp == response.resp for each in (*fit.plan.autocorrelations, *fit.plan.latent_autocorrelations)
+    ):
+        detail = (
+            f"The residuals of '{response.name}' are correlated, so no one share says how alike rows are."
+        )
     else:
         return
     raise InputError("no_variances", detail, hint="Ask for R², with and without the group terms.")

@@ -31,7 +31,7 @@ def with_carried(
         slopes = {mu: np.ones(frame.size)} if mu in maps else _slopes(plan, frame, dpars, mu)
         moves = sum(_by_row(slope, maps[name]) for name, slope in slopes.items())
         own = 0 * maps[next(iter(slopes))]
-        if term.cov and response.links.get("sigma") == "log":
+        if term.cov and sigma in maps and response.links.get("sigma") == "log":
             # A residual is carried over in units of its sigma, and arrives in those of the later row's.
             moves = moves + _by_row(left, maps[sigma])
             own = _by_row(residuals.carried(np.atleast_2d(left)), maps[sigma])
