@@ -19,7 +19,7 @@ Rng = np.random.Generator
 Simulation = Callable[[Rng], pd.DataFrame]
 Outcome = Callable[[Rng, Floats], Any]
 
-_PREDICTORS = [f"x{number}" for number in range(1, 21)]
+_HORSESHOE = [{"prior": "horseshoe(1)", "class": "b"}]
 
 
 @dataclass(frozen=True)
@@ -128,9 +128,13 @@ def _traits(rng: Rng, species: int) -> pd.DataFrame:
     return pd.DataFrame({"species": shared.index, "x": x, "y": y}).round(4)
 
 
-def _few_that_matter(rng: Rng) -> pd.DataFrame:
-    x = rng.normal(size=(200, len(_PREDICTORS))) + rng.normal(0, 0.5, (200, 1))
-    return pd.DataFrame(x, columns=_PREDICTORS).assign(y=rng.normal(x[:, :3] @ [1, -0.5, 0.25])).round(4)
+def _few_that_matter(rng: Rng, rows: int = 200, predictors: int = 20) -> pd.DataFrame:
+    x = rng.normal(size=(rows, predictors)) + rng.normal(0, 0.5, (rows, 1))
+    return (
+        pd.DataFrame(x, columns=[f"x{number + 1}" for number in range(predictors)])
+        .assign(y=rng.normal(x[:, :3] @ [1, -0.5, 0.25]))
+        .round(4)
+    )
 
 
 def _gaussian(rng: Rng, predictor: Floats) -> Floats:
@@ -169,11 +173,11 @@ def _proportions(rng: Rng, predictor: Floats) -> Floats:
     return np.clip(rng.beta(12 * expit(predictor), 12 * expit(-predictor)), 1e-4, 1 - 1e-4)
 
 
-def _case(name: str, simulate: Simulation, formula: str, *, with_peers: bool = True, **model: Any) -> Case:
+def _case(name: str, simulate: Simulation, formula: str, **model: Any) -> Case:
     def csv() -> bytes:
         return simulate(np.random.default_rng(zlib.crc32(name.encode()))).to_csv(index=False).encode()
 
-    return Case(name, {"formula": formula, **model}, csv, with_peers)
+    return Case(name, {"formula": formula, **model}, csv)
 
 
 def _design(outcome: Outcome, subjects: int = 40, items: int = 32, **options: Any) -> Simulation:
@@ -187,12 +191,7 @@ SIMULATED = [
     _case("line", _design(_gaussian, 10, 20), "y ~ a + x"),
     _case("four_groups", _design(_gaussian, 4, 20), "y ~ x + (1 | subject)"),
     _case("four_trials", _design(_binary, 60, 4), "y ~ a + (a | subject)", family="bernoulli"),
-    _case(
-        "horseshoe",
-        _few_that_matter,
-        f"y ~ {' + '.join(_PREDICTORS)}",
-        priors=[{"prior": "horseshoe(1)", "class": "b"}],
-    ),
+    _case("horseshoe", _few_that_matter, "y ~ .", priors=_HORSESHOE),
     _case("crossed", _design(_gaussian, 48, 40, spread=1.5), _USUAL),
     _case("nested", _schools, "y ~ x + (1 | school / room)"),
     _case("ragged_student", _design(_student, 60, 50, rows=2000), _USUAL, family="student"),
@@ -203,37 +202,32 @@ SIMULATED = [
     _case("own_noise", _design(_gaussian), "noisy" + _USUAL[1:], formulas=["sigma ~ 1 + (1 | subject)"]),
     _case("smooth", _design(_gaussian), "curved ~ a + s(x) + (1 | subject) + (1 | item)"),
     _case("two_responses", _design(_gaussian), "mvbind(y, noisy) ~ a + x + (1 | p | subject) + (1 | item)"),
-    # These four were not looked at while the sampler was tuned.
     _case("maximal", _design(_gaussian, spread=0.3), "y ~ a * b + (a * b | subject) + (a * b | item)"),
     _case("ragged_poisson", _design(_counts, 150, 30, rows=2500), _INTERCEPTS, family="poisson"),
     _case("proportions", _design(_proportions), _INTERCEPTS, family="beta"),
     _case("zero_inflated", _design(_counts_with_zeros), _INTERCEPTS, family="zero_inflated_poisson"),
 ]
 
-# The groups stay the same, so that these show the cost of rows alone.
 LARGE = [
-    _case(
-        f"{family}_{rows}",
-        _design(outcome, 1000, 200, rows=rows),
-        _INTERCEPTS,
-        with_peers=False,
-        family=family,
-    )
-    for family, outcome in (("gaussian", _gaussian), ("bernoulli", _binary))
-    for rows in (100_000, 1_000_000)
-]
-LARGE += [
-    _case(name, partial(_diaries, subjects=subjects, rows=100_000), formula, with_peers=False)
-    for name, subjects, formula in (
-        ("ar_100000", 1, "y ~ x + ar(day)"),
-        ("ar_by_subject_100000", 1000, "y ~ x + (1 | subject) + ar(day, subject)"),
-        ("ar_cov_100000", 1000, "y ~ x + (1 | subject) + ar(day, subject, cov = TRUE)"),
-    )
-]
-LARGE += [
+    # The groups stay the same, so that these four show the cost of rows alone.
+    *(
+        _case(f"{family}_{rows}", _design(outcome, 1000, 200, rows=rows), _INTERCEPTS, family=family)
+        for family, outcome in (("gaussian", _gaussian), ("bernoulli", _binary))
+        for rows in (100_000, 1_000_000)
+    ),
+    _case("pairs_50000", _design(_gaussian, 50_000, 2), "y ~ x + (1 | subject)"),
+    _case("horseshoe_100", partial(_few_that_matter, rows=60, predictors=100), "y ~ .", priors=_HORSESHOE),
+    *(
+        _case(name, partial(_diaries, subjects=subjects, rows=100_000), formula)
+        for name, subjects, formula in (
+            ("ar_100000", 1, "y ~ x + ar(day)"),
+            ("ar_by_subject_100000", 1000, "y ~ x + (1 | subject) + ar(day, subject)"),
+            ("ar_cov_100000", 1000, "y ~ x + (1 | subject) + ar(day, subject, cov = TRUE)"),
+        )
+    ),
     replace(
         _case("phylogeny_2000", partial(_traits, species=2000), "y ~ x + (1 | gr(species, cov = A))"),
-        with_peers=False,
         matrices={"A": lambda: _phylogeny(2000).to_csv().encode()},
-    )
+    ),
 ]
+LARGE = [replace(case, with_peers=False) for case in LARGE]

@@ -14,28 +14,38 @@ from bayesd.toolchain.cmdstan import CMDSTAN_SPEC
 from bayesd.toolchain.conda import conda_environment
 from bayesd.toolchain.processes import start_child, usable_cores
 from benchmarks.experiments import Case
-from benchmarks.measuring import peak_memory
 
 SCRIPTS = Path(__file__).with_name("peers")
+
+Command = tuple[list[str | Path], dict[str, str]]
+"""With its environment."""
 
 
 @dataclass(frozen=True)
 class Timing:
-    """One fit, from request to summary. ESS is the least among the summary's parameters."""
+    """One fit, from request to summary."""
 
     seconds: float
-    ess_bulk: float
-    ess_tail: float
+    ess: float
+    """The least bulk or tail ESS among the summary's parameters."""
+    rhat: float
     divergences: int
-    compile_seconds: float = 0
-    megabytes: float = 0
+
+    @property
+    def rate(self) -> float:
+        return self.ess / self.seconds
+
+    @property
+    def converged(self) -> bool:
+        """Leniently, for a peer: brms warns from this R-hat, and a few divergences are common."""
+        return self.rhat <= 1.05 and self.divergences <= 40
 
 
 def report(line: str) -> None:
     print(line, file=sys.stderr)
 
 
-def r_command(script: Path) -> tuple[list[str | Path], dict[str, str]]:
+def r_command(script: Path) -> Command:
     """The command and the environment that run an R script with brms."""
     programs = conda_environment("brms", ["r-brms", "r-cmdstanr", "r-jsonlite", CMDSTAN_SPEC], report) / "bin"
     compiler = next(programs.glob("*-conda-*-c++"))
@@ -47,7 +57,7 @@ def r_command(script: Path) -> tuple[list[str | Path], dict[str, str]]:
     return [programs / "Rscript", script], environment
 
 
-def _bambi_command() -> tuple[list[str | Path], dict[str, str]]:
+def _bambi_command() -> Command:
     python = conda_environment("python", ["python=3.13"], report) / "bin/python"  # Bambi needs a recent one
     programs = Path(sys.executable).parent
     run: list[str | Path] = [programs / "uv", "run", "--quiet", "--python", python, "--script"]
@@ -58,10 +68,23 @@ def _environment(programs: Path) -> dict[str, str]:
     return os.environ | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "OPENBLAS_NUM_THREADS": "1"}
 
 
-PEERS: dict[str, Callable[[], tuple[list[str | Path], dict[str, str]]]] = {
-    "brms": lambda: r_command(SCRIPTS / "brms.R"),
-    "bambi": _bambi_command,
+def _stanli_command(jobs: Sequence[Path]) -> Command:
+    """R takes seconds to load brms, so it writes all programs at once."""
+    programs = (
+        conda_environment("brms", ["r-base=4.5", "r-brms=2.23", "r-jsonlite", "r-splines2"], report) / "bin"
+    )
+    subprocess.run(
+        [programs / "Rscript", SCRIPTS / "brms_programs.R", *jobs], env=_environment(programs), check=True
+    )
+    return [sys.executable, SCRIPTS / "stanli_peer.py"], _environment(programs)
+
+
+PEERS: dict[str, Callable[[Sequence[Path]], Command]] = {
+    "brms-stanli": _stanli_command,
+    "bambi": lambda _: _bambi_command(),
+    "brms-cmdstan": lambda _: r_command(SCRIPTS / "brms.R"),
 }
+"""Each makes ready for some jobs, and gives the command that times one."""
 
 
 @contextmanager
@@ -82,24 +105,15 @@ def job_file(case: Case, seeds: Sequence[int], **more: str) -> Iterator[Path]:
         yield job
 
 
-def time_peer(peer: str, case: Case, seeds: Sequence[int]) -> list[Timing]:
-    """Nothing, if the peer cannot fit the model."""
-    command, environment = PEERS[peer]()
-    with job_file(case, seeds) as job:
-        errors = job.with_name("errors.txt")
-        with (
-            errors.open("w") as log,
-            start_child(
-                [*command, job], env=environment, stdout=subprocess.PIPE, stderr=log, text=True
-            ) as child,
-            peak_memory(child.pid) as peak,
-        ):
-            lines = []
-            for line in child.stdout or ():
-                if line.startswith("{"):
-                    # The first fit's peak may be the compiler's.
-                    lines.append(Timing(**json.loads(line), megabytes=peak.megabytes))
-                    peak.megabytes = 0
-            if child.wait():
-                report(f"{peer} cannot fit {case.name}: {errors.read_text().strip()[-300:]}")
-    return lines
+def time_peer(command: Command, job: Path, most_seconds: float) -> list[Timing] | str:
+    """The timing of each seed, or why there is none."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with start_child([*command[0], job], env=command[1], text=True, **pipes) as child:
+        try:
+            printed, complaints = child.communicate(timeout=most_seconds)
+        except subprocess.TimeoutExpired:
+            return f"over {most_seconds:g} s"
+    if child.returncode:
+        report(complaints.strip()[-300:])
+        return "cannot fit it"
+    return [Timing(**json.loads(line)) for line in printed.splitlines() if line.startswith("{")]

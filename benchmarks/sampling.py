@@ -7,10 +7,11 @@ import argparse
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from statistics import geometric_mean, median
-from typing import Any, get_args
+from statistics import geometric_mean
+from typing import Any, TypeVar, get_args
 
 import httpx
 
@@ -19,11 +20,12 @@ from bayesd.schemas.jobs import JobStatus
 from bayesd_cli.embedded import embedded_service
 from benchmarks.experiments import LARGE, SIMULATED, Case, cases_in
 from benchmarks.measuring import peak_memory
-from benchmarks.peering import PEERS, Timing, report, time_peer
+from benchmarks.peering import PEERS, Timing, job_file, report, time_peer
 
 ENGINES = get_args(EngineName)
 MANY_ROWS = 1000
-FAILED_ESS = 20  # the chains of a peer with less have not mixed, so its rate would only flatter the mean
+
+AnyTiming = TypeVar("AnyTiming", bound=Timing)
 
 
 def ended_fit(client: httpx.Client, dataset: str, case: Case, seed: int, engine: str | None = None) -> str:
@@ -48,10 +50,20 @@ def uploaded(client: httpx.Client, case: Case) -> str:
     return str(response.raise_for_status().json()["id"])
 
 
-def time_bayesd(
-    client: httpx.Client, dataset: str, case: Case, seed: int, engine: str
-) -> tuple[Timing, bool, float]:
-    """The timing; whether the fit is multilevel with many rows; and the seconds spent outside the chains."""
+@dataclass(frozen=True)
+class OwnTiming(Timing):
+    ok: bool
+    runs: int
+    rows: int
+    multilevel: bool
+    megabytes: float
+
+    @property
+    def converged(self) -> bool:
+        return self.ok
+
+
+def time_bayesd(client: httpx.Client, dataset: str, case: Case, seed: int, engine: str) -> OwnTiming:
     with peak_memory(os.getpid()) as peak:
         started = time.perf_counter()
         response = client.get(f"/v1/fits/{ended_fit(client, dataset, case, seed, engine)}/summary")
@@ -59,79 +71,109 @@ def time_bayesd(
     summary = response.json()
     if response.is_error:
         raise SystemExit(f"{case.name}: {summary['detail']}")
-    if not summary["diagnostics"]["ok"]:
-        report(f"{case.name} did not converge with seed {seed}: {summary['diagnostics']['problems']}")
-    bulk, tail = (
-        min(row[kind] for row in summary["parameters"] if row[kind]) for kind in ("ess_bulk", "ess_tail")
+    verdict = summary["diagnostics"]
+    return OwnTiming(
+        seconds,
+        ess=min(row[kind] for row in summary["parameters"] for kind in ("ess_bulk", "ess_tail") if row[kind]),
+        rhat=verdict["max_rhat"],
+        divergences=verdict["divergences"],
+        ok=verdict["ok"],
+        runs=len(summary["attempts"]),
+        rows=summary["rows_used"],
+        multilevel=bool(summary["groups"]),
+        megabytes=peak.megabytes,
     )
-    timing = Timing(seconds, bulk, tail, summary["diagnostics"]["divergences"], megabytes=peak.megabytes)
-    in_chains = sum(attempt["seconds"] for attempt in summary["attempts"])
-    return timing, bool(summary["groups"]) and summary["rows_used"] >= MANY_ROWS, seconds - in_chains
 
 
-def rate(timings: Sequence[Timing], *, with_compile: bool = False) -> float:
-    return median(each.ess_bulk / (each.seconds + with_compile * each.compile_seconds) for each in timings)
+def middle(timings: Sequence[AnyTiming]) -> AnyTiming:
+    """That of the seed with the median rate."""
+    return sorted(timings, key=lambda each: each.rate)[(len(timings) - 1) // 2]
 
 
 def figure(value: float) -> str:
     return f"{float(f'{value:.3g}'):,g}"
 
 
-def row(name: str, tool: str, timings: Sequence[Timing], own_rate: float, added: str = "") -> str:
-    def middle(of: Callable[[Timing], float]) -> str:
-        return figure(median(map(of, timings)))
+def cells(timing: Timing) -> list[str]:
+    return [figure(timing.seconds), f"{timing.ess:,.0f}{'' if timing.converged else ', not converged'}"]
 
-    ratios = [figure(own_rate / rate(timings, with_compile=each)) for each in (False, True)]
-    cells = [
-        name,
-        tool,
-        middle(lambda each: each.seconds),
-        added,
-        figure(rate(timings)),
-        middle(lambda each: each.ess_tail / each.seconds),
-        str(sum(each.divergences for each in timings)),
-        middle(lambda each: each.megabytes),
-        *(["", ""] if tool in ENGINES else ratios),
-    ]
-    return f"| {' | '.join(cells)} |"
+
+def print_row(*texts: str) -> None:
+    print(f"| {' | '.join(texts)} |", flush=True)
 
 
 def run(
-    client: httpx.Client,
-    cases: Sequence[Case],
-    engines: Sequence[str],
-    peers: Sequence[str],
-    seeds: Sequence[int],
+    client: httpx.Client, cases: Sequence[Case], seeds: Sequence[int], options: argparse.Namespace
 ) -> None:
-    """The leads are those of the first engine."""
-    print(
-        "| Model | Tool | Seconds | Outside the chains | Bulk ESS/s | Tail ESS/s | Divergences | MB "
-        "| bayesd's lead | With its compile |\n|---|---|--:|--:|--:|--:|--:|--:|--:|--:|"
-    )
-    leads: dict[str, list[float]] = {peer: [] for peer in peers}
-    for case in cases:
-        dataset = uploaded(client, case)
-        if "cmdstan" in engines:  # so that its compile is not timed
-            brief = {"chains": 1, "draws": 1, "warmup": 20, "max_treedepth": 1, "engine": "cmdstan"}
-            ended(client, {"dataset": dataset, "model": case.uploaded_model, "sampler": brief}, case.name)
-        for engine in reversed(engines):
-            timed = (time_bayesd(client, dataset, case, seed, engine) for seed in seeds)
-            own, counted, added = zip(*timed, strict=True)
-            print(row(case.name, engine, own, rate(own), figure(median(added))), flush=True)
-        for peer in peers if case.with_peers else ():
-            if timings := time_peer(peer, case, seeds):
-                print(row("", peer, timings, rate(own)), flush=True)
-                if median(each.ess_bulk for each in timings) < FAILED_ESS:
-                    report(f"{peer} did not converge on {case.name}, which is left out of its mean")
-                elif counted[0]:
-                    leads[peer].append(rate(own) / rate(timings))
-    for peer, ratios in leads.items():
-        if ratios:
+    """The runs, the memory and the leads are those of the first engine."""
+    header = [
+        "Model",
+        "Rows",
+        "Runs",
+        "MB",
+        *(text for each in options.engines for text in (f"{each}: s", "ESS")),
+    ]
+    print_row(*header, *(text for each in options.peers for text in (f"{each}: s", "ESS", "Lead")))
+    print_row("---", *["--:"] * (len(header) - 1 + 3 * len(options.peers)))
+    pairs: dict[str, dict[str, tuple[OwnTiming, Timing]]] = {peer: {} for peer in options.peers}
+    first_runs = []
+    with ExitStack() as stack:
+        jobs = {case.name: stack.enter_context(job_file(case, seeds)) for case in cases if case.with_peers}
+        commands = {peer: PEERS[peer](list(jobs.values())) for peer in options.peers}
+        for case in cases:
+            dataset = uploaded(client, case)
+            by_engine = [_timings(client, dataset, case, seeds, engine) for engine in options.engines]
+            first_runs += [each.ok and each.runs == 1 for each in by_engine[0]]
+            own = middle(by_engine[0])
+            row = [case.name, f"{own.rows:,}", str(own.runs), figure(own.megabytes)]
+            row += [text for timings in by_engine for text in cells(middle(timings))]
+            for peer, command in commands.items():
+                found = (
+                    time_peer(command, jobs[case.name], options.most_seconds * len(seeds))
+                    if case.with_peers
+                    else ""
+                )
+                if isinstance(found, str):
+                    row += [found, "", ""]
+                elif (theirs := middle(found)).converged:
+                    pairs[peer][case.name] = own, theirs
+                    row += [*cells(theirs), figure(own.rate / theirs.rate)]
+                else:
+                    row += [*cells(theirs), ""]
+            print_row(*row)
+    print(f"\n{sum(first_runs)} of {len(first_runs)} fits converged in their first run.")
+    for peer, timed in pairs.items():
+        _print_leads(peer, timed)
+
+
+def _timings(
+    client: httpx.Client, dataset: str, case: Case, seeds: Sequence[int], engine: str
+) -> list[OwnTiming]:
+    if engine == "cmdstan" or case.with_peers:  # as for the peers, compiling or translating is not timed
+        brief = {"chains": 1, "draws": 1, "warmup": 20, "max_treedepth": 1, "engine": engine}
+        ended(client, {"dataset": dataset, "model": case.uploaded_model, "sampler": brief}, case.name)
+    return [time_bayesd(client, dataset, case, seed, engine) for seed in seeds]
+
+
+def _print_leads(peer: str, pairs: Mapping[str, tuple[OwnTiming, Timing]]) -> None:
+    kinds: dict[str, Callable[[OwnTiming], bool]] = {
+        "models": lambda _: True,
+        "multilevel models": lambda own: own.multilevel,
+        f"multilevel models of {MANY_ROWS:,} rows or more": lambda own: (
+            own.multilevel and own.rows >= MANY_ROWS
+        ),
+    }
+    for kind, belongs in kinds.items():
+        if chosen := [pair for pair in pairs.values() if belongs(pair[0])]:
+            leads = [own.rate / theirs.rate for own, theirs in chosen]
+            sooner = geometric_mean(theirs.seconds / own.seconds for own, theirs in chosen)
             print(
-                f"\nAgainst {peer} without its compile, on {len(ratios)} multilevel models "
-                f"of {MANY_ROWS:,} rows or more: geometric mean {figure(geometric_mean(ratios))} times, "
-                f"least {figure(min(ratios))}."
+                f"Against {peer}, on {len(chosen)} {kind}: geometric mean {figure(geometric_mean(leads))}, "
+                f"least {figure(min(leads))}; {figure(sooner)} in wall time."
             )
+    behind = {name: own.seconds - own.ess / theirs.rate for name, (own, theirs) in pairs.items()}
+    if slower := [f"{name} by {figure(seconds)} s" for name, seconds in behind.items() if seconds > 0]:
+        print(f"Behind {peer}, for as many effective draws: {', '.join(slower)}.")
 
 
 def read_arguments(parser: argparse.ArgumentParser) -> tuple[argparse.Namespace, list[Case], list[int]]:
@@ -158,11 +200,12 @@ def served() -> Iterator[httpx.Client]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--engines", nargs="+", choices=ENGINES, default=ENGINES)
-    parser.add_argument("--peers", nargs="*", choices=list(PEERS), default=list(PEERS))
+    parser.add_argument("--engines", nargs="+", choices=ENGINES, default=ENGINES[:1])
+    parser.add_argument("--peers", nargs="*", choices=list(PEERS), default=list(PEERS)[:2])
+    parser.add_argument("--most-seconds", type=float, default=600, help="for one fit by a peer")
     arguments, cases, seeds = read_arguments(parser)
     with served() as client:
-        run(client, cases, arguments.engines, arguments.peers, seeds)
+        run(client, cases, seeds, arguments)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 # Times brms on CmdStan. Usage: Rscript brms.R job.json, which holds the data file, a bayesd model, the seeds
 # and the cores. Prints a line of JSON for each seed.
-source(file.path(dirname(sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE))), "brms_model.R"))
+source(file.path(dirname(sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE))), "brms_compiled.R"), chdir = TRUE)
 
 for (seed in job$seeds) {
   elapsed <- seconds({
@@ -8,9 +8,9 @@ for (seed in job$seeds) {
     found <- quietly(summary(fit))
   })
   tables <- c(found[c("fixed", "spec_pars", "cor_pars", "splines", "mo", "rescor_pars")], found$random)
-  least <- function(column) min(unlist(lapply(tables, `[[`, column)), na.rm = TRUE)
+  column <- function(...) unlist(lapply(tables, function(table) table[, c(...)]))
   cat(jsonlite::toJSON(auto_unbox = TRUE, list(
-    seconds = elapsed, compile_seconds = compile, ess_bulk = least("Bulk_ESS"), ess_tail = least("Tail_ESS"),
-    divergences = sum(nuts_params(fit, pars = "divergent__")$Value)
+    seconds = elapsed, ess = min(column("Bulk_ESS", "Tail_ESS"), na.rm = TRUE),
+    rhat = max(column("Rhat"), na.rm = TRUE), divergences = sum(nuts_params(fit, pars = "divergent__")$Value)
   )), "\n")
 }

@@ -1,6 +1,6 @@
 # Times brms's answers about a fit. Usage: Rscript brms_questions.R job.json, as for brms.R, with a hypothesis
 # and an effect in the job. Prints a line of JSON, with the median seconds of each question.
-source(file.path(dirname(sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE))), "brms_model.R"))
+source(file.path(dirname(sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE))), "brms_compiled.R"), chdir = TRUE)
 
 # An answer's time depends on the number of draws and not on how well they mix, so the trees are kept short.
 fit <- run_chains(job$seeds[[1]], control = list(max_treedepth = 4))

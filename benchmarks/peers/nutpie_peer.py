@@ -3,7 +3,7 @@
 # ///
 """Times Bambi on nutpie, in an environment of its own. It takes the same job as brms.R, and prints the same.
 
-Bambi keeps its own default priors, and has no correlations between group effects.
+Bambi keeps its own default priors, and has no correlations between group effects. Its compile is not timed.
 """
 
 import json
@@ -19,35 +19,54 @@ import nutpie
 import pandas as pd
 
 FAMILIES = {"student": "t", "negbinomial": "negativebinomial"}
+_ONLY_IN_BRMS = r"\b(s|t2|cs|mo|gp|gr|me|mi|ar|arma|unstr|cbind|mvbind)\(|\|\s*\w+\s*\|"
 
 
 def build(job: dict[str, Any]) -> Any:
     model, data = job["model"], pd.read_csv(job["data"])
     if re.search("horseshoe|R2D2", json.dumps(model.get("priors"))):
         raise SystemExit("its default priors do not shrink")
-    for name, levels in model.get("factors", {}).items():
-        data[name] = pd.Categorical(data[name].astype(str), levels)
-    family = FAMILIES.get(model.get("family"), model.get("family", "gaussian"))
     response, terms = (side.strip() for side in model["formula"].split("~"))
+    if (
+        model.keys() & {"nonlinear", "responses"}
+        or "|" in response
+        or re.search(_ONLY_IN_BRMS, model["formula"])
+    ):
+        raise SystemExit("it has no such formula")
+    if "filter" in model:
+        data = data.query(model["filter"])
+    for name, levels in model.get("factors", {}).items():
+        data[name] = pd.Categorical(data[name].astype(str), levels or None)
+    family = FAMILIES.get(model.get("family"), model.get("family", "gaussian"))
     if family in ("cumulative", "sratio"):
         data[response] = pd.Categorical(data[response], ordered=True)
     terms = re.sub(r"\(1 \| (\w+) / (\w+)\)", r"(1 | \1) + (1 | \1:\2)", terms)
     if model.get("contrasts") == "sum":
-        for name in data.select_dtypes(exclude="number"):
-            terms = re.sub(rf"(?<![|(\w])(?<!\| )\b{name}\b(?!\()", f"C({name}, Sum)", terms)
-    built = bambi.Model(bambi.Formula(f"{response} ~ {terms}", *model.get("formulas", ())), data, family)
+        terms = sum_coded(terms, data)
+    formula = bambi.Formula(f"{response} ~ {terms}", *model.get("formulas", ()))
+    built = bambi.Model(formula, data, family, link=model.get("link"))
     built.build()
     return built.backend.model
 
 
+def sum_coded(terms: str, data: pd.DataFrame) -> str:
+    """With each factor that is no group as a sum of numeric columns, which are added to the data."""
+    groups = re.findall(r"\|\s*(\w+)\s*\)", terms)
+    for name in data.select_dtypes(exclude="number").columns.difference(groups):
+        if re.search(word := rf"\b{name}\b", terms):
+            dummies = pd.get_dummies(data[name], dtype=float).to_numpy()
+            columns = [f"{name}{level}" for level in range(1, dummies.shape[1])]
+            data[columns] = dummies[:, :-1] - dummies[:, -1:]
+            terms = re.sub(word, f"({' + '.join(columns)})" if columns[1:] else columns[0], terms)
+    return terms
+
+
 def main() -> None:
     job = json.loads(Path(sys.argv[1]).read_text())
-    started = time.perf_counter()
     model = build(job)
     # Like brms's summary: no single group effects, and nothing by row.
     names = [each.name for each in model.free_RVs if "|" not in each.name or each.name.endswith("_sigma")]
     compiled = nutpie.compile_pymc_model(model, var_names=names)
-    compile_seconds = time.perf_counter() - started
     for seed in job["seeds"]:
         started = time.perf_counter()
         trace = nutpie.sample(
@@ -56,9 +75,8 @@ def main() -> None:
         summary = arviz.summary(trace, var_names=names, round_to="none")
         found = {
             "seconds": time.perf_counter() - started,
-            "compile_seconds": compile_seconds,
-            "ess_bulk": float(summary["ess_bulk"].min()),
-            "ess_tail": float(summary["ess_tail"].min()),
+            "ess": float(summary[["ess_bulk", "ess_tail"]].min(axis=None)),
+            "rhat": float(summary["r_hat"].max()),
             "divergences": int(trace.sample_stats["diverging"].sum()),
         }
         print(json.dumps(found), flush=True)
