@@ -30,8 +30,13 @@ const SECTIONS = new Map([
 ]);
 
 function App() {
-  const links = [...SECTIONS].map(([name, [title]]) =>
-    title && html`<a href=${`#/${name}`} aria-current=${name === address.parts[0] ? "page" : null}>${title}</a>`,
+  const links = [...SECTIONS].map(
+    ([name, [title]]) =>
+      title && html`
+        <a href=${`#/${name}`} aria-current=${name === address.parts[0] ? "page" : null}>
+          ${title}
+        </a>
+      `,
   );
   const signOut = () => {
     uploads.length = 0;
@@ -39,23 +44,45 @@ function App() {
   };
   return html`
     <header>
-      <span class="brand"><img src="dashboard/icon.svg" alt="" width="22" height="22" />bayesd</span>
+      <span class="brand">
+        <img src="dashboard/icon.svg" alt="" width="22" height="22" />
+        bayesd
+      </span>
       ${session.key && html`
         <nav aria-label="Sections">${links}</nav>
         <span class="actions apart">
-          <a href="docs">API</a><button type="button" class="quiet" onClick=${signOut}>Sign out</button>
+          <a href="docs">API</a>
+          <button type="button" class="quiet" onClick=${signOut}>
+            Sign out
+          </button>
         </span>
       `}
     </header>
-    ${session.unreachable && html`<p class="away" role="alert">The service does not answer. This page will go on when it is back.</p>`}
-    <main>${session.key ? html`<${Ask} key=${session.key} route="key">${signedIn}<//>` : html`<${SignIn} />`}</main>
+    ${session.unreachable && html`
+      <p class="away" role="alert">
+        The service does not answer. This page will go on when it is back.
+      </p>
+    `}
+    <main>
+      ${session.key ? html`
+        <${Ask} key=${session.key} route="key">
+          ${signedIn}
+        <//>
+      ` : html`
+        <${SignIn} />
+      `}
+    </main>
   `;
 }
 
 function signedIn({ project, can_write }) {
   session.canWrite = can_write;
   return html`
-    ${!can_write && html`<p class="hint">This key can look at the project “${project}” and ask questions, but change nothing.</p>`}
+    ${!can_write && html`
+      <p class="hint">
+        This key can look at the project “${project}” and ask questions, but change nothing.
+      </p>
+    `}
     <${Uploads} />
     <${Page} key=${address.parts.join("/")} />
   `;
@@ -75,26 +102,52 @@ function Page() {
       history.replaceState(null, "", `#/${address.parts.join("/")}`);
       location.reload();
     };
-    return html`<${Refusal} error=${{ detail: "This page cannot be shown.", hint }}><button onClick=${afresh}>Open it afresh</button><//>`;
+    return html`
+      <${Refusal} error=${{ detail: "This page cannot be shown.", hint }}>
+        <button onClick=${afresh}>Open it afresh</button>
+      <//>
+    `;
   }
-  return html`<div class="page" tabindex="-1" ref=${page}><${SECTIONS.get(section)?.[id ? 2 : 1] ?? NoPage} id=${id} /></div>`;
+  return html`
+    <div class="page" tabindex="-1" ref=${page}>
+      <${SECTIONS.get(section)?.[id ? 2 : 1] ?? NoPage} id=${id} />
+    </div>
+  `;
 }
 
-const NoPage = () => html`<${Heading} title="There is no such page" /><a href="#/data">Go to the data sets</a>`;
+const NoPage = () => html`
+  <${Heading} title="There is no such page" />
+  <a href="#/data">Go to the data sets</a>
+`;
 
 /** The key at the end of a link that `bayesd serve` prints. A plus sign there is not a space. */
-const keyInLink = (link) => new URLSearchParams(link.match(/#(key=.*)/)?.[1].replaceAll("+", "%2B")).get("key");
+const keyInLink = (link) =>
+  new URLSearchParams(link.match(/#(key=.*)/)?.[1].replaceAll("+", "%2B")).get("key");
 
 function SignIn() {
   const given = useSlot("");
   const submit = () => signIn(keyInLink(given.value.trim()) ?? given.value.trim());
-  return html`<${Form} class="narrow" submit=${submit}>
-    <${Heading} title="Sign in" />
-    <p>Paste the link that <code>bayesd serve</code> prints, or a key.</p>
-    <${Text} label="API key or link" of=${given} type="password" autocomplete="current-password" autofocus required pattern=${"\\s*[!-~]+\\s*"} />
-    <div class="actions"><button class="primary">Sign in</button></div>
-    ${session.refusal && html`<${Refusal} error=${session.refusal} />`}
-  <//>`;
+  return html`
+    <${Form} class="narrow" submit=${submit}>
+      <${Heading} title="Sign in" />
+      <p>
+        Paste the link that <code>bayesd serve</code> prints, or a key.
+      </p>
+      <${Text}
+        label="API key or link"
+        of=${given}
+        type="password"
+        autocomplete="current-password"
+        autofocus
+        required
+        pattern=${"\\s*[!-~]+\\s*"}
+      />
+      <div class="actions">
+        <button class="primary">Sign in</button>
+      </div>
+      ${session.refusal && html`<${Refusal} error=${session.refusal} />`}
+    <//>
+  `;
 }
 
 const draw = () => render(html`<${App} />`, document.querySelector("#app"));

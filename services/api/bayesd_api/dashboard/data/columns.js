@@ -25,18 +25,44 @@ const TYPES = {
 export function Columns({ dataset, editable }) {
   const [changing, change] = useState(null);
   const type = ({ name, type }) =>
-    editable
-      ? html`<button type="button" class="quiet" aria-label=${`Change ${name}`} title="Change" onClick=${() => change(name)}>${TYPES[type]}</button>`
-      : TYPES[type];
+    editable ? html`
+      <button
+        type="button"
+        class="quiet"
+        aria-label=${`Change ${name}`}
+        title="Change"
+        onClick=${() => change(name)}
+      >
+        ${TYPES[type]}
+      </button>
+    ` : (
+      TYPES[type]
+    );
   const values = (column) => html`
-    ${valuesOf(column)}${below(column.missing > 0 && `${count(column.missing)} missing`)}
-    <${Notes} texts=${[column.problem]} tone="warning" /><${Notes} texts=${column.notes} />
+    ${valuesOf(column)}
+    ${below(column.missing > 0 && `${count(column.missing)} missing`)}
+    <${Notes} texts=${[column.problem]} tone="warning" />
+    <${Notes} texts=${column.notes} />
   `;
   const chosen = editable && dataset.columns.find(({ name }) => name === changing);
   return html`
-    ${chosen && html`<${Declaration} key=${changing} dataset=${dataset} column=${chosen} close=${() => change(null)} />`}
-    <${Table} rows=${dataset.columns} columns=${[["Name", (each) => each.name, "name code"], ["Type", type], ["Values", values, "name"]]} />
-    ${editable && html`<p class="hint">Click a type to declare the column: its type, the order of its levels, or its missing-value codes.</p>`}
+    ${chosen && html`
+      <${Declaration} key=${changing} dataset=${dataset} column=${chosen} close=${() => change(null)} />
+    `}
+    <${Table}
+      rows=${dataset.columns}
+      columns=${[
+        ["Name", (each) => each.name, "name code"],
+        ["Type", type],
+        ["Values", values, "name"],
+      ]}
+    />
+    ${editable && html`
+      <p class="hint">
+        Click a type to declare the column: its type, the order of its levels, or its missing-value
+        codes.
+      </p>
+    `}
   `;
 }
 
@@ -51,7 +77,8 @@ function valuesOf({ type, levels, level_count, minimum, maximum, mean, earliest,
 }
 
 /** A column's levels, one a line, or nothing if they are too many to put in order by hand. */
-export const listedLevels = (column) => (column?.levels && column.level_count <= MOST_LEVELS_LISTED ? column.levels.join("\n") : "");
+export const listedLevels = (column) =>
+  column?.levels && column.level_count <= MOST_LEVELS_LISTED ? column.levels.join("\n") : "";
 
 function Declaration({ dataset, column, close }) {
   const { name } = column;
@@ -65,7 +92,10 @@ function Declaration({ dataset, column, close }) {
     labels: before.labels.join("\n"),
   });
   const { type, levels, format, missing, labels } = form.value;
-  const [isFactor, isTime] = [["factor", "ordered"], ["date", "datetime"]].map((types) => types.includes(type));
+  const [isFactor, isTime] = [
+    ["factor", "ordered"],
+    ["date", "datetime"],
+  ].map((types) => types.includes(type));
   // Levels that are declared are the only ones that later files may have, so they are sent only when needed.
   const ordersLevels = isFactor && (before.levels || type === "ordered" || levels !== present);
   const declared = withoutEmpty({
@@ -77,22 +107,42 @@ function Declaration({ dataset, column, close }) {
   });
   const columns = { [name]: declared };
   const { run, busy, error, refusal } = useWork();
-  const submit = () => run(() => post(path`datasets/${dataset.id}/declarations`, { columns }).then(close));
+  const submit = () =>
+    run(() => post(path`datasets/${dataset.id}/declarations`, { columns }).then(close));
   const panel = useRef();
   useLayoutEffect(() => panel.current.querySelector("select").focus(), []);
-  return html`<div class="panel" ref=${panel}><${Form} submit=${submit} aria-label=${`Declare ${name}`}>
-    <h3>${name}</h3>
-    <div class="fields">
-      <${Select} label="Type" of=${form.at("type")} choices=${TYPES} />
-      ${isFactor && html`<${Text} lines label="Levels in order" of=${form.at("levels")} placeholder="one a line; else sorted" />`}
-      ${isTime && html`<${Text} label="Date format" of=${form.at("format")} suggestions=${["%d/%m/%Y", "%m/%d/%Y"]} />`}
-      <${Options} names="missing labels" of=${form} />
+  return html`
+    <div class="panel" ref=${panel}>
+      <${Form} submit=${submit} aria-label=${`Declare ${name}`}>
+        <h3>${name}</h3>
+        <div class="fields">
+          <${Select} label="Type" of=${form.at("type")} choices=${TYPES} />
+          ${isFactor && html`
+            <${Text}
+              lines
+              label="Levels in order"
+              of=${form.at("levels")}
+              placeholder="one a line; else sorted"
+            />
+          `}
+          ${isTime && html`
+            <${Text} label="Date format" of=${form.at("format")} suggestions=${["%d/%m/%Y", "%m/%d/%Y"]} />
+          `}
+          <${Options} names="missing labels" of=${form} />
+        </div>
+        <div class="actions">
+          <button class="primary" aria-disabled=${busy}>
+            Save as a new version
+          </button>
+          <button type="button" onClick=${close}>
+            Cancel
+          </button>
+        </div>
+        ${refusal}
+        ${error?.code === "needs_file" && html`
+          <${FromFiles} dataset=${dataset} options=${{ columns }} then=${close} />
+        `}
+      <//>
     </div>
-    <div class="actions">
-      <button class="primary" aria-disabled=${busy}>Save as a new version</button>
-      <button type="button" onClick=${close}>Cancel</button>
-    </div>
-    ${refusal}
-    ${error?.code === "needs_file" && html`<${FromFiles} dataset=${dataset} options=${{ columns }} then=${close} />`}
-  <//></div>`;
+  `;
 }

@@ -22,8 +22,15 @@ const COLUMNS = [
 export const DatasetsPage = () => html`
   <${Heading} title="Data" />
   ${session.canWrite && html`<${NewDataset} />`}
-  <${Paged} route="datasets">${(items) =>
-    items.length ? html`<${Table} columns=${COLUMNS} rows=${items} />` : html`<p class="hint">There are no data sets yet.</p>`}<//>
+  <${Paged} route="datasets">
+    ${(items) =>
+      items.length ? html`
+        <${Table} columns=${COLUMNS} rows=${items} />
+      ` : html`
+        <p class="hint">There are no data sets yet.</p>
+      `
+    }
+  <//>
 `;
 
 function NewDataset() {
@@ -37,7 +44,9 @@ function NewDataset() {
       CSV, Excel, Parquet, SPSS, Stata, R or JSON, with a row for each observation
     <//>
     <${More} label="Name and reading options">
-      <div class="fields"><${Text} prose label="Name" of=${form.at("name")} placeholder="that of the file" /></div>
+      <div class="fields">
+        <${Text} prose label="Name" of=${form.at("name")} placeholder="that of the file" />
+      </div>
       <${ReadingOptions} of=${form.at("options")} />
     <//>
   `;

@@ -13,10 +13,16 @@ import { begin, dismiss, send, stem, update, uploads } from "./uploads.js";
 const STATES = { undecided: Undecided, sending: Sending, refused: Refused, done: Done };
 
 export const Uploads = () =>
-  uploads.map((upload) => html`<section class="upload" key=${upload.id} aria-label="Upload">
-    <${STATES[upload.state]} upload=${upload} />
-    ${upload.state !== "sending" && html`<button type="button" class="quiet" onClick=${() => dismiss(upload)}>Dismiss</button>`}
-  </section>`);
+  uploads.map((upload) => html`
+    <section class="upload" key=${upload.id} aria-label="Upload">
+      <${STATES[upload.state]} upload=${upload} />
+      ${upload.state !== "sending" && html`
+        <button type="button" class="quiet" onClick=${() => dismiss(upload)}>
+          Dismiss
+        </button>
+      `}
+    </section>
+  `);
 
 const fieldOf = (upload, name) => slot(upload[name], (value) => update(upload, { [name]: value }));
 
@@ -25,14 +31,28 @@ function Undecided({ upload }) {
     dismiss(upload);
     for (const file of upload.files) begin({ files: [file], options: upload.options });
   };
-  return html`<div>
-    <p><strong>${counted(upload.files.length, "file")}:</strong> ${upload.files.map((file) => file.name).join(", ")}</p>
-    <div class="fields">
-      <${Text} prose label="Name for them together" of=${fieldOf(upload, "name")} placeholder=${stem(upload.files[0])} />
-      <button type="button" class="primary" onClick=${() => send(upload)}>One data set with all rows</button>
-      <button type="button" onClick=${apart}>A data set for each</button>
+  return html`
+    <div>
+      <p>
+        <strong>${counted(upload.files.length, "file")}:</strong>${" "}
+        ${upload.files.map((file) => file.name).join(", ")}
+      </p>
+      <div class="fields">
+        <${Text}
+          prose
+          label="Name for them together"
+          of=${fieldOf(upload, "name")}
+          placeholder=${stem(upload.files[0])}
+        />
+        <button type="button" class="primary" onClick=${() => send(upload)}>
+          One data set with all rows
+        </button>
+        <button type="button" onClick=${apart}>
+          A data set for each
+        </button>
+      </div>
     </div>
-  </div>`;
+  `;
 }
 
 function Sending({ upload: { files } }) {
@@ -42,31 +62,60 @@ function Sending({ upload: { files } }) {
     return () => removeEventListener("beforeunload", warn);
   }, []);
   const more = files.length > 1 && `, and then ${counted(files.length - 1, "more file")}`;
-  return html`<p class="actions"><progress aria-label="Progress" /><span>Reading ${files[0]?.name}${more}…</span></p>`;
+  return html`
+    <p class="actions">
+      <progress aria-label="Progress" />
+      <span>
+        Reading ${files[0]?.name}
+        ${more}…
+      </span>
+    </p>
+  `;
 }
 
 function Done({ upload: { dataset } }) {
-  return html`<p><a href=${path`#/data/${dataset.id}`}>${dataset.label}</a> has ${counted(dataset.rows, "row")}.</p>`;
+  return html`
+    <p>
+      <a href=${path`#/data/${dataset.id}`}>${dataset.label}</a> has ${counted(dataset.rows, "row")}.
+    </p>
+  `;
 }
 
 function Refused({ upload }) {
   const { error, files, options, dataset } = upload;
   const again = (changes) => send(upload, changes);
-  const button = (label, changes) => html`<button type="button" onClick=${() => again(changes)}>${label}</button>`;
+  const button = (label, changes) => html`
+    <button type="button" onClick=${() => again(changes)}>
+      ${label}
+    </button>
+  `;
   const replace = button("Replace all rows with it", { change: "replace" });
   const skip = files.length > 1 && button("Skip this file", { files: files.slice(1), options: {} });
-  const refusal = (ways) => html`<${Refusal} error=${{ detail: error.detail }}>${ways}${skip}<//>`;
+  const refusal = (ways) => html`
+    <${Refusal} error=${{ detail: error.detail }}>
+      ${ways}
+      ${skip}
+    <//>
+  `;
   const toNamesake = (change) => async () =>
     again({ change, dataset: await ask(path`datasets/${upload.name || stem(files[0])}`) });
   const choices = {
-    name_taken: () => refusal(html`
-      <${Action} work=${toNamesake("append")}>Add these rows to it<//>
-      <${Action} work=${toNamesake("replace")}>Replace its rows<//>
-      <div class="fields">
-        <${Text} prose label="Or another name" of=${fieldOf(upload, "name")} /><button>Upload under that name</button>
-      </div>
-    `),
-    repeated_rows: () => refusal([replace, button("Add them all the same", { options: { ...options, allow_repeats: true } })]),
+    name_taken: () =>
+      refusal(
+        html`
+          <${Action} work=${toNamesake("append")}>Add these rows to it<//>
+          <${Action} work=${toNamesake("replace")}>Replace its rows<//>
+          <div class="fields">
+            <${Text} prose label="Or another name" of=${fieldOf(upload, "name")} />
+            <button>Upload under that name</button>
+          </div>
+        `,
+      ),
+    repeated_rows: () =>
+      refusal([
+        replace,
+        button("Add them all the same", { options: { ...options, allow_repeats: true } }),
+      ]),
     different_columns: () => refusal(replace),
     different_type: () => refusal(replace),
   };
@@ -74,11 +123,21 @@ function Refused({ upload }) {
     <${Remedy.Provider} value=${(name, value) => again({ options: withOption(options, name, value) })}>
       <${Refusal} error=${error} />
     <//>
-    <${More} label="How to read this file" open><${ReadingOptions} of=${fieldOf(upload, "options")} /><//>
-    <div class="actions"><button class="primary">Upload again</button>${skip}</div>
+    <${More} label="How to read this file" open>
+      <${ReadingOptions} of=${fieldOf(upload, "options")} />
+    <//>
+    <div class="actions">
+      <button class="primary">Upload again</button>
+      ${skip}
+    </div>
   `;
-  return html`<${Form} submit=${again}>
-    <p><strong>${files[0].name}</strong>${dataset && `, for ${dataset.label}`}</p>
-    ${(choices[error.code] ?? otherwise)()}
-  <//>`;
+  return html`
+    <${Form} submit=${again}>
+      <p>
+        <strong>${files[0].name}</strong>
+        ${dataset && `, for ${dataset.label}`}
+      </p>
+      ${(choices[error.code] ?? otherwise)()}
+    <//>
+  `;
 }

@@ -1,12 +1,14 @@
 // New versions of a data set from files: more rows, other rows, or the same files read in another way.
 
 import { kept } from "../lib/address.js";
-import { More, useSlot } from "../lib/fields.js";
+import { Check, More, useSlot } from "../lib/fields.js";
 import { joined } from "../lib/format.js";
 import { OPTIONS } from "../lib/options.js";
 import { html } from "../lib/view.js";
 import { DropZone, ReadingOptions, optionsOf } from "./choosing.js";
 import { begin, filesOf } from "./uploads.js";
+
+const ROW_NAMES = "...1";
 
 export function AddRows({ dataset }) {
   const options = useSlot({});
@@ -17,10 +19,16 @@ export function AddRows({ dataset }) {
   return html`
     <p class="hint">Either makes a new version. Earlier versions and their fits stay as they are.</p>
     <div class="split">
-      <${DropZone} title="Add rows" take=${take("append")}>Files with the same columns, and only new rows<//>
-      <${DropZone} title="Replace all rows" take=${take("replace")}>Files with everything so far<//>
+      <${DropZone} title="Add rows" take=${take("append")}>
+        Files with the same columns, and only new rows
+      <//>
+      <${DropZone} title="Replace all rows" take=${take("replace")}>
+        Files with everything so far
+      <//>
     </div>
-    <${More} label="Reading options"><${ReadingOptions} of=${options} /><//>
+    <${More} label="Reading options">
+      <${ReadingOptions} of=${options} />
+    <//>
   `;
 }
 
@@ -38,15 +46,27 @@ export function ReadAgain({ dataset }) {
     ...Object.entries(inherited).map(([name, value]) => `“${OPTIONS[name].label}” ${value}, as before`),
   ];
   // Rows that were skipped would be skipped again if nothing were said.
-  const cleared = ["skip_after_header", "skip_footer"].filter((name) => own[name] && options.value[name] === "");
+  const cleared = ["skip_after_header", "skip_footer"].filter(
+    (name) => own[name] && options.value[name] === "",
+  );
+  const unskipped = Object.fromEntries(cleared.map((name) => [name, 0]));
+  const hasRowNames = dataset.reading.notes.some((note) => note.includes(`'${ROW_NAMES}'`));
+  const keepsRowNames = useSlot(false);
+  const columns = keepsRowNames.value ? { [ROW_NAMES]: {} } : undefined;
   return html`
-    <p><strong>${dataset.filename}</strong> was read as: ${joined(found)}</p>
+    <p>
+      <strong>${dataset.filename}</strong> was read as: ${joined(found)}
+    </p>
     <${ReadingOptions} of=${options} />
-    <${FromFiles} dataset=${dataset} options=${{ ...options.value, ...Object.fromEntries(cleared.map((name) => [name, 0])) }} />
+    ${hasRowNames && html`<${Check} label="Keep the unnamed first column" of=${keepsRowNames} />`}
+    <${FromFiles} dataset=${dataset} options=${{ ...options.value, ...unskipped, columns }} />
   `;
 }
 
-/** Reads the data set's files again with `options`. The service keeps no files, so they may have to be chosen. */
+/**
+ * Reads the data set's files again with `options`. The service keeps no files, so they may have to be
+ * chosen.
+ */
 export function FromFiles({ dataset, options, then }) {
   const take = (files) => {
     then?.();
@@ -55,9 +75,17 @@ export function FromFiles({ dataset, options, then }) {
   const files = filesOf(dataset);
   if (files) {
     const named = files.length > 1 ? `the ${files.length} files` : files[0].name;
-    return html`<div class="actions"><button type="button" class="primary" onClick=${() => take(files)}>Read ${named} again</button></div>`;
+    return html`
+      <div class="actions">
+        <button type="button" class="primary" onClick=${() => take(files)}>
+          Read ${named} again
+        </button>
+      </div>
+    `;
   }
-  return html`<${DropZone} title="Choose the files again" take=${take}>
-    All that hold its rows. They make a new version, in place of the rows that it has
-  <//>`;
+  return html`
+    <${DropZone} title="Choose the files again" take=${take}>
+      All that hold its rows. They make a new version, in place of the rows that it has
+    <//>
+  `;
 }

@@ -7,7 +7,7 @@ import { Notes } from "../lib/messages.js";
 import { NUMBER, Results, Table, estimateColumns, nameColumn } from "../lib/table.js";
 import { number, withoutEmpty } from "../lib/typed.js";
 import { html } from "../lib/view.js";
-import { Question, namesOf } from "./question.js";
+import { Question, hasGroups, namesOf } from "./question.js";
 
 export const CRITERIA = {
   loo: "Leave-one-out (LOO)",
@@ -16,33 +16,52 @@ export const CRITERIA = {
   kfold: "K-fold",
   waic: "WAIC",
 };
-const DIAGNOSES = { prior_data_conflict: "prior and data conflict", weak_likelihood: "the prior dominates" };
+const COMPONENTS = {
+  population: "the predictors",
+  all_groups: "all groups",
+  residual: "the residuals",
+};
+const DIAGNOSES = {
+  prior_data_conflict: "prior and data conflict",
+  weak_likelihood: "the prior dominates",
+};
 
 /** The fields of a cross-validation. `groups` are the columns whose levels can be held out whole. */
 export const Validation = ({ of, label, criteria = CRITERIA, groups }) => html`
   <${Select} label=${label} of=${of.at("criterion")} choices=${criteria} />
   ${of.value.criterion === "kfold" && html`
     <${Options} names="folds" of=${of} />
-    <${Select} label="Hold out" of=${of.at("group")} choices=${[["", "single rows"], ...groups.map((name) => [name, `whole levels of ${name}`])]} />
+    <${Select}
+      label="Hold out"
+      of=${of.at("group")}
+      choices=${[["", "single rows"], ...groups.map((name) => [name, `whole levels of ${name}`])]}
+    />
   `}
 `;
 
 export const foldingOf = ({ folds, group }) => withoutEmpty({ folds: number(folds), group });
 
 export function Checks(page) {
-  const { fit } = page;
-  return html`<div class="split">
-    <section>
-      <h2>Predictive accuracy</h2>
-      ${fit.model.prior_only ? html`<p class="hint">This fit ignored the response.</p>` : html`<${Accuracy} ...${page} />`}
-      <h2>Variance explained</h2>
-      <${Explained} ...${page} />
-    </section>
-    <section>
-      <h2>Sensitivity to the priors</h2>
-      <${Sensitivity} ...${page} />
-    </section>
-  </div>`;
+  const { fit, summary } = page;
+  return html`
+    <div class="split">
+      <section>
+        <h2>Predictive accuracy</h2>
+        ${fit.model.prior_only ? html`
+          <p class="hint">This fit ignored the response.</p>
+        ` : html`
+          <${Accuracy} ...${page} />
+        `}
+        <h2>Variance explained</h2>
+        <${Explained} ...${page} />
+        ${hasGroups(summary) && html`<${Shares} ...${page} />`}
+      </section>
+      <section>
+        <h2>Sensitivity to the priors</h2>
+        <${Sensitivity} ...${page} />
+      </section>
+    </div>
+  `;
 }
 
 function Accuracy({ route, summary, model }) {
@@ -65,20 +84,55 @@ function Accuracy({ route, summary, model }) {
       doubtful != null && ["High Pareto k", () => counted(doubtful, "row"), NUMBER],
       answer.refits != null && ["Refits", (row) => row.refits, NUMBER],
     ];
-    return html`<${Table} columns=${columns} rows=${[answer]} /><${Notes} tone="hint" texts=${[answer.reason]} />`;
+    return html`
+      <${Table} columns=${columns} rows=${[answer]} />
+      <${Notes} tone="hint" texts=${[answer.reason]} />
+    `;
   };
   const groups = namesOf(model.covariates.filter(({ role }) => role === "group"));
   return html`
-    <${OnRequest} of=${chosen} label="Work it out">${(form) => html`<${Validation} label="Method" of=${form} groups=${groups} />`}<//>
-    <${Question} key=${criterion} summary=${summary} ...${request}>${table}<//>
-    <p class="hint">A higher elpd predicts new rows better. Refits sample the model again, and take a fit's time each.</p>
+    <${OnRequest} of=${chosen} label="Work it out">
+      ${(form) => html`<${Validation} label="Method" of=${form} groups=${groups} />`}
+    <//>
+    <${Question} key=${criterion} summary=${summary} ...${request}>
+      ${table}
+    <//>
+    <p class="hint">
+      A higher elpd predicts new rows better. Refits sample the model again, and take a fit's time
+      each.
+    </p>
   `;
 }
 
 function Explained({ route, summary, how }) {
   const name = (row) => `R² of ${row.response}`;
-  const table = (answer) => html`<${Results} columns=${[["Share", name, "name"], ...estimateColumns(answer)]} rows=${answer.results} name=${name} />`;
-  return html`<${Question} summary=${summary} route=${`${route}/r2`} body=${how}>${table}<//>`;
+  const table = (answer) => html`
+    <${Results}
+      columns=${[["Share", name, "name"], ...estimateColumns(answer)]}
+      rows=${answer.results}
+      name=${name}
+    />
+  `;
+  return html`
+    <${Question} summary=${summary} route=${`${route}/r2`} body=${how}>
+      ${table}
+    <//>
+  `;
+}
+
+function Shares({ route, summary, how }) {
+  const name = ({ quantity, component, group }) =>
+    `${quantity === "icc" ? "ICC" : "Share"} of ${group ?? COMPONENTS[component]}`;
+  const table = (answer) => {
+    const rows = answer.results.filter(({ quantity }) => quantity !== "variance");
+    const columns = [[`On the ${answer.link} scale`, name, "name"], ...estimateColumns(answer)];
+    return html`<${Results} columns=${columns} rows=${rows} name=${name} />`;
+  };
+  return html`
+    <${Question} summary=${summary} route=${`${route}/variances`} body=${how}>
+      ${table}
+    <//>
+  `;
 }
 
 function Sensitivity({ route, summary }) {
@@ -86,10 +140,21 @@ function Sensitivity({ route, summary }) {
     nameColumn("Parameter", (row) => row.name),
     ["Prior", (row) => fixed(row.prior, 3), NUMBER],
     ["Likelihood", (row) => fixed(row.likelihood, 3), NUMBER],
-    ["Finding", (row) => row.diagnosis && html`<span class="amiss">${DIAGNOSES[row.diagnosis]}</span>`, NUMBER],
+    [
+      "Finding",
+      (row) => row.diagnosis && html`<span class="amiss">${DIAGNOSES[row.diagnosis]}</span>`,
+      NUMBER,
+    ],
   ];
-  return html`<${Question} summary=${summary} route=${`${route}/checks/sensitivity`} body=${{}}>${({ results, threshold }) => html`
-    <${Results} columns=${columns} rows=${results} name=${(row) => row.name} />
-    <p class="hint">How far each posterior moves when the prior or the likelihood is given more weight. Above ${threshold} is notable.</p>
-  `}<//>`;
+  return html`
+    <${Question} summary=${summary} route=${`${route}/checks/sensitivity`} body=${{}}>
+      ${({ results, threshold }) => html`
+        <${Results} columns=${columns} rows=${results} name=${(row) => row.name} />
+        <p class="hint">
+          How far each posterior moves when the prior or the likelihood is given more weight. Above${" "}
+          ${threshold} is notable.
+        </p>
+      `}
+    <//>
+  `;
 }

@@ -29,16 +29,24 @@ export function Classical({ fit, route, summary }) {
     const scores = { "log likelihood": log_likelihood, AIC: aic, BIC: bic };
     const facts = Object.entries(scores).map(([name, value]) => `${name} ${fixed(value, 1)}`);
     const body = { plot: "classical", ...request };
-    return html`<div class="split">
-      <section>
-        <p class="facts">${joined([`As R's ${like}() gives it, by ${method}`, ...facts])}</p>
-        <${Table} columns=${COLUMNS} rows=${parameters} />
-      </section>
-      <${Figure} title="Classical fit" subject=${fitName(fit)} route=${`${route}/plots`} body=${body} />
-    </div>`;
+    return html`
+      <div class="split">
+        <section>
+          <p class="facts">${joined([`As R's ${like}() gives it, by ${method}`, ...facts])}</p>
+          <${Table} columns=${COLUMNS} rows=${parameters} />
+        </section>
+        <${Figure} title="Classical fit" subject=${fitName(fit)} route=${`${route}/plots`} body=${body} />
+      </div>
+    `;
   };
   return html`
-    ${hasGroups(summary) && html`<div class="fields"><${Select} label="Method" of=${method} choices=${METHODS} /></div>`}
-    <${Question} summary=${summary} route=${`${route}/classical`} query=${request}>${results}<//>
+    ${hasGroups(summary) && html`
+      <div class="fields">
+        <${Select} label="Method" of=${method} choices=${METHODS} />
+      </div>
+    `}
+    <${Question} summary=${summary} route=${`${route}/classical`} query=${request}>
+      ${results}
+    <//>
   `;
 }

@@ -9,7 +9,10 @@ const PYTHON_WORDS = { true: "True", false: "False", null: "None" };
 function literal(value, spelling) {
   const each = (part) => literal(part, spelling);
   if (Array.isArray(value)) return spelling.list(value.map(each));
-  if (value && typeof value === "object") return spelling.object(Object.entries(value).map(([name, part]) => [JSON.stringify(name), each(part)]));
+  if (value && typeof value === "object")
+    return spelling.object(
+      Object.entries(value).map(([name, part]) => [JSON.stringify(name), each(part)]),
+    );
   return spelling.words[JSON.stringify(value)] ?? JSON.stringify(value);
 }
 
@@ -24,15 +27,27 @@ const inR = (value) =>
   literal(value, {
     words: { true: "TRUE", false: "FALSE", null: "NULL" },
     list: (parts) => `list(${parts.join(", ")})`,
-    object: (pairs) => (pairs.length ? `list(${pairs.map((pair) => pair.join(" = ")).join(", ")})` : "setNames(list(), character())"),
+    object: (pairs) =>
+      pairs.length
+        ? `list(${pairs.map((pair) => pair.join(" = ")).join(", ")})`
+        : "setNames(list(), character())",
   });
 
 const inShell = (text) => `'${text.replaceAll("'", "'\\''")}'`;
-const argumentLines = (fields, write, indent) => Object.entries(fields).map(([name, value]) => `${indent}${write(name, value)}`).join(",\n");
+const argumentLines = (fields, write, indent) =>
+  Object.entries(fields)
+    .map(([name, value]) => `${indent}${write(name, value)}`)
+    .join(",\n");
 
 /** By language. Each reads the key from BAYESD_API_KEY. */
 export function codeFor({ dataset, version, model, sampler, name }, url) {
-  const request = withoutEmpty({ dataset, version, model: stated(model), sampler: withoutEmpty(sampler), name });
+  const request = withoutEmpty({
+    dataset,
+    version,
+    model: stated(model),
+    sampler: withoutEmpty(sampler),
+    name,
+  });
   const { formula, ...options } = { ...request.model, ...request.sampler, ...withoutEmpty({ name }) };
   return {
     Python: `from bayesd_client import Client

@@ -7,19 +7,29 @@ import { html } from "../lib/view.js";
 import { Hypotheses } from "./hypotheses.js";
 import { Plots } from "./plots.js";
 
-export const Estimates = (page) => html`<div class="split">
-  <section>
-    <h2>Estimates</h2>
-    <${page.fit.model ? WithDirections : Parameters} ...${page} />
-    <h2>Hypotheses</h2>
-    <${Hypotheses} ...${page} />
-  </section>
-  <section><h2>Plots</h2><${Plots} ...${page} /></section>
-</div>`;
+export const Estimates = (page) => html`
+  <div class="split">
+    <section>
+      <h2>Estimates</h2>
+      <${page.fit.model ? WithDirections : Parameters} ...${page} />
+      <h2>Hypotheses</h2>
+      <${Hypotheses} ...${page} />
+    </section>
+    <section>
+      <h2>Plots</h2>
+      <${Plots} ...${page} />
+    </section>
+  </div>
+`;
 
 function WithDirections({ route, summary }) {
   const indices = useAsked(`${route}/indices`, { body: { bayes_factors: false } }).value;
-  return html`<${Parameters} summary=${summary} directions=${new Map(indices?.results.map((row) => [row.name, row.pd]))} />`;
+  return html`
+    <${Parameters}
+      summary=${summary}
+      directions=${new Map(indices?.results.map((row) => [row.name, row.pd]))}
+    />
+  `;
 }
 
 function Parameters({ summary, directions }) {
@@ -32,6 +42,9 @@ function Parameters({ summary, directions }) {
   ];
   return html`
     <${Table} columns=${columns} rows=${summary.parameters} />
-    <p class="hint">${directions && "pd is the probability of the more likely sign. "}ESS is the bulk effective sample size.</p>
+    <p class="hint">
+      ${directions && "pd is the probability of the more likely sign. "}ESS is the bulk effective sample
+      size.
+    </p>
   `;
 }

@@ -17,7 +17,11 @@ export function Groups({ fit, route, summary, how }) {
     // The service also repeats, for each level, the coefficients that do not vary by this group.
     const varies = (own) => own.length === 1 || own.some((row) => row.estimate !== own[0].estimate);
     const rows = [...Map.groupBy(answer.results, (row) => row.coef).values()].filter(varies).flat();
-    const columns = [[answer.results[0].group, (row) => row.level, "name"], nameColumn("Effect", (row) => row.coef), ...estimateColumns(answer)];
+    const columns = [
+      [answer.results[0].group, (row) => row.level, "name"],
+      nameColumn("Effect", (row) => row.coef),
+      ...estimateColumns(answer),
+    ];
     return html`<${Results} columns=${columns} rows=${rows} name=${(row) => row.level} />`;
   };
   return html`
@@ -27,8 +31,19 @@ export function Groups({ fit, route, summary, how }) {
     <//>
     <p class="hint">A level's coefficient is the population's plus its own deviation.</p>
     <div class="split">
-      <section><${Question} summary=${summary} route=${`${route}/group-effects`} query=${request}>${table}<//></section>
-      <section><${Figure} title="Group effects" subject=${fitName(fit)} route=${`${route}/plots`} body=${{ plot: "group_effects", ...request }} /></section>
+      <section>
+        <${Question} summary=${summary} route=${`${route}/group-effects`} query=${request}>
+          ${table}
+        <//>
+      </section>
+      <section>
+        <${Figure}
+          title="Group effects"
+          subject=${fitName(fit)}
+          route=${`${route}/plots`}
+          body=${{ plot: "group_effects", ...request }}
+        />
+      </section>
     </div>
   `;
 }

@@ -10,14 +10,25 @@ import { NUMBER, Table, below } from "../lib/table.js";
 import { html } from "../lib/view.js";
 import { particulars } from "../model/definition.js";
 
-export const FitsPage = () => html`<${Heading} title="Fits" /><${FitList} />`;
+export const FitsPage = () => html`
+  <${Heading} title="Fits" />
+  <${FitList} />
+`;
 
-export const FitList = ({ dataset }) =>
-  html`<${Paged} route="fits" query=${{ dataset }}>${(fits) => (fits.length ? html`<${Fits} fits=${fits} />` : html`<${None} />`)}<//>`;
+export const FitList = ({ dataset }) => html`
+  <${Paged} route="fits" query=${{ dataset }}>
+    ${(fits) => (fits.length ? html`<${Fits} fits=${fits} />` : html`<${None} />`)}
+  <//>
+`;
 
-const None = () => html`<p class="hint">
-  There are no fits yet. ${session.canWrite && html`<a href="#/data">Choose a data set</a> to fit a model to.`}
-</p>`;
+const None = () => html`
+  <p class="hint">
+    There are no fits yet.${" "}
+    ${session.canWrite && html`
+      <a href="#/data">Choose a data set</a> to fit a model to.
+    `}
+  </p>
+`;
 
 function Fits({ fits }) {
   const ticks = kept("ticked", []);
@@ -26,14 +37,26 @@ function Fits({ fits }) {
   const labels = new Map(datasets?.map(({ id, label }) => [id, label]));
   const named = (fit) => {
     const { value, set } = among(ticks, fit.id);
-    return html`<div class="ticked">
-      <input type="checkbox" checked=${value} disabled=${fit.status !== "succeeded"} aria-label=${`Compare ${fitName(fit)}`}
-        onChange=${({ target }) => set(target.checked)} />
-      <div><a href=${path`#/fits/${fit.id}`}>${fitName(fit)}</a>${below(particulars(fit))}</div>
-    </div>`;
+    return html`
+      <div class="ticked">
+        <input
+          type="checkbox"
+          checked=${value}
+          disabled=${fit.status !== "succeeded"}
+          aria-label=${`Compare ${fitName(fit)}`}
+          onChange=${({ target }) => set(target.checked)}
+        />
+        <div>
+          <a href=${path`#/fits/${fit.id}`}>${fitName(fit)}</a>
+          ${below(particulars(fit))}
+        </div>
+      </div>
+    `;
   };
   const data = ({ dataset, version }) =>
-    labels.has(dataset) && html`<a href=${path`#/data/${dataset}?version=${version}`}>${labels.get(dataset)}</a>, version ${version}`;
+    labels.has(dataset) && html`
+      <a href=${path`#/data/${dataset}?version=${version}`}>${labels.get(dataset)}</a>, version ${version}
+    `;
   const columns = [
     ["Fit", named, "name"],
     ["Data", data, "name"],
@@ -41,11 +64,15 @@ function Fits({ fits }) {
     ["Started", (fit) => when(fit.created_at), NUMBER],
   ];
   const chosen = ticks.value.filter((id) => fits.some((fit) => fit.id === id));
-  return html`<${Form} submit=${() => go(`#/compare?${new URLSearchParams(chosen.map((id) => ["fit", id]))}`)}>
-    <div class="actions">
-      <button class="primary" disabled=${chosen.length < 2}>Compare</button>
-      <span class="hint">Tick two or more fits of the same rows and response.</span>
-    </div>
-    <${Table} columns=${columns} rows=${fits} />
-  <//>`;
+  return html`
+    <${Form} submit=${() => go(`#/compare?${new URLSearchParams(chosen.map((id) => ["fit", id]))}`)}>
+      <div class="actions">
+        <button class="primary" disabled=${chosen.length < 2}>
+          Compare
+        </button>
+        <span class="hint">Tick two or more fits of the same rows and response.</span>
+      </div>
+      <${Table} columns=${columns} rows=${fits} />
+    <//>
+  `;
 }

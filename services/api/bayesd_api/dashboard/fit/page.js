@@ -18,51 +18,88 @@ import { Classical } from "./classical.js";
 import { Estimates } from "./estimates.js";
 import { Evidence } from "./evidence.js";
 import { Groups } from "./groups.js";
+import { Imputed, imputes } from "./imputed.js";
 import { Means } from "./means.js";
 import { Predictions } from "./predictions.js";
 import { Program, Report } from "./report.js";
 
-export const FitPage = ({ id }) =>
-  html`<${Ask} route=${path`fits/${id}`} live=${isUnderWay} wait=${1}>${(fit) => html`<${Fit} fit=${fit} />`}<//>`;
+export const FitPage = ({ id }) => html`
+  <${Ask} route=${path`fits/${id}`} live=${isUnderWay} wait=${1}>
+    ${(fit) => html`<${Fit} fit=${fit} />`}
+  <//>
+`;
 
 const changeLink = ({ id, dataset, version }, text) =>
-  session.canWrite && dataset && html`<a href=${path`#/data/${dataset}?version=${version}&from=${id}`}>${text}</a>`;
+  session.canWrite &&
+  dataset && html`<a href=${path`#/data/${dataset}?version=${version}&from=${id}`}>${text}</a>`;
 
 function Fit({ fit }) {
   const route = path`fits/${fit.id}`;
-  const cancelled = html`<p class="note">The fit was cancelled.</p>`;
-  const ended = fit.error ? html`<${Refusal} error=${fit.error}>${changeLink(fit, "Change the model and fit again")}<//>` : cancelled;
   return html`
     <${Heading} title=${fitName(fit)}>
       ${changeLink(fit, "Change the model")}
       <${Delete} route=${route} sure="Delete this fit and its draws?" />
     <//>
-    ${fit.model
-      ? html`<${Definition} of=${fit}><${Data} fit=${fit} /><//>`
-      : html`<${More} label="The Stan program"><${Program} fit=${fit} /><//>`}
-    ${isUnderWay(fit) ? html`<${Chains} fit=${fit} />` : fit.status === "succeeded" ? html`<${Results} fit=${fit} route=${route} />` : ended}
+    ${fit.model ? html`
+      <${Definition} of=${fit}>
+        <${Data} fit=${fit} />
+      <//>
+    ` : html`
+      <${More} label="The Stan program">
+        <${Program} fit=${fit} />
+      <//>
+    `}
+    ${isUnderWay(fit) && html`<${Chains} fit=${fit} />`}
+    ${fit.status === "succeeded" && html`<${Results} fit=${fit} route=${route} />`}
+    ${fit.status === "cancelled" && html`<p class="note">The fit was cancelled.</p>`}
+    ${fit.error && html`
+      <${Refusal} error=${fit.error}>${changeLink(fit, "Change the model and fit again")}<//>
+    `}
   `;
 }
 
 function Data({ fit: { dataset, version } }) {
   const { value } = useAsked(path`datasets/${dataset}`, { query: { version } });
-  return value && html`<div><dt>Data</dt><dd>
-    <a href=${path`#/data/${dataset}?version=${version}`}>${value.label}</a>, version ${version}${version < value.latest_version && ` of ${value.latest_version}`}
-  </dd></div>`;
+  return (
+    value && html`
+      <div>
+        <dt>Data</dt>
+        <dd>
+          <a href=${path`#/data/${dataset}?version=${version}`}>${value.label}</a>, version ${version}
+          ${version < value.latest_version && ` of ${value.latest_version}`}
+        </dd>
+      </div>
+    `
+  );
 }
 
 function Chains({ fit: { id, progress } }) {
   const bar = ({ chain, iteration, iterations, warming_up }) => {
-    const phase = !iteration ? "waiting" : iteration === iterations ? "done" : warming_up ? "warming up" : "sampling";
-    return html`<div class="chain">
-      Chain ${chain}<progress max=${iterations} value=${iteration} aria-label=${`Chain ${chain}`} />
-      <span class="hint">${count(iteration)} of ${count(iterations)}, ${phase}</span>
-    </div>`;
+    const phase = !iteration
+      ? "waiting"
+      : iteration === iterations
+        ? "done"
+        : warming_up
+          ? "warming up"
+          : "sampling";
+    return html`
+      <div class="chain">
+        Chain ${chain}
+        <progress max=${iterations} value=${iteration} aria-label=${`Chain ${chain}`} />
+        <span class="hint">
+          ${count(iteration)} of ${count(iterations)}, ${phase}
+        </span>
+      </div>
+    `;
   };
   return html`
     <p role="status">${progressText(progress)}</p>
     ${progress.chains.map(bar)}
-    ${session.canWrite && html`<div class="actions"><${Action} work=${() => post(path`fits/${id}/cancel`)}>Cancel<//></div>`}
+    ${session.canWrite && html`
+      <div class="actions">
+        <${Action} work=${() => post(path`fits/${id}/cancel`)}>Cancel<//>
+      </div>
+    `}
   `;
 }
 
@@ -73,31 +110,46 @@ function Results({ fit, route }) {
   const results = ({ summary, model }) => {
     const tabs = [
       ["estimates", "Estimates", Estimates],
-      ...(fit.model ? [
-        ["means", "Means and contrasts", Means],
-        ["averages", "Average effects", Averages],
-        ["predictions", "Predictions", Predictions],
-        Object.keys(summary.groups).length > 0 && ["groups", "Groups", Groups],
-        ["evidence", "Evidence", Evidence],
-        ["checks", "Checks", Checks],
-        ["classical", "Classical fit", Classical],
-      ] : []),
+      ...(fit.model
+        ? [
+            ["means", "Means and contrasts", Means],
+            ["averages", "Average effects", Averages],
+            ["predictions", "Predictions", Predictions],
+            Object.keys(summary.groups).length > 0 && ["groups", "Groups", Groups],
+            imputes(summary) && ["imputed", "Imputed values", Imputed],
+            ["evidence", "Evidence", Evidence],
+            ["checks", "Checks", Checks],
+            ["classical", "Classical fit", Classical],
+          ]
+        : []),
       ["report", "Report and code", Report],
-      ...(fit.model && session.canWrite ? [
-        ["power", "Plan a study", PlanFromFit],
-        ["schedule", "Schedule", NewSchedule],
-      ] : []),
+      ...(fit.model && session.canWrite
+        ? [
+            ["power", "Plan a study", PlanFromFit],
+            ["schedule", "Schedule", NewSchedule],
+          ]
+        : []),
     ];
     return html`
       <${Verdict} fit=${fit} summary=${summary} />
       <${Tabs} tabs=${tabs} fit=${fit} route=${route} summary=${summary} model=${model} how=${how} />
-      <footer><${More} label="How draws are summarised" open=${Object.keys(how).length > 1 || how.probability !== 0.95}>
-        <div class="fields"><${Options} names="center interval probability" of=${chosen} /></div>
-      <//></footer>
+      <footer>
+        <${More}
+          label="How draws are summarised"
+          open=${Object.keys(how).length > 1 || how.probability !== 0.95}
+        >
+          <div class="fields">
+            <${Options} names="center interval probability" of=${chosen} />
+          </div>
+        <//>
+      </footer>
     `;
   };
   const load = async (options) => {
-    const asked = [ask(`${route}/summary`, { ...options, query: how }), fit.model && ask(`${route}/model`, options)];
+    const asked = [
+      ask(`${route}/summary`, { ...options, query: how }),
+      fit.model && ask(`${route}/model`, options),
+    ];
     const [summary, model] = await Promise.all(asked);
     return { summary, model };
   };
@@ -107,17 +159,26 @@ function Results({ fit, route }) {
 function Verdict({ fit, summary: { diagnostics, warnings, notes, rows, chains, draws } }) {
   const { ok, problems, max_rhat, min_ess_bulk, min_ess_tail, divergences } = diagnostics;
   const facts = [
-    rows.used && `${counted(rows.used, "row")}${rows.dropped ? ` (${count(rows.dropped)} more lack a value)` : ""}`,
+    rows.used &&
+      `${counted(rows.used, "row")}${rows.dropped ? ` (${count(rows.dropped)} more lack a value)` : ""}`,
     `${counted(chains, "chain")} of ${counted(draws, "draw")}`,
     max_rhat && `R-hat up to ${fixed(max_rhat, 3)}`,
     min_ess_bulk && `ESS from ${count(Math.min(min_ess_bulk, min_ess_tail))}`,
     counted(divergences, "divergence"),
   ];
-  const headline = ok ? "The chains converged." : "The chains did not converge. Do not rely on these results.";
+  const headline = ok
+    ? "The chains converged."
+    : "The chains did not converge. Do not rely on these results.";
   return html`
     <div class=${ok ? "verdict" : "verdict bad"} role="status">
-      <p><strong>${headline}</strong> ${joined(facts)}</p>
-      ${problems.map(({ message, advice }) => html`<p><${Advice} text=${`${message} ${advice}`} /></p>`)}
+      <p>
+        <strong>${headline}</strong> ${joined(facts)}
+      </p>
+      ${problems.map(({ message, advice }) => html`
+        <p>
+          <${Advice} text=${`${message} ${advice}`} />
+        </p>
+      `)}
       ${!ok && html`<p>${changeLink(fit, "Fit again with other settings")}</p>`}
     </div>
     <${Notes} texts=${[...warnings.slice(problems.length), ...notes.map((note) => note.message)]} />

@@ -12,23 +12,36 @@ const DRAWS_AS_LINES = 50;
 
 /** By name: its title, the fields that apply, and what they ask for. */
 function plotsOf({ summary, model, how }, form) {
-  const { parameters, along, by, dpar, data, lines, surface, group, scope, column, source, response } = form.value;
+  const { parameters, along, by, dpar, data, lines, surface, group, scope, column, source, response } =
+    form.value;
   const check = (label, name) => html`<${Check} label=${label} of=${form.at(name)} />`;
-  const select = (label, name, choices) => html`<${Select} label=${label} of=${form.at(name)} choices=${choices} />`;
+  const select = (label, name, choices) => html`
+    <${Select} label=${label} of=${form.at(name)} choices=${choices} />
+  `;
   const drawn = lines ? DRAWS_AS_LINES : 0;
   const ofParameters = (title) => [
     title,
-    html`<${Text} label="Parameters, or classes such as sd" of=${form.at("parameters")} placeholder="the main ones" />`,
+    html`<${Text}
+      label="Parameters, or classes such as sd"
+      of=${form.at("parameters")}
+      placeholder="the main ones"
+    />`,
     { ...how, parameters: names(parameters) },
   ];
   const ofModel = () => {
     const covariates = namesOf(model.covariates);
     const effect = along ? [...new Set([along, by])].filter(Boolean) : [];
+    const quoted = (name) => (effect.join().includes(":") ? `\`${name}\`` : name);
     const groups = model.covariates.some(({ name, role }) => role === "group" && effect.includes(name));
-    const responses = model.responses.length > 1 && select("Response", "response", namesOf(model.responses));
+    const responses =
+      model.responses.length > 1 && select("Response", "response", namesOf(model.responses));
     const ofCheck = (title) => [
       title,
-      [select("Separately by", "column", [["", "nothing"], ...covariates]), html`<${Options} names="source" of=${form} />`, responses],
+      [
+        select("Separately by", "column", [["", "nothing"], ...covariates]),
+        html`<${Options} names="source" of=${form} />`,
+        responses,
+      ],
       { ...how, group: column, source, response },
     ];
     return {
@@ -36,12 +49,13 @@ function plotsOf({ summary, model, how }, form) {
         "Conditional effects",
         [
           select("Along", "along", [["", "each predictor"], ...covariates]),
-          along && select("By", "by", [["", "nothing"], ...covariates.filter((name) => name !== along)]),
+          along &&
+            select("By", "by", [["", "nothing"], ...covariates.filter((name) => name !== along)]),
           html`<${ParameterChoice} of=${form.at("dpar")} summary=${summary} />`,
           check("Data", "data"),
           check("Draws as lines", "lines"),
         ],
-        { ...how, effects: along && [effect.map((name) => (name.includes(":") ? `\`${name}\`` : name)).join(":")], groups, dpar, data, lines: drawn },
+        { ...how, effects: along && [effect.map(quoted).join(":")], groups, dpar, data, lines: drawn },
       ],
       conditional_smooths: summary.parameters.some((row) => row.class === "sds") && [
         "Smooths",
@@ -89,8 +103,18 @@ export function Plots(page) {
   const [title, fields, request] = plots.get(plot);
   return html`
     <${Form} class="fields">
-      <${Select} label="Plot" of=${form.at("plot")} choices=${[...plots].map(([name, [each]]) => [name, each])} />${fields}
+      <${Select}
+        label="Plot"
+        of=${form.at("plot")}
+        choices=${[...plots].map(([name, [each]]) => [name, each])}
+      />
+      ${fields}
     <//>
-    <${Figure} title=${title} subject=${fitName(fit)} route=${`${route}/plots`} body=${withoutEmpty({ plot, ...request })} />
+    <${Figure}
+      title=${title}
+      subject=${fitName(fit)}
+      route=${`${route}/plots`}
+      body=${withoutEmpty({ plot, ...request })}
+    />
   `;
 }

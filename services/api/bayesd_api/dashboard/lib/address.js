@@ -1,4 +1,5 @@
-// The address holds the page and all that was chosen on it, so that Reload, Back and a link give the same view.
+// The address holds the page and all that was chosen on it, so that Reload, Back and a link give the same
+// view.
 
 import { redraw, slot } from "./view.js";
 
@@ -19,7 +20,8 @@ export function go(hash) {
 /** The address of this page with other choices. Those that are null are taken out. */
 export function here(changes) {
   const query = new URLSearchParams(address.query);
-  for (const [name, value] of Object.entries(changes)) value == null ? query.delete(name) : query.set(name, value);
+  for (const [name, value] of Object.entries(changes))
+    value == null ? query.delete(name) : query.set(name, value);
   return `#/${address.parts.join("/")}${query.size ? `?${query}` : ""}`;
 }
 

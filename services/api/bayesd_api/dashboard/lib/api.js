@@ -92,7 +92,9 @@ function fetchOnce(method, route, key, { body, query = {}, wait, once, signal })
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);
   }
-  const given = Object.entries(query).flatMap(([name, value]) => [value].flat().map((each) => [name, each]));
+  const given = Object.entries(query).flatMap(([name, value]) =>
+    [value].flat().map((each) => [name, each]),
+  );
   const search = new URLSearchParams(given.filter(([, value]) => value != null));
   return fetch(`v1/${route}?${search}`, { method, headers, body, signal });
 }

@@ -5,7 +5,9 @@ const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 // Four digits may be a year, so only longer numbers are grouped.
 const written = (value, digits) =>
-  value.toLocaleString("en", { useGrouping: "min2", signDisplay: "negative", ...digits }).replace("-", "−");
+  value
+    .toLocaleString("en", { useGrouping: "min2", signDisplay: "negative", ...digits })
+    .replace("-", "−");
 
 export const count = (value) => (value == null ? NONE : Math.round(value).toLocaleString("en"));
 export const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
@@ -19,7 +21,11 @@ export const when = (time) =>
 export function short(value) {
   if (value == null) return NONE;
   if (value && Math.abs(Math.log10(Math.abs(value)) - 3) > 9) return signedPower(value);
-  return written(value, { maximumSignificantDigits: 4, maximumFractionDigits: 0, roundingPriority: "morePrecision" });
+  return written(value, {
+    maximumSignificantDigits: 4,
+    maximumFractionDigits: 0,
+    roundingPriority: "morePrecision",
+  });
 }
 
 export function fixed(value, decimals) {
@@ -34,7 +40,9 @@ export function ratio(value, logarithm = value == null ? null : Math.log(value))
   if (logarithm == null) return NONE;
   if (value === 0 && !Number.isFinite(logarithm)) return "0";
   const exponent = logarithm / Math.LN10;
-  return exponent >= -3 && exponent < 4 ? written(value, { maximumSignificantDigits: 3 }) : power(exponent, 1);
+  return exponent >= -3 && exponent < 4
+    ? written(value, { maximumSignificantDigits: 3 })
+    : power(exponent, 1);
 }
 
 const signedPower = (value) => (value < 0 ? "−" : "") + power(Math.log10(Math.abs(value)), 2);
@@ -60,7 +68,8 @@ export const held = (values) =>
     .join(", ");
 
 export function progressText({ stage, reason, seconds_left: left }) {
-  const doing = stage === "compiling" ? `${reason ?? ""} Compiling the Stan program, which is done once` : stage;
+  const doing =
+    stage === "compiling" ? `${reason ?? ""} Compiling the Stan program, which is done once` : stage;
   const time = left < 100 ? `${count(left)} s` : `${count(left / 60)} min`;
   return capitalised(doing.trim()) + (left >= 2 ? `, about ${time} left` : "");
 }
@@ -69,4 +78,12 @@ export const fitName = ({ name, model, program }) =>
   name ?? model?.formula.replace(/\s*\n\s*/g, " ↵ ") ?? `Stan program ${program.sha256.slice(0, 8)}`;
 
 export const fileName = (parts, extension) =>
-  `${parts.map((part) => part.match(/[\p{L}\p{N}_]+/gu)?.join("-").slice(0, 80) ?? "").join("_")}.${extension}`;
+  `${parts
+    .map(
+      (part) =>
+        part
+          .match(/[\p{L}\p{N}_]+/gu)
+          ?.join("-")
+          .slice(0, 80) ?? "",
+    )
+    .join("_")}.${extension}`;

@@ -7,24 +7,30 @@ import { createContext, html, useContext } from "./view.js";
 export const Remedy = createContext(null);
 
 const NAMES = Object.keys(OPTIONS);
+const NO_WORDS = NAMES.filter((name) => name.includes("_"));
 const MENTION = new RegExp(
   [
     `\`(?<quoted>${NAMES.join("|")})\`(?: to (?<truth>true|false))?`,
     `\\b(?<set>${NAMES.join("|")})=(?<value>[.,](?= )|[^ ]*[^ .,]|[.,])`,
-    `\\b(?<bare>${NAMES.filter((name) => name.includes("_")).join("|")}|(?<=[Ss]et )(?:sheet|encoding|format))\\b`,
+    `\\b(?<bare>${NO_WORDS.join("|")}|(?<=[Ss]et )(?:sheet|encoding|format))\\b`,
   ].join("|"),
   "g",
 );
 const REWORDINGS = [
-  [/\b([Pp])ass (?=[a-z_]+\b)(?!the|a\b|it\b)/g, (_, initial) => (initial === "P" ? "Set " : "set ")],
+  [
+    new RegExp(`\\b([Pp])ass (?=${NAMES.join("|")})`, "g"),
+    (_, initial) => (initial === "P" ? "Set " : "set "),
+  ],
   [/(?:as in )?\{"format": "(.*?)"\}/g, "with the date format $1"],
+  [/Declare '\.\.\.1' to keep it/g, "It can be kept under “Read again”"],
+  [/The job 'job_\w+'/g, "The work"],
   [/ in the option columns/g, ""],
   [/ GET \/v1\/jobs lists them\./g, ""],
 ];
 
 export function Advice({ text }) {
   const remedy = useContext(Remedy);
-  const reworded = REWORDINGS.reduce((so, [old, new_]) => so.replace(old, new_), text);
+  const reworded = REWORDINGS.reduce((so, [pattern, words]) => so.replace(pattern, words), text);
   const parts = [];
   let from = 0;
   for (const { 0: whole, index, groups } of reworded.matchAll(MENTION)) {
@@ -32,7 +38,16 @@ export function Advice({ text }) {
     const value = groups.value ?? groups.truth;
     const words = value == null ? `“${label}”` : `“${label}” to ${choices?.[value] ?? value}`;
     const onClick = groups.set && remedy && (() => remedy(groups.set, value));
-    parts.push(reworded.slice(from, index), onClick ? html`<button type="button" class="remedy" onClick=${onClick}>${words}</button>` : words);
+    parts.push(
+      reworded.slice(from, index),
+      onClick ? html`
+        <button type="button" class="remedy" onClick=${onClick}>
+          ${words}
+        </button>
+      ` : (
+        words
+      ),
+    );
     from = index + whole.length;
   }
   return [...parts, reworded.slice(from)];
@@ -40,15 +55,33 @@ export function Advice({ text }) {
 
 /** `tone` is `note`, `warning` or `hint`. */
 export const Notes = ({ texts, tone = "note" }) =>
-  [...new Set(texts)].filter(Boolean).map((text) => html`<p class=${tone}><${Advice} text=${text} /></p>`);
+  [...new Set(texts)].filter(Boolean).map((text) => html`
+    <p class=${`${tone} said`}>
+      <${Advice} text=${text} />
+    </p>
+  `);
 
 /** Its children are the ways out, as buttons. */
 export function Refusal({ error: { detail, message, hint, place }, children }) {
   const part = (start, end) => [...place.text].slice(start, end).join(""); // the service counts code points
-  return html`<div class="problem" role="alert">
-    <p><${Advice} text=${detail ?? message} /></p>
-    ${place && html`<pre>${part(0, place.start)}<mark>${part(place.start, place.end) || " "}</mark>${part(place.end)}</pre>`}
-    ${hint && html`<p><${Advice} text=${hint} /></p>`}
-    ${children && html`<div class="actions">${children}</div>`}
-  </div>`;
+  return html`
+    <div class="problem" role="alert">
+      <p>
+        <${Advice} text=${detail ?? message} />
+      </p>
+      ${place && html`
+        <pre>
+          ${part(0, place.start)}
+          <mark>${part(place.start, place.end) || " "}</mark>
+          ${part(place.end)}
+        </pre>
+      `}
+      ${hint && html`
+        <p>
+          <${Advice} text=${hint} />
+        </p>
+      `}
+      ${children && html`<div class="actions">${children}</div>`}
+    </div>
+  `;
 }

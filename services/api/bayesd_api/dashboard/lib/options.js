@@ -61,7 +61,10 @@ export const OPTIONS = {
     label: "Interval",
     choices: { "": "usual", equal_tailed: "equal-tailed", highest_density: "highest density" },
   },
-  probability: { label: "Its probability", choices: { 0.8: "80%", 0.89: "89%", 0.9: "90%", 0.95: "95%", 0.99: "99%" } },
+  probability: {
+    label: "Its probability",
+    choices: { 0.8: "80%", 0.89: "89%", 0.9: "90%", 0.95: "95%", 0.99: "99%" },
+  },
   variables: { label: "For each level of" },
   at: { label: "At chosen values" },
   groups: { label: "Group effects", choices: { false: "at zero", true: "as fitted" } },

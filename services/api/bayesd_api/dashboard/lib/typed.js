@@ -10,16 +10,25 @@ export const lines = (text = "") =>
 
 /** Undefined if nothing was typed. Text that is no number stays text, which the service refuses by name. */
 export function number(typed) {
-  const text = String(typed ?? "").trim().replace("−", "-");
+  const text = String(typed ?? "")
+    .trim()
+    .replace("−", "-");
   return text ? (Number.isFinite(Number(text)) ? Number(text) : text) : undefined;
 }
 
 /** Separated by spaces, semicolons, or commas with a space: a comma between digits may be a decimal mark. */
-export const numbers = (text = "") => text.split(/,\s+|[\s;]+/).filter(Boolean).map(number);
+export const numbers = (text = "") =>
+  text
+    .split(/,\s+|[\s;]+/)
+    .filter(Boolean)
+    .map(number);
 
 /** A comma inside brackets or backticks is part of a name. */
 export const names = (text = "") =>
-  text.match(/(?:`[^`]*`|\[[^\]]*\]|\([^)]*\)|[^,])+/g)?.map((each) => each.trim()).filter(Boolean) ?? [];
+  text
+    .match(/(?:`[^`]*`|\[[^\]]*\]|\([^)]*\)|[^,])+/g)
+    ?.map((each) => each.trim())
+    .filter(Boolean) ?? [];
 
 export const truth = (choice) => ({ true: true, false: false })[choice] ?? choice;
 

@@ -13,6 +13,7 @@ export const redraw = () => dispatchEvent(new Event("redraw"));
 
 /** A value with the way to change it. `at` gives the same for a part of an object or array. */
 export function slot(value, set) {
-  const withPart = (key, part) => (Array.isArray(value) ? value.with(key, part) : { ...value, [key]: part });
+  const withPart = (key, part) =>
+    Array.isArray(value) ? value.with(key, part) : { ...value, [key]: part };
   return { value, set, at: (key) => slot(value?.[key], (part) => set(withPart(key, part))) };
 }

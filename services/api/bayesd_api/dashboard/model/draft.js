@@ -7,12 +7,33 @@ export const BY_FACTOR = "by factor";
 export const OWN_WEIGHTS = "own weights";
 export const SAMPLER = ["chains", "draws", "warmup", "thin", "adapt_delta", "max_treedepth", "seed"];
 
-const USUAL = { nonlinear: false, prior_only: false, cmc: true, center: true, sparse: false, decomp: "none", mecor: true };
+const USUAL = {
+  nonlinear: false,
+  prior_only: false,
+  cmc: true,
+  center: true,
+  sparse: false,
+  decomp: "none",
+  mecor: true,
+};
 const OF_RESPONSE = ["formula", "formulas", "family", "link", "links", "threshold", "nonlinear"];
-const OF_MODEL = ["responses", "rescor", "priors", "prior_only", "contrasts", "factors", "knots", "filter", "derived", "data2"];
+const OF_MODEL = [
+  "responses",
+  "rescor",
+  "priors",
+  "prior_only",
+  "contrasts",
+  "factors",
+  "knots",
+  "filter",
+  "derived",
+  "data2",
+];
 
-const without = (fields, names) => Object.fromEntries(Object.entries(fields).filter(([name]) => !names.includes(name)));
-const rowsOf = (fields, row) => Object.entries(fields ?? {}).map(([name, value]) => ({ name, ...row(value) }));
+const without = (fields, names) =>
+  Object.fromEntries(Object.entries(fields).filter(([name]) => !names.includes(name)));
+const rowsOf = (fields, row) =>
+  Object.entries(fields ?? {}).map(([name, value]) => ({ name, ...row(value) }));
 
 /** A model or one of its responses, without the fields that have their defaults. */
 export function stated(model) {
@@ -25,10 +46,26 @@ export function stated(model) {
 export const others = (model) => without(stated(model), [...OF_RESPONSE, ...OF_MODEL]);
 
 export function responseDraft(response = {}) {
-  const { formula = "", formulas = [], family = "gaussian", link, links = {}, threshold, nonlinear = false } = response;
+  const {
+    formula = "",
+    formulas = [],
+    family = "gaussian",
+    link,
+    links = {},
+    threshold,
+    nonlinear = false,
+  } = response;
   const rest = others(response);
   const other = isEmpty(rest) ? "" : JSON.stringify(rest);
-  return { text: [formula, ...formulas].join("\n"), family, link: link ?? "", links, threshold: threshold ?? "", nonlinear, other };
+  return {
+    text: [formula, ...formulas].join("\n"),
+    family,
+    link: link ?? "",
+    links,
+    threshold: threshold ?? "",
+    nonlinear,
+    other,
+  };
 }
 
 export function draftOf(model = {}) {
@@ -51,23 +88,40 @@ export function draftOf(model = {}) {
 
 function codingDraft(coding) {
   if (typeof coding === "string") return { coding };
-  const named = Array.isArray(coding) ? coding[0].map((_, at) => [at + 1, coding.map((row) => row[at])]) : Object.entries(coding);
-  return { coding: OWN_WEIGHTS, weights: named.map(([name, each]) => `${name}: ${each.join(" ")}`).join("\n") };
+  const named = Array.isArray(coding)
+    ? coding[0].map((_, at) => [at + 1, coding.map((row) => row[at])])
+    : Object.entries(coding);
+  return {
+    coding: OWN_WEIGHTS,
+    weights: named.map(([name, each]) => `${name}: ${each.join(" ")}`).join("\n"),
+  };
 }
 
 /** The service says where one formula ends and the next begins. */
 async function responseOf({ text, family, link, links, threshold, nonlinear, other }, options) {
   if (!text.trim()) throw new Problem({ detail: "The formula is empty." });
   const formulas = await ask("formulas", { ...options, body: { text } });
-  return { ...otherFields(other), ...formulas, ...withoutEmpty({ family, link, links: withoutEmpty(links), threshold }), nonlinear };
+  return {
+    ...otherFields(other),
+    ...formulas,
+    ...withoutEmpty({ family, link, links: withoutEmpty(links), threshold }),
+    nonlinear,
+  };
 }
 
 export async function modelOf(draft, options) {
-  const [first, ...responses] = await Promise.all([draft, ...draft.responses].map((each) => responseOf(each, options)));
+  const [first, ...responses] = await Promise.all(
+    [draft, ...draft.responses].map((each) => responseOf(each, options)),
+  );
   const filled = (rows) => rows.filter((row) => !isEmpty(withoutEmpty(row)));
   const named = (rows, value) => byName(filled(rows).map((row) => [(row.name ?? "").trim(), value(row)]));
   const coding = (row) => (row.coding === OWN_WEIGHTS ? weights(row.weights) : row.coding);
-  const priors = draft.priors.map((each) => ({ ...each, prior: each.prior?.trim() ?? "", lb: number(each.lb), ub: number(each.ub) }));
+  const priors = draft.priors.map((each) => ({
+    ...each,
+    prior: each.prior?.trim() ?? "",
+    lb: number(each.lb),
+    ub: number(each.ub),
+  }));
   return {
     ...first,
     ...withoutEmpty({
@@ -85,7 +139,8 @@ export async function modelOf(draft, options) {
   };
 }
 
-export const samplerOf = (typed) => withoutEmpty(Object.fromEntries(SAMPLER.map((name) => [name, number(typed[name])])));
+export const samplerOf = (typed) =>
+  withoutEmpty(Object.fromEntries(SAMPLER.map((name) => [name, number(typed[name])])));
 
 function otherFields(text) {
   let fields;
@@ -94,10 +149,14 @@ function otherFields(text) {
   } catch (error) {
     throw new Problem({ detail: "The other fields are not valid JSON.", hint: error.message });
   }
-  if (fields?.constructor !== Object) throw new Problem({ detail: "The other fields must be a JSON object." });
+  if (fields?.constructor !== Object)
+    throw new Problem({ detail: "The other fields must be a JSON object." });
   const taken = [...OF_RESPONSE, ...OF_MODEL].find((name) => name in fields);
   if (taken) {
-    throw new Problem({ detail: `${taken} cannot be among the other fields.`, hint: "It has its own place in this form." });
+    throw new Problem({
+      detail: `${taken} cannot be among the other fields.`,
+      hint: "It has its own place in this form.",
+    });
   }
   return fields;
 }

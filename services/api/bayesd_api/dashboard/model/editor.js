@@ -21,50 +21,77 @@ export function ModelEditor({ dataset }) {
 
 function Editor({ dataset, earlier }) {
   const draft = kept("model", draftOf(earlier?.model));
-  const inherited = Object.entries(earlier?.sampler ?? {}).filter(([name, value]) => name !== "seed" && value !== USUAL_SAMPLER[name]);
+  const inherited = Object.entries(earlier?.sampler ?? {}).filter(
+    ([name, value]) => name !== "seed" && value !== USUAL_SAMPLER[name],
+  );
   const sampler = kept("sampler", withoutEmpty(Object.fromEntries(inherited)));
   const name = kept("name", "");
-  const request = async (options) => ({ dataset: dataset.id, version: dataset.version, model: await modelOf(draft.value, options) });
+  const request = async (options) => ({
+    dataset: dataset.id,
+    version: dataset.version,
+    model: await modelOf(draft.value, options),
+  });
   // While a dry run has not answered, the service drops it as soon as the formula changes.
-  const dryRun = async (options) => (draft.value.text.trim() ? ask("dry-runs", { ...options, wait: 60, body: await request(options) }) : null);
+  const dryRun = async (options) =>
+    draft.value.text.trim()
+      ? ask("dry-runs", { ...options, wait: 60, body: await request(options) })
+      : null;
   const preview = useAnswer(dryRun, [draft.value, dataset.version]);
   const { run, busy, refusal, forget, error } = useWork();
   const submit = () =>
     run(async () => {
       const settings = { engine: sampler.value.engine, ...samplerOf(sampler.value) };
-      go(path`#/fits/${(await post("fits", { ...(await request()), sampler: settings, name: name.value.trim() || null })).id}`);
+      const body = { ...(await request()), sampler: settings, name: name.value.trim() || null };
+      go(path`#/fits/${(await post("fits", body)).id}`);
     });
   const onKeyDown = ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && submit();
 
   const element = useRef();
   const setPrior = ({ class: kind, coef, group, dpar, resp, nlpar }) => {
-    draft.at("priors").set([...draft.value.priors, withoutEmpty({ class: kind, coef, group, dpar, resp, nlpar })]);
+    draft
+      .at("priors")
+      .set([...draft.value.priors, withoutEmpty({ class: kind, coef, group, dpar, resp, nlpar })]);
     [...element.current.querySelectorAll("[data-prior]")].at(-1).focus();
   };
   useEffect(() => element.current.querySelector("[data-formula]").focus({ preventScroll: true }), []);
-  const uses = (names) => names.split(" ").some((each) => draft.value[each] && !isEmpty(draft.value[each]));
+  const uses = (names) =>
+    names.split(" ").some((each) => draft.value[each] && !isEmpty(draft.value[each]));
 
-  return html`<div ref=${element}>
-    <${Form} submit=${submit} onKeyDown=${onKeyDown} onInput=${forget}>
-      <${Response} of=${draft}>
-        <p class="hint">As in brms. A further formula, such as sigma ~ x, starts a new line. Ctrl+Enter fits.</p>
+  return html`
+    <div ref=${element}>
+      <${Form} submit=${submit} onKeyDown=${onKeyDown} onInput=${forget}>
+        <${Response} of=${draft}>
+          <p class="hint">
+            As in brms. A further formula, such as sigma ~ x, starts a new line. Ctrl+Enter fits.
+          </p>
+        <//>
+        <${Priors} of=${draft.at("priors")} inForce=${preview.value?.priors} />
+        <${More}
+          label="Rows, new columns, factors and contrasts"
+          open=${uses("filter derived factors contrasts")}
+        >
+          <${Preparation} of=${draft} columns=${dataset.columns} />
+        <//>
+        <${More}
+          label="More responses, matrices and other options"
+          open=${uses("nonlinear prior_only responses rescor data2 knots other")}
+        >
+          <${Structure} of=${draft} />
+        <//>
+        <${More} label="Sampling" open=${!isEmpty(sampler.value) || earlier?.converged === false}>
+          <div class="fields">
+            <${Options} names=${SAMPLER.join(" ")} of=${sampler} />
+          </div>
+        <//>
+        <div class="fields">
+          <${Text} prose label="Name of the fit" of=${name} maxlength="200" placeholder="its formula" />
+          <button class="primary" aria-disabled=${busy}>
+            Fit
+          </button>
+        </div>
       <//>
-      <${Priors} of=${draft.at("priors")} inForce=${preview.value?.priors} />
-      <${More} label="Rows, new columns, factors and contrasts" open=${uses("filter derived factors contrasts")}>
-        <${Preparation} of=${draft} columns=${dataset.columns} />
-      <//>
-      <${More} label="More responses, matrices and other options" open=${uses("nonlinear prior_only responses rescor data2 knots other")}>
-        <${Structure} of=${draft} />
-      <//>
-      <${More} label="Sampling" open=${!isEmpty(sampler.value) || earlier?.converged === false}>
-        <div class="fields"><${Options} names=${SAMPLER.join(" ")} of=${sampler} /></div>
-      <//>
-      <div class="fields">
-        <${Text} prose label="Name of the fit" of=${name} maxlength="200" placeholder="its formula" />
-        <button class="primary" aria-disabled=${busy}>Fit</button>
-      </div>
-    <//>
-    ${error?.detail !== preview.error?.detail && refusal}
-    <${Answer} to=${preview}>${(found) => html`<${Preview} of=${found} setPrior=${setPrior} />`}<//>
-  </div>`;
+      ${error?.detail !== preview.error?.detail && refusal}
+      <${Answer} to=${preview}>${(found) => html`<${Preview} of=${found} setPrior=${setPrior} />`}<//>
+    </div>
+  `;
 }

@@ -18,8 +18,16 @@ export function Preview({ of: { rows, responses, priors, contrasts, groups, note
     ...new Set(groups.map((each) => `${each.group}: ${counted(each.levels, "level")}`)),
     ...contrasts.map((each) => `${each.factor}: ${each.coding} coding${reference(each)}`),
   ];
-  const change = (row) =>
-    html`<button type="button" class="quiet" onClick=${() => setPrior(row)} aria-label=${`Set the prior of ${row.parameter}`}>Set</button>`;
+  const change = (row) => html`
+    <button
+      type="button"
+      class="quiet"
+      onClick=${() => setPrior(row)}
+      aria-label=${`Set the prior of ${row.parameter}`}
+    >
+      Set
+    </button>
+  `;
   const columns = [
     nameColumn("Parameter", (row) => row.parameter),
     ["Prior", (row) => [row.prior, html`<span class="hint">${boundsOf(row)}</span>`], "name code"],

@@ -11,13 +11,27 @@ import { NUMBER, Table, below } from "../lib/table.js";
 import { html } from "../lib/view.js";
 import { Definition, Lines } from "../model/definition.js";
 
-const titleOf = ({ name, request }) => name ?? `Power for ${request.hypotheses.map((each) => each.hypothesis ?? each).join(", ")}`;
-const sizeOf = (size) => Object.entries(size).map(([unit, each]) => `${count(each)} × ${unit}`).join(", ");
+const titleOf = ({ name, request }) =>
+  name ?? `Power for ${request.hypotheses.map((each) => each.hypothesis ?? each).join(", ")}`;
+const sizeOf = (size) =>
+  Object.entries(size)
+    .map(([unit, each]) => `${count(each)} × ${unit}`)
+    .join(", ");
 const proportion = (value) => (value == null ? NONE : `${fixed(100 * value, 1)}%`);
-const decided = ({ hypothesis, decision }) => [html`<span class="code">${hypothesis}</span>`, below(decision !== "star" && decision)];
+const decided = ({ hypothesis, decision }) => [
+  html`<span class="code">${hypothesis}</span>`,
+  below(decision !== "star" && decision),
+];
 
 const LIST_COLUMNS = [
-  ["Analysis", (each) => [html`<a href=${path`#/power/${each.id}`}>${titleOf(each)}</a>`, below(each.request.model?.formula)], "name"],
+  [
+    "Analysis",
+    (each) => [
+      html`<a href=${path`#/power/${each.id}`}>${titleOf(each)}</a>`,
+      below(each.request.model?.formula),
+    ],
+    "name",
+  ],
   ["Status", statusOf],
   ["Started", (each) => when(each.created_at), NUMBER],
 ];
@@ -26,10 +40,18 @@ const RESULT_COLUMNS = [
   ["Hypothesis", decided, "name"],
   ["Size", (row) => [sizeOf(row.size), below(counted(row.rows, "row"))]],
   ["Power", (row) => proportion(row.power), NUMBER],
-  ["Its 95% interval", (row) => `[${proportion(row.power_lower)}, ${proportion(row.power_upper)}]`, NUMBER],
+  [
+    "Its 95% interval",
+    (row) => `[${proportion(row.power_lower)}, ${proportion(row.power_upper)}]`,
+    NUMBER,
+  ],
   ["Wrong sign", (row) => proportion(row.sign_error), NUMBER],
   ["Exaggeration", (row) => fixed(row.exaggeration, 2), NUMBER],
-  ["Coverage", (row) => [proportion(row.coverage), below(`of ${percent(row.probability)} intervals`)], NUMBER],
+  [
+    "Coverage",
+    (row) => [proportion(row.coverage), below(`of ${percent(row.probability)} intervals`)],
+    NUMBER,
+  ],
   ["Not converged", (row) => proportion(row.not_converged), NUMBER],
   ["Simulations", (row) => count(row.simulations), NUMBER],
 ];
@@ -38,44 +60,94 @@ export const PowerListPage = () => html`
   <${Heading} title="Power">${session.canWrite && html`<a href="#/plan">Plan a study</a>`}<//>
   <p class="hint">
     A power analysis simulates a study many times, and counts how often it succeeds.${" "}
-    ${session.canWrite && html`To start from a pilot, open <a href="#/fits">its fit</a> and choose “Plan a study”.`}
+    ${session.canWrite && html`
+      To start from a pilot, open <a href="#/fits">its fit</a> and choose “Plan a study”.
+    `}
   </p>
-  <${Paged} route="power-analyses">${(items) =>
-    items.length ? html`<${Table} columns=${LIST_COLUMNS} rows=${items} />` : html`<p class="hint">There are none yet.</p>`}<//>
+  <${Paged} route="power-analyses">
+    ${(items) =>
+      items.length ? html`
+        <${Table} columns=${LIST_COLUMNS} rows=${items} />
+      ` : html`
+        <p class="hint">There are none yet.</p>
+      `
+    }
+  <//>
 `;
 
 export function PowerPage({ id }) {
   const route = path`power-analyses/${id}`;
-  return html`<${Ask} route=${route} live=${isUnderWay}>${(analysis) => html`<${Analysis} route=${route} analysis=${analysis} />`}<//>`;
+  return html`
+    <${Ask} route=${route} live=${isUnderWay}>
+      ${(analysis) => html`<${Analysis} route=${route} analysis=${analysis} />`}
+    <//>
+  `;
 }
 
 function leastSize({ hypothesis, decision, size, held: others, interpolated }, wanted) {
   const what = joined([hypothesis, decision !== "star" && decision, sizeOf(others)]);
   const between = interpolated ? `, and by interpolation at about ${count(interpolated)}` : "";
-  return size ? `${what}: the power reaches ${percent(wanted)} at ${sizeOf(size)}${between}.` : `${what}: no size that was tried reaches ${percent(wanted)}.`;
+  return size
+    ? `${what}: the power reaches ${percent(wanted)} at ${sizeOf(size)}${between}.`
+    : `${what}: no size that was tried reaches ${percent(wanted)}.`;
 }
 
 function Analysis({ route, analysis }) {
   const { request, results, least_sizes, warnings, status, error } = analysis;
-  const fact = (term, description) => description && html`<div><dt>${term}</dt><dd>${description}</dd></div>`;
-  const design = request.design && joined([sizeOf(request.design.groups), request.design.repeats > 1 && counted(request.design.repeats, "repeat")]);
+  const fact = (term, description) =>
+    description && html`
+      <div>
+        <dt>${term}</dt>
+        <dd>${description}</dd>
+      </div>
+    `;
+  const design =
+    request.design &&
+    joined([
+      sizeOf(request.design.groups),
+      request.design.repeats > 1 && counted(request.design.repeats, "repeat"),
+    ]);
   return html`
-    <${Heading} title=${titleOf(analysis)}><${Delete} route=${route} sure="Delete this power analysis?" /><//>
+    <${Heading} title=${titleOf(analysis)}>
+      <${Delete} route=${route} sure="Delete this power analysis?" />
+    <//>
     <${Definition} of=${{ name: titleOf(analysis), model: request.model }}>
       ${fact("Design", design)}
-      ${fact("Design", request.dataset && html`<a href=${path`#/data/${request.dataset}?version=${request.version}`}>a data set's rows</a>`)}
+      ${fact(
+        "Design",
+        request.dataset && html`
+          <a href=${path`#/data/${request.dataset}?version=${request.version}`}>a data set's rows</a>
+        `,
+      )}
       ${fact("True values", held(request.truth) && html`<${Lines} lines=${[held(request.truth)]} />`)}
-      ${fact("Drawn from", request.fit && html`<a href=${path`#/fits/${request.fit}`}>a fit's ${request.source}</a>`)}
+      ${fact(
+        "Drawn from",
+        request.fit && html`<a href=${path`#/fits/${request.fit}`}>a fit's ${request.source}</a>`,
+      )}
     <//>
-    ${isUnderWay(analysis) && html`<${JobProgress} job=${analysis} stop=${session.canWrite && `${route}/cancel`} />`}
-    ${status === "cancelled" && html`<p class="note">It was stopped. These are the results of the simulations that were done.</p>`}
+    ${isUnderWay(analysis) && html`
+      <${JobProgress} job=${analysis} stop=${session.canWrite && `${route}/cancel`} />
+    `}
+    ${status === "cancelled" && html`
+      <p class="note">It was stopped. These are the results of the simulations that were done.</p>
+    `}
     ${error && html`<${Refusal} error=${error} />`}
     <${Notes} tone="warning" texts=${warnings} />
-    ${least_sizes.map((each) => html`<p class="verdict">${leastSize(each, request.wanted_power)}</p>`)}
+    ${least_sizes.map((each) => html`
+      <p class="verdict">${leastSize(each, request.wanted_power)}</p>
+    `)}
     ${results.length > 0 && html`
       <${Table} columns=${RESULT_COLUMNS} rows=${results} />
-      <p class="hint">Of the successes, “wrong sign” is the share on the wrong side of zero, and “exaggeration” how many times too large their estimates are.</p>
-      <${Figure} title="Power" subject=${titleOf(analysis)} edition=${results.map((row) => row.simulations)} route=${`${route}/plot`} />
+      <p class="hint">
+        Of the successes, “wrong sign” is the share on the wrong side of zero, and “exaggeration” how
+        many times too large their estimates are.
+      </p>
+      <${Figure}
+        title="Power"
+        subject=${titleOf(analysis)}
+        edition=${results.map((row) => row.simulations)}
+        route=${`${route}/plot`}
+      />
     `}
   `;
 }

@@ -10,12 +10,33 @@ import { fitName } from "../lib/format.js";
 import { number, withoutEmpty } from "../lib/typed.js";
 import { html } from "../lib/view.js";
 
-const CLOCKS = { "": "never", hourly: "every hour", daily: "every day", weekly: "every week", monthly: "on the 1st of each month", cron: "as a cron line says" };
-const DAYS = { mon: "Monday", tue: "Tuesday", wed: "Wednesday", thu: "Thursday", fri: "Friday", sat: "Saturday", sun: "Sunday" };
+const CLOCKS = {
+  "": "never",
+  hourly: "every hour",
+  daily: "every day",
+  weekly: "every week",
+  monthly: "on the 1st of each month",
+  cron: "as a cron line says",
+};
+const DAYS = {
+  mon: "Monday",
+  tue: "Tuesday",
+  wed: "Wednesday",
+  thu: "Thursday",
+  fri: "Friday",
+  sat: "Saturday",
+  sun: "Sunday",
+};
 
 function cronOf({ clock, time, day, cron }) {
   const at = time.split(":").reverse().map(Number).join(" ");
-  return { hourly: "0 * * * *", daily: `${at} * * *`, weekly: `${at} * * ${day}`, monthly: `${at} 1 * *`, cron: cron.trim() }[clock];
+  return {
+    hourly: "0 * * * *",
+    daily: `${at} * * *`,
+    weekly: `${at} * * ${day}`,
+    monthly: `${at} 1 * *`,
+    cron: cron.trim(),
+  }[clock];
 }
 
 export function NewSchedule({ fit, summary, model, how }) {
@@ -35,7 +56,10 @@ export function NewSchedule({ fit, summary, model, how }) {
   const submit = () =>
     run(async () => {
       const followed = form.value.followed.filter(({ hypothesis }) => hypothesis?.trim());
-      const watched = followed.map(({ hypothesis, threshold }) => ({ hypothesis, threshold: number(threshold) }));
+      const watched = followed.map(({ hypothesis, threshold }) => ({
+        hypothesis,
+        threshold: number(threshold),
+      }));
       const request = {
         ...withoutEmpty({ name: name.trim() }),
         dataset: fit.dataset,
@@ -50,25 +74,57 @@ export function NewSchedule({ fit, summary, model, how }) {
       };
       go(path`#/schedules/${(await post("schedules", request)).id}`);
     });
-  return html`<${Form} class="medium" submit=${submit}>
-    <p class="hint">Fit this model again as the data grows, and follow each estimate across the runs. The first run starts at once.</p>
-    <${Text} prose label="Name" of=${form.at("name")} maxlength="200" placeholder=${fitName(fit)} />
-    <h2>When</h2>
-    <${Check} label="On each new version of the data" of=${form.at("on_new_version")} />
-    <div class="fields">
-      <${Select} label="By the clock" of=${form.at("clock")} choices=${CLOCKS} />
-      ${clock === "weekly" && html`<${Select} label="Day" of=${form.at("day")} choices=${DAYS} />`}
-      ${["daily", "weekly", "monthly"].includes(clock) && html`<${Text} prose required type="time" label="Time" of=${form.at("time")} />`}
-      ${clock === "cron" && html`<${Text} required label="Cron line" of=${form.at("cron")} placeholder="0 6 * * mon-fri" />`}
-      ${clock && html`<${Select} label="Time zone" of=${form.at("timezone")} choices=${Intl.supportedValuesOf("timeZone")} />`}
-    </div>
-    <h2>What to follow, besides the parameters</h2>
-    <${Items} of=${form.at("followed")} noun="hypothesis" blank=${{}}>${(row) => html`
-      <${Text} label="Hypothesis" of=${row.at("hypothesis")} placeholder=${exampleOf(summary)} />
-      <${Text} label="Flag when its probability crosses" of=${row.at("threshold")} placeholder="such as 0.99" />
-    `}<//>
-    <${Check} label=${html`<span>The <a href=${here({ tab: "means" })}>means and contrasts</a>, as they are set now</span>`} of=${form.at("means")} />
-    <div class="actions"><button class="primary" aria-disabled=${busy}>Save the schedule</button></div>
-    ${refusal}
-  <//>`;
+  return html`
+    <${Form} class="medium" submit=${submit}>
+      <p class="hint">
+        Fit this model again as the data grows, and follow each estimate across the runs. The first run
+        starts at once.
+      </p>
+      <${Text} prose label="Name" of=${form.at("name")} maxlength="200" placeholder=${fitName(fit)} />
+      <h2>When</h2>
+      <${Check} label="On each new version of the data" of=${form.at("on_new_version")} />
+      <div class="fields">
+        <${Select} label="By the clock" of=${form.at("clock")} choices=${CLOCKS} />
+        ${clock === "weekly" && html`<${Select} label="Day" of=${form.at("day")} choices=${DAYS} />`}
+        ${["daily", "weekly", "monthly"].includes(clock) && html`
+          <${Text} prose required type="time" label="Time" of=${form.at("time")} />
+        `}
+        ${clock === "cron" && html`
+          <${Text} required label="Cron line" of=${form.at("cron")} placeholder="0 6 * * mon-fri" />
+        `}
+        ${clock && html`
+          <${Select}
+            label="Time zone"
+            of=${form.at("timezone")}
+            choices=${Intl.supportedValuesOf("timeZone")}
+          />
+        `}
+      </div>
+      <h2>What to follow, besides the parameters</h2>
+      <${Items} of=${form.at("followed")} noun="hypothesis" blank=${{}}>
+        ${(row) => html`
+          <${Text} label="Hypothesis" of=${row.at("hypothesis")} placeholder=${exampleOf(summary)} />
+          <${Text}
+            label="Flag when its probability crosses"
+            of=${row.at("threshold")}
+            placeholder="such as 0.99"
+          />
+        `}
+      <//>
+      <${Check}
+        label=${
+          html`<span>
+            The <a href=${here({ tab: "means" })}>means and contrasts</a>, as they are set now
+          </span>`
+        }
+        of=${form.at("means")}
+      />
+      <div class="actions">
+        <button class="primary" aria-disabled=${busy}>
+          Save the schedule
+        </button>
+      </div>
+      ${refusal}
+    <//>
+  `;
 }
