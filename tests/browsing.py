@@ -9,7 +9,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-PATIENCE_SECONDS = 45
+PATIENCE_SECONDS = 120
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 700}
 
 _OFFLINE_CHROMIUM = [

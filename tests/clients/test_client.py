@@ -79,6 +79,7 @@ def test_a_data_set_is_fitted_at_the_version_in_hand(client):
     second = first.append({"y": [8]})
     assert [client.dry_run(each, "y ~ 1")["rows_used"] for each in (first, second)] == [3, 4]
     assert client.get_dataset(first.name).version == 2
+    assert second.declare({"y": {"type": "factor"}}).json["columns"][0]["levels"] == ["1", "2", "4", "8"]
     first.delete()
     with pytest.raises(ServiceError, match="no data set"):
         client.get_dataset(first.name)

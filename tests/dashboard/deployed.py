@@ -27,6 +27,7 @@ def proxied(deployment, tmp_path_factory):
     locations = re.search(r"```nginx\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     (home / "nginx.conf").write_text(
+        "user root root;\n"  # ignored for others. Root's default, the group nobody, does not exist in Debian
         f"daemon off; master_process off; pid {home}/pid; error_log stderr; events {{}}\n"
         f"http {{ access_log off; {' '.join(f'{kind}_temp_path {home}/{kind};' for kind in kinds)}\n"
         f"server {{ listen 127.0.0.1:{port} ssl; ssl_certificate {certificate}; ssl_certificate_key {key};\n"

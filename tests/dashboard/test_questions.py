@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browsing import expect_estimate, expect_numbers, field, follow, plot, press, row, saved, signed_in
+from tests.serving import fit_id, simulated_csv, upload
 
 MEDIANS = ("Median", "MAD", "95% interval")
 HDI = ("Median", "MAD", "95% HDI")
@@ -175,17 +176,33 @@ def test_rope_and_bayes_factors(page, lab):
     expect_numbers(row(page, "age"), {title: age[name] for title, name in columns.items()})
     expect(row(page, "age")).to_contain_text("favours no effect")
 
+    priors = ["normal(0, 1)", "cauchy(0, 5)"]
+    field(page, "Coefficient").select_option("b_age")
+    field(page, "Priors, one a line").fill("\n".join(priors))
+    press(page, "Work it out")
+    for each in lab.ask("prior-bayes-factors", {"parameter": "b_age", "priors": priors})["results"]:
+        expect_numbers(row(page, each["prior"]), {"Against zero": each["bf"]})
+
 
 def test_accuracy_fit_and_sensitivity(page, lab):
     follow(page, "Checks")
     expect_numbers(row(page, "Leave-one-out"), {"elpd": lab.ask("loo")["elpd"]})
     expect_estimate(row(page, "R² of rt"), lab.ask("r2", {})["results"][0])
+    icc = next(each for each in lab.ask("variances", {})["results"] if each["quantity"] == "icc")
+    expect_estimate(row(page, "ICC of"), icc)
     sigma = lab.ask("checks/sensitivity", {})["results"][-1]
     expect_numbers(row(page, "sigma"), {"Prior": sigma["prior"], "Likelihood": sigma["likelihood"]})
     field(page, "Method").select_option("reloo")
     press(page, "Work it out")
     exact = lab.ask("reloo", {})
     expect_numbers(row(page, "exact refits"), {"elpd": exact["elpd"], "Refits": exact["refits"]})
+
+
+def test_imputed_values(page, lab):
+    dataset = upload(lab.api, simulated_csv(20) + "NA,0.5,g1\n")
+    page.goto(f"#/fits/{(fit := fit_id(lab.api, dataset, 'y | mi() ~ x', seed=1))}?tab=imputed")
+    (imputed,) = lab.ask(f"/v1/fits/{fit}/imputed")["results"]
+    expect_numbers(row(page, "y"), {"Row or level": 21, "Mean": imputed["estimate"]})
 
 
 def test_the_classical_fit(page, lab):
@@ -196,10 +213,16 @@ def test_the_classical_fit(page, lab):
 
 
 def test_the_report_the_program_and_code_that_gives_the_same_fit(page, lab):
+    add_hypothesis(page, "age > 0")
     follow(page, "Report and code")
+    field(page, "With the average effects, as you set them").check()
     report = saved(page, "Report as Markdown")
     assert report.suggested_filename == "rt-condition-age-1-subject_report.md"
-    assert report.path().read_text() == lab.api.get(f"/v1/fits/{lab.fit}/report?format=markdown").text
+    asked = {"format": "markdown", "hypotheses": ["age > 0"], "averages": [{"compare": {"condition": None}}]}
+    assert report.path().read_text() == lab.api.post(f"/v1/fits/{lab.fit}/report", json=asked).text
+    field(page, "With ICC").check()
+    table = {"fits": [lab.fit], "format": "latex", "statistics": ["icc"]}
+    assert saved(page, "LaTeX").path().read_text() == lab.api.post("/v1/tables", json=table).text
 
     def run(language, *command):
         field(page, "Show").select_option(language)

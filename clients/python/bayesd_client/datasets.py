@@ -44,6 +44,11 @@ class Dataset:
         """A new version, with only these rows."""
         return self._new_version(data, {**options, "change": "replace"})
 
+    def declare(self, columns: Mapping[str, Mapping[str, Any]]) -> "Dataset":
+        """A new version, whose columns are as declared, as in `{"id": {"type": "factor"}}`."""
+        made = self._connection.send("POST", f"{path_of(self.id)}/declarations", {"columns": columns})
+        return Dataset(self._connection, made.json())
+
     def crosstab(self, *columns: str) -> Result:
         """The number of rows at each combination of the columns' values."""
         found = self._connection.get(f"{path_of(self.id)}/crosstab", version=self.version, columns=columns)

@@ -73,7 +73,7 @@ function Data({ fit: { dataset, version } }) {
   );
 }
 
-function Chains({ fit: { id, progress } }) {
+function Chains({ fit: { id, progress, notes } }) {
   const bar = ({ chain, iteration, iterations, warming_up }) => {
     const phase = !iteration
       ? "waiting"
@@ -93,6 +93,7 @@ function Chains({ fit: { id, progress } }) {
     `;
   };
   return html`
+    <${Notes} texts=${notes.map((note) => note.message)} />
     <p role="status">${progressText(progress)}</p>
     ${progress.chains.map(bar)}
     ${session.canWrite && html`

@@ -39,6 +39,7 @@ export const OPTIONS = {
   derived: { label: "New columns" },
   knots: { label: "Knots" },
   data2: { label: "Matrices" },
+  imputations: { label: "Imputed data sets are numbered by" },
   contrasts: { label: "Contrasts" },
   filter: { label: "Use only the rows where", placeholder: "rt < 2000 & correct" },
   rescor: { label: "Correlated residuals", choices: YES_OR_NO },

@@ -58,6 +58,7 @@ export function definitionOf(model) {
     Formula: responses.flatMap(({ formula, formulas }) => [formula, ...formulas]),
     Family: responses.map(familyOf),
     "Rows where": [model.filter],
+    "Imputations numbered by": [model.imputations],
     "New columns": eachOf(model.derived, (name, definition) => `${name} = ${definition}`),
     Factors: eachOf(model.factors, (name, levels) =>
       levels.length ? `${name}: ${levels.join(", ")}` : name,

@@ -28,6 +28,7 @@ const OF_MODEL = [
   "filter",
   "derived",
   "data2",
+  "imputations",
 ];
 
 const without = (fields, names) =>
@@ -81,6 +82,7 @@ export function draftOf(model = {}) {
     factors: rowsOf(model.factors, (levels) => ({ levels: levels.join("\n") })),
     knots: rowsOf(model.knots, (knots) => ({ knots: knots.join(" ") })),
     filter: model.filter ?? "",
+    imputations: model.imputations ?? "",
     derived: rowsOf(model.derived, (definition) => ({ definition })),
     data2: rowsOf(model.data2, (matrix) => matrix),
   };
@@ -133,6 +135,7 @@ export async function modelOf(draft, options) {
       factors: named(draft.factors, (row) => lines(row.levels)),
       knots: named(draft.knots, (row) => numbers(row.knots)),
       filter: draft.filter.trim(),
+      imputations: draft.imputations,
       derived: named(draft.derived, (row) => row.definition ?? ""),
       data2: named(draft.data2, ({ dataset, version }) => ({ dataset, version })),
     }),

@@ -68,7 +68,7 @@ function Editor({ dataset, earlier }) {
         <${Priors} of=${draft.at("priors")} inForce=${preview.value?.priors} />
         <${More}
           label="Rows, new columns, factors and contrasts"
-          open=${uses("filter derived factors contrasts")}
+          open=${uses("filter imputations derived factors contrasts")}
         >
           <${Preparation} of=${draft} columns=${dataset.columns} />
         <//>

@@ -3,7 +3,7 @@
 import { listedLevels } from "../data/columns.js";
 import { listOf, useAnswer, useAsked } from "../lib/answers.js";
 import { Items, Options, Select, Text } from "../lib/fields.js";
-import { CODINGS } from "../lib/options.js";
+import { CODINGS, OPTIONS } from "../lib/options.js";
 import { isEmpty } from "../lib/typed.js";
 import { html, slot, useRef } from "../lib/view.js";
 import { BY_FACTOR, OWN_WEIGHTS, responseDraft } from "./draft.js";
@@ -114,6 +114,11 @@ export function Preparation({ of, columns }) {
     );
   return html`
     <${Options} names="filter" of=${of} />
+    <${Select}
+      label=${OPTIONS.imputations.label}
+      of=${of.at("imputations")}
+      choices=${[["", "nothing: there is one"], ...columns.map(({ name }) => name)]}
+    />
     <h3>New columns</h3>
     <${Items} of=${of.at("derived")} noun="column" blank=${{}}>
       ${(row) => html`
