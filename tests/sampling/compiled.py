@@ -64,7 +64,8 @@ def series():
         {"formula": "item ~ ar(t, g, cov = TRUE)", "family": "poisson"},
     ]
     table = table_from(series_columns((22, 3, 9)))
-    return planned(table, "y ~ arma(t, g, p = 2)", responses=responses, rescor=False)
+    priors = [prior("normal(0, 0.3)", name, resp="y") for name in ("ar", "ma")]
+    return planned(table, "y ~ arma(t, g, p = 2)", responses=responses, priors=priors, rescor=False)
 
 
 MODELS = (series, structures, line, terms, families)

@@ -124,7 +124,7 @@ class FrameSeries:
         series = self._series
         wanted = np.isin(series.order, own)
         unknown = np.any([_lacks(each) for each in self._observed.values()], axis=0)[series.order]
-        wanted |= unknown & (series.totals(1.0 * wanted) > 0)
+        wanted |= unknown & (series.totals(wanted) > 0)
         counts, first = np.r_[0, np.cumsum(wanted)], series.starts[series.members]
         low = first + np.maximum(series.positions - self._reach, 0)
         high = first + np.minimum(series.positions + self._reach + 1, series.lengths[series.members])

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from bayesd.arrays import Floats, Ints
+from bayesd.arrays import Bools, Floats, Ints
 
 _NEGLIGIBLE = 1e-18
 
@@ -79,9 +79,9 @@ class Series:
         np.copyto(found[..., lag:], values[..., :-lag], where=self.positions[lag:] >= lag)
         return found
 
-    def totals(self, values: Floats) -> Floats:
+    def totals(self, values: Floats | Bools) -> Floats:
         """For each row, the sum over its series."""
-        return np.add.reduceat(values, self.starts, axis=-1)[..., self.members]
+        return np.add.reduceat(values, self.starts, axis=-1, dtype=np.float64)[..., self.members]
 
     def totals_before(self, values: Floats) -> Floats:
         """For each row, the sum over the earlier rows of its series."""

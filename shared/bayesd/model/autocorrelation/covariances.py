@@ -39,7 +39,7 @@ class Covariance(ABC):
         """With each unknown residual at its mean given the known ones, which makes its part of P r zero."""
         series = self.series
         known = np.where(unknown, 0, residuals)
-        rows = np.flatnonzero(unknown & (series.totals(1.0 * ~unknown) > 0))
+        rows = np.flatnonzero(unknown & (series.totals(~unknown) > 0))
         if not len(rows):
             return known
         _, first, member = np.unique(series.members[rows], return_index=True, return_inverse=True)
@@ -129,7 +129,9 @@ class Factored(Covariance):
 
     def draw(self, rng: np.random.Generator, shape: tuple[int, ...]) -> Floats:
         white = rng.standard_normal(shape)
-        return self._by_row(lambda whitener, rows: _times(np.linalg.inv(whitener), white[:, rows]))
+        return self._by_row(
+            lambda whitener, rows: _times(np.asarray(np.linalg.inv(whitener), np.float64), white[:, rows])
+        )
 
     def _by_row(self, work: Callable[[Floats, Ints], Floats]) -> Floats:
         parts = list(map(work, self.whiteners, self.series.patterns))
@@ -160,7 +162,7 @@ def covariance_of(
         own = own if errors is None else own + errors[:, rows, None] * identity
         expect(seconds=_SECONDS_A_CUBED_ROW * own.size * len(steps))
         whiteners.append(np.linalg.inv(np.linalg.cholesky(own)))
-    return Factored(series, whiteners)  # type: ignore[arg-type]
+    return Factored(series, whiteners)
 
 
 def filtered_of(term: Autocorrelation, series: Series, dpars: Mapping[str, Floats]) -> Filtered:

@@ -25,7 +25,7 @@ def without_rows(plan: Plan, frame: Frame, rows: Ints) -> Frame | None:
         return None
     if not any(term.cov for term in plan.autocorrelations):
         observed = (
-            replace(each, weights=kept * (1.0 if each.weights is None else each.weights))
+            replace(each, weights=np.where(kept, 1.0 if each.weights is None else each.weights, 0))
             for each in frame.observed
         )
         return replace(frame, observed=tuple(observed))

@@ -99,7 +99,7 @@ class Residuals:
             fresh = np.where(unknown, fresh - self._covariance.completed(fresh, self._unknown), fresh)
         if self._is_student:
             # The two kinds of row are separate draws, so each has a scale of its own.
-            nu, known = self._parameters[self._nu], series.totals(1.0 * ~unknown)
+            nu, known = self._parameters[self._nu], series.totals(~unknown)
             squares = series.totals(given * self._covariance.precision_times(given))
             counts = np.stack([0 * known, known])[:, None, series.starts]
             of_new, of_forecast = rng.chisquare(np.broadcast_to(nu, (shape[0], 1)) + counts)[

@@ -31,8 +31,8 @@ def term_parameters(
     for response in responses:
         yield from response.autocorrelation.slots() if response.autocorrelation else ()
         yield from simplex_parameters(response)
-    for term in groups:
-        yield from term.series.term.slots() if term.series else ()
+    for each in groups:
+        yield from each.series.term.slots() if each.series else ()
     for name, group in {term.df: term.group for term in groups if term.df}.items():
         yield _degrees_slot(name, Address("df", group=group)), [Reported(name=name, class_="df", group=group)]
     if rescor and responses[0].family == "student":
