@@ -1,8 +1,8 @@
 """What the clients add to a fit of 3,000 rows, beyond Python's own start or the loading of brms.
 
 Each way uploads a file, and fits the same model with the same seed. The baseline is three requests from this
-process. The Python client and the command line are new processes, which show a bar and print the summary. R is
-one session, whose brm() returns a checked brmsfit with all the draws.
+process. The Python client and the command line are new processes, which show a bar and print the summary.
+R is one session, whose brm() returns a checked brmsfit with all the draws.
 """
 
 import argparse

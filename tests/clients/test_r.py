@@ -1,4 +1,4 @@
-"""The R package: `R CMD check`, which runs its tests against the live service, and the example that uses it."""
+"""The R package: `R CMD check`, which runs its tests against the live service, and the example."""
 
 from pathlib import Path
 

@@ -165,26 +165,3 @@ to_json <- function(fields) {
 text_of <- function(bytes) `Encoding<-`(rawToChar(bytes), "UTF-8")
 
 from_json <- function(response) jsonlite::parse_json(text_of(response$content), simplifyVector = TRUE)
-
-# The service's format `binary` as a matrix: a line of JSON, and then each column's doubles.
-read_binary <- function(response) {
-  connection <- rawConnection(response$content)
-  on.exit(close(connection))
-  head <- jsonlite::parse_json(readLines(connection, n = 1, encoding = "UTF-8"), simplifyVector = TRUE)
-  values <- readBin(connection, "double", head$rows * length(head$columns), endian = "little")
-  matrix(values, head$rows, dimnames = list(NULL, head$columns))
-}
-
-# The id of a data set that holds this data frame. It is named for its content, and so is uploaded once.
-store <- function(service, data) {
-  file <- tempfile(fileext = ".rds")
-  on.exit(unlink(file))
-  saveRDS(list2DF(as.list(data)), file, version = 3, compress = FALSE)
-  name <- paste0("r-", tools::md5sum(file))
-  stored <- function(...) answer(service, "GET", paste0("/v1/datasets/", name))$id
-  upload <- function(...) {
-    bytes <- readBin(file, "raw", file.size(file))
-    answer(service, "POST", "/v1/datasets", bytes, list(filename = "data.rds", name = name))$id
-  }
-  tryCatch(stored(), bayesd_not_found = function(error) tryCatch(upload(), bayesd_name_taken = stored))
-}

@@ -46,6 +46,7 @@ arrays <- c(
   "fits",
   "formulas",
   "hypotheses",
+  "labels",
   "parameters",
   "smooths",
   "statistics",

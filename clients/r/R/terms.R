@@ -203,14 +203,9 @@ as_column <- function(values, coded) {
   if (!is.factor(values)) {
     return(as.vector(unclass(values)))
   }
-  contrasts <- attr(values, "contrasts")
-  if (coded && nlevels(values) > 1 && (!default || !is.null(contrasts))) {
-    contrasts <- as.matrix(stats::contrasts(values))
+  # A group of thousands of levels is given no matrix.
+  if (coded && nlevels(values) > 1 && (!default || !is.null(attr(values, "contrasts")))) {
+    attr(values, "contrasts") <- as.matrix(stats::contrasts(values))
   }
-  structure(
-    as.integer(values),
-    levels = levels(values),
-    class = c(if (is.ordered(values)) "ordered", "factor"),
-    contrasts = contrasts
-  )
+  values
 }

@@ -21,6 +21,7 @@ _EXTENSIONS: dict[Format, tuple[str, ...]] = {
     "rdata": (".rdata", ".rda"),
     "json": (".json",),
     "jsonl": (".jsonl", ".ndjson"),
+    "binary": (".bin",),
 }
 # R saves with any of the three, and never says so in the name.
 _SIGNATURES: dict[Compression, bytes] = {"gzip": rb"\x1f\x8b", "bzip2": rb"BZh\d1AY&SY", "xz": rb"\xfd7zXZ\0"}

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from bayesd.records import Record
 
-Format = Literal["csv", "excel", "parquet", "spss", "stata", "rds", "rdata", "json", "jsonl"]
+Format = Literal["csv", "excel", "parquet", "spss", "stata", "rds", "rdata", "json", "jsonl", "binary"]
 ColumnType = Literal["numeric", "logical", "factor", "ordered", "date", "datetime"]
 Compression = Literal["gzip", "bzip2", "xz"]
 DecimalMark = Literal[".", ","]

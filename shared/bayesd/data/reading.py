@@ -23,6 +23,7 @@ _READERS: dict[Format, str] = {
     "rdata": "r_objects",
     "json": "json_rows",
     "jsonl": "json_rows",
+    "binary": "binary",
 }
 
 

@@ -105,7 +105,7 @@ def _stays_small(content: bytes, task: _Task) -> bool:
 
         return is_small(content)
     fills = task.options.fill or (task.precedent and "fill" in task.precedent.options)
-    return file_format == "csv" and not fills
+    return file_format == "binary" or (file_format == "csv" and not fills)
 
 
 def _run(task: _Task, file: IO[bytes], output: IO[bytes]) -> _Contents:

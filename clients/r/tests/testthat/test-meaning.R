@@ -38,9 +38,10 @@ test_that("levels keep R's labels and order", {
   data <- transform(
     trials,
     id = item * 1e5,
-    subject = c("é b", "B", "a", "_", "10", "9", "A,1", "z]")[factor(subject)]
+    subject = c("é b", "B", "a", "_", "10", "", "A,1", "z]")[factor(subject)]
   )
-  fit <- quick(y ~ (1 | id) + (1 | subject), data)
+  data$arm[data$arm == "a"] <- ""
+  fit <- quick(y ~ 0 + arm + (1 | id) + (1 | subject), data)
   expect_equal(rownames(ranef(fit)$id), levels(factor(data$id)))
   expect_equal(rownames(ranef(fit)$subject), levels(factor(data$subject)))
 })
