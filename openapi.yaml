@@ -37,6 +37,7 @@ paths:
             - rdata
             - json
             - jsonl
+            - binary
             type: string
           - type: 'null'
           description: By default the file's name tells.
@@ -350,6 +351,7 @@ paths:
             - rdata
             - json
             - jsonl
+            - binary
             type: string
           - type: 'null'
           description: By default the file's name tells.
@@ -14673,6 +14675,7 @@ components:
             - rdata
             - json
             - jsonl
+            - binary
           - type: 'null'
           title: Format
           description: By default the file's name tells.
@@ -14776,6 +14779,7 @@ components:
           - rdata
           - json
           - jsonl
+          - binary
           title: Format
         compression:
           anyOf:

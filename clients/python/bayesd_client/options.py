@@ -30,7 +30,9 @@ PlotKind = Literal[
 
 
 class ReadOptions(TypedDict, total=False):
-    format: Literal["csv", "excel", "parquet", "spss", "stata", "rds", "rdata", "json", "jsonl"] | None
+    format: (
+        Literal["csv", "excel", "parquet", "spss", "stata", "rds", "rdata", "json", "jsonl", "binary"] | None
+    )
     """By default the file's name tells."""
     sheet: str | None
     """The sheet of a workbook, or the data frame of an RData file."""

@@ -30,7 +30,10 @@ check_agreement <- function(ours, theirs, what) {
 
 forms_of <- function(fit) fit$formula$forms %||% list(fit$formula)
 
-responses_of <- function(fit) as.list(fit$formula$responses %||% list(NULL))
+# brms takes all responses at once, unless they are of different rows.
+responses_of <- function(fit) {
+  if ("subset" %in% left_names(fit)) as.list(fit$formula$responses %||% list(NULL)) else list(NULL)
+}
 
 # The variables and functions on the left of any response's formula.
 left_names <- function(fit) unlist(lapply(forms_of(fit), function(form) all.names(form$formula[[2]])))
@@ -74,11 +77,17 @@ with_lowest_count <- function(prepared) {
   prepared
 }
 
-# brms's and the service's, each as draws by rows, category after category. `draws` are evenly spaced.
+# brms's and the service's, each as draws by rows, response after response and category after category. `draws` are evenly spaced.
 expected_values <- function(service, fit, draws, response, newdata = NULL, dataset = NULL) {
   ours <- brms::posterior_epred(fit, newdata, draw_ids = draws, resp = response)
   body <- list(draws = length(draws), include_draws = TRUE, response = response, dataset = dataset)
   found <- answer(service, "POST", fit_path(fit, "predictions"), body)$predictions
-  columns <- order(match(found$category, if (length(dim(ours)) == 3) dimnames(ours)[[3]]))
+  # The service has the reference category first, wherever it is among the levels.
+  categories <- if (length(dim(ours)) == 3 && length(unique(found$response)) == 1) {
+    dimnames(ours)[[3]]
+  } else {
+    unique(found$category)
+  }
+  columns <- order(match(found$response, unique(found$response)), match(found$category, categories))
   list(ours = matrix(ours, length(draws)), theirs = do.call(cbind, found$draws)[, columns, drop = FALSE])
 }

@@ -56,7 +56,7 @@ model <- function(
       expect_named(ranef(fit), unique(fit$ranef$group))
     }
     if ("effects" %in% checks) {
-      response <- responses_of(fit)[[1]]
+      response <- fit$formula$responses[[1]]
       family <- family(fit, resp = response)
       categorical <- length(family$cats) + length(family$thres) > 0
       effects <- suppressMessages(conditional_effects(
