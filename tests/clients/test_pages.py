@@ -61,7 +61,7 @@ def test_the_tutorial(follow, tmp_path):
     assert worse["elpd_diff"] < -2 * worse["se_diff"]
     assert (tmp_path / "check.png").read_bytes().startswith(b"\x89PNG")
     assert "conditionincongruent" in (tmp_path / "report.html").read_text()
-    assert [(row["size"]["subject"], row["true_value"]) for row in found["plan"].rows] == [
+    assert [(row["subject"], row["true_value"]) for row in found["plan"].rows] == [
         (12, 20),
         (24, 20),
         (48, 20),

@@ -206,6 +206,7 @@ def test_a_fits_simulations_take_given_values_and_return_the_designs_columns(pil
         ({"formula": "cbind(a, b, c) ~ x", "family": "dirichlet"}, {}, {}, r"cbind\(\)"),
         ({"formula": "y ~ x", "family": "cox"}, {}, {}, "family cox"),
         (MIXTURE, COMPONENTS | {"theta1": 0.8, "theta2": 0.5}, {}, "must add up to 1"),
+        ({"formula": "y ~ x", "imputations": "item"}, {}, {}, "`imputations`"),
         ("y ~ me(x, item)", {}, {}, r"me\(\) cannot"),
         ("y ~ cosy(gr = g)", {"Intercept": 0, "sigma": 1, "cosy": -1}, {}, "infinite or undefined"),
         ("y | trials(y + x) ~ 1", {}, {}, "'y' cannot be simulated"),

@@ -226,6 +226,37 @@ def check(
 
 
 @command
+def classical(
+    fit: FitName,
+    method: Annotated[str | None, typer.Option(help="REML (the default where lmer has it) or ML.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """The same formula by maximum likelihood, as lm, glm, lmer and glmer give it."""
+    _ask(fit, as_json, Fit.classical, method=method and method.upper())
+
+
+@command
+def simulate(
+    fit: FitName,
+    rows: Annotated[
+        str | None, typer.Argument(metavar="[FILE]", help="The design. Default: the fitted rows.")
+    ] = None,
+    truth: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A parameter's value. Repeatable.")
+    ] = None,
+    count: Annotated[int | None, typer.Option(help="The number of data sets.")] = None,
+    group_effects: Annotated[str | None, typer.Option(help="fitted (the default) or new.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Default: 0.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Simulate data sets from the posterior, or from given values."""
+    options = given(truth=by_name(truth, "--truth"), count=count, group_effects=group_effects, seed=seed)
+    with connected() as client:
+        data = arguments.file_or_dataset(client, rows) if rows else None
+        arguments.show(client.get_fit(fit).simulate(data, **options), as_json)
+
+
+@command
 def compare(
     fits: Annotated[
         list[str], typer.Argument(metavar="FIT...", help="Fits of the same rows, by id or name.")

@@ -112,6 +112,8 @@ class Study:
                 others = [name for name in left.additions if name not in (*_SIMULATED_ADDITIONS, *allowed)]
                 if others or left.columns:
                     raise _unsupported(f"{(*others, 'cbind')[0]}()")
+        if self.model.imputations or self.true_model.imputations:
+            raise _unsupported("`imputations`")
         families = {family_of(each).family.name for each in (self.true_model, *self.true_model.responses)}
         if "cox" in families and not self.fit:  # its knots are placed by real times
             raise _unsupported("the family cox, and no fit to give its baseline hazard,")

@@ -68,6 +68,15 @@ def test_a_crash_costs_one_part_and_changes_nothing(services, new_project, tmp_p
         assert not any(session.scalars(select(JobRow.artifact_key)))
 
 
+def test_cancelling_stops_the_parts_and_keeps_the_results_so_far(services, new_project, tmp_path):
+    analysis = submit(services, project := new_project())
+    work(services, leases.claim(services), tmp_path)
+    with services.transaction(project) as transaction:
+        jobs.cancel(transaction, transaction.find(JobRow, analysis))
+    found = finished(services, analysis, tmp_path)
+    assert (found.status, found.progress.fraction, found.results[0].simulations) == ("cancelled", 1 / 3, 1)
+
+
 def test_another_projects_job_waits_for_one_part_at_most(services, new_project):
     submit(services, new_project())
     leases.claim(services)

@@ -24,7 +24,7 @@ POWER = {
 }
 QUERIES = {"upload_version": {"change": "append"}}
 QUESTIONS = re.compile(
-    r"POST /v1/(dry-runs|formulas|comparisons.*|bayes-factors|fits/\{fit_id\}/(?!cancel).*)"
+    r"POST /v1/(dry-runs|formulas|comparisons.*|bayes-factors|tables|fits/\{fit_id\}/(?!cancel).*)"
 )
 
 
@@ -59,6 +59,8 @@ def bodies(ids):
         "create_batch": {"fits": [fit]},
         "create_schedule": fit,
         "create_power_analysis": fit | POWER,
+        "declare_columns": {"columns": {"g": {"type": "factor"}}},
+        "write_table": pair,
         "compare": pair,
         "plot_comparison": pair,
         "compute_bayes_factors": pair,

@@ -49,20 +49,15 @@ def test_a_data_set_is_a_design_and_a_fit_is_a_truth(api):
     assert api.get(f"/v1/power-analyses/{fit}").status_code == 404
 
 
-def test_a_long_analysis_shows_its_estimate_lets_others_in_and_keeps_it_when_cancelled(api, service):
+def test_an_analysis_answers_202_until_it_has_ended(api):
     started = api.post("/v1/power-analyses", json=STUDY | {"simulations": 20_000}, headers=AT_ONCE)
     assert (started.status_code, started.json()["results"]) == (202, [])
     path = started.headers["location"]
-    with service.client(service.new_key()) as other:
-        fit_id(other, upload(other, simulated_csv()), "y ~ x")
-    eventually(lambda: api.get(path, headers=AT_ONCE).json()["results"], 120)
-    running = api.get(path, headers=AT_ONCE)
-    assert (running.status_code, running.json()["status"]) == (202, "running")
-    assert 0 < running.json()["progress"]["fraction"] < 1
+    eventually(lambda: api.get(path, headers=AT_ONCE).json()["status"] == "running")
+    assert api.get(path, headers=AT_ONCE).status_code == 202
     cancelled = api.post(f"{path}/cancel").json()
     assert cancelled["status"] == "cancelled"
-    assert cancelled["results"][0]["simulations"] >= running.json()["results"][0]["simulations"]
-    assert api.get(path).json() == cancelled
+    assert (api.get(path).status_code, api.get(path).json()) == (200, cancelled)
 
 
 @pytest.mark.parametrize(
