@@ -6,6 +6,7 @@ import pytest
 from bayesd.data.table import table_from
 from bayesd.families.registry import FAMILIES
 from bayesd.posterior.comparison.loo import CriterionRequest, loo, waic
+from bayesd.posterior.effects.averages import AveragesRequest, averages
 from bayesd.posterior.effects.conditional import ConditionalEffectsRequest, conditional_effects
 from bayesd.posterior.effects.marginal import MarginalMeansRequest, marginal_means
 from bayesd.posterior.effects.smooths import SmoothsRequest, conditional_smooths
@@ -87,6 +88,9 @@ def questions(fit):
     for scale in ("link", "response", "expected"):
         yield marginal_means(fit, MarginalMeansRequest(variables=["h"], scale=scale, contrasts="pairwise"))
     yield marginal_means(fit, MarginalMeansRequest(slope="x", scale="expected"))
+    yield averages(fit, AveragesRequest(compare={"h": None}, by=["side"]))
+    yield averages(fit, AveragesRequest(slope="x", integrate=not any(each.df for each in fit.plan.groups)))
+    yield bayes_r2(fit, R2Request(loo=True))
     yield loo(fit, CriterionRequest(pointwise=True))
     yield waic(fit, CriterionRequest(pointwise=True))
 

@@ -24,6 +24,7 @@ Quantity = Literal["icc", "share", "variance"]
 Component = Literal["population", "group", "all_groups", "residual"]
 
 _LATENT = {"logit": math.pi**2 / 3, "probit": 1.0, "probit_approx": 1.0, "cloglog": math.pi**2 / 6}
+_COUNT_SHAPES = {"poisson": math.inf, "negbinomial": math.nan, "geometric": 1.0}  # unless it is a parameter
 
 
 def _trigamma(x: Floats) -> Floats:
@@ -42,6 +43,9 @@ _RESIDUAL: Mapping[tuple[str, str], Callable[[Mapping[str, Floats]], Floats | fl
     },
     ("student", "identity"): lambda p: p["sigma"] ** 2 * _inflation(p["nu"]),
     ("exgaussian", "identity"): lambda p: p["sigma"] ** 2 + p["beta"] ** 2,
+    ("asym_laplace", "identity"): lambda p: (
+        p["sigma"] ** 2 * (p["quantile"] ** -2 + (1 - p["quantile"]) ** -2)
+    ),
     ("gamma", "log"): lambda p: _trigamma(p["shape"]),
     ("weibull", "log"): lambda p: _LATENT["cloglog"] / p["shape"] ** 2,
     ("exponential", "log"): lambda p: _LATENT["cloglog"],
@@ -126,7 +130,7 @@ def _refuse_unsuited(fit: Fit, response: Response) -> None:
             f"'{response.name}' has several linear predictors for its mean, so no one variance to share out."
         )
     elif not summed.issuperset(response.mean_dpars):
-        detail = f"The mean of '{response.name}' is no sum of terms, so its variance is no sum of theirs."
+        detail = f"The mean of '{response.name}' is non-linear or has latent predictors, so it is no sum."
     elif any(
         each.resp == response.resp for each in (*fit.plan.autocorrelations, *fit.plan.latent_autocorrelations)
     ):
@@ -140,7 +144,8 @@ def _refuse_unsuited(fit: Fit, response: Response) -> None:
 
 def _of_population(fit: Fit, response: Response, shares: Floats) -> Floats:
     """The variance over the rows of what all but the group terms add: (draws,)."""
-    frame, (mean,) = frame_for(fit.plan, fit.table, groups=False), response.mean_dpars
+    frame = frame_for(fit.plan, fit.table, response=True, groups=False, fitted=True).independent()
+    (mean,) = response.mean_dpars
     origin = fit.dpars(frame.take(slice(1)))[mean]  # taken off first, so that the squares keep their digits
 
     def moments(block: Block) -> Floats:
@@ -180,8 +185,8 @@ def _residual(fit: Fit, response: Response, shares: Floats) -> Floats | None:
         return mean_of(of_row)
     if family.name in ("bernoulli", "binomial", "cumulative") and link in _LATENT:
         return mean_of(lambda p: _LATENT[link] / p.get("disc", 1.0) ** 2)
-    if family.name in ("poisson", "negbinomial") and link == "log":
-        return np.log1p(1 / mean_of(lambda p: p["mu"]) + mean_of(lambda p: 1 / p.get("shape", np.inf)))
+    if (shape := _COUNT_SHAPES.get(family.name)) and link == "log":
+        return np.log1p(1 / mean_of(lambda p: p["mu"]) + mean_of(lambda p: 1 / p.get("shape", shape)))
     return None
 
 

@@ -25,7 +25,7 @@ MAX_FITS = 20
 Statistic = Literal["icc", "r2", "loo_r2", "elpd"]
 Words = Annotated[str, Field(max_length=1000)]
 
-_COEFFICIENTS, _OTHERS, _COUNTS, _STATISTICS = range(4)
+_COEFFICIENTS, _OTHERS, _COUNTS = range(3)  # each statistic is a further part
 
 
 class TableRequest(Summarizing):
@@ -95,10 +95,10 @@ def _column(fit: AnyFit, request: TableRequest) -> _Column:
     counts = {"Observations": found.rows_used} if found.rows_used else {}
     counts |= {f"Levels of {group}": count for group, count in found.groups.items()}
     column.cells |= {(_COUNTS, label): (label, f"{count:,}") for label, count in counts.items()}
-    for statistic in request.statistics:
+    for part, statistic in enumerate(dict.fromkeys(request.statistics), _COUNTS + 1):
         try:
             for label, text in _statistic(fit, statistic, request, column.notes):
-                column.cells[_STATISTICS, label] = label, text
+                column.cells[part, label] = label, text
         except InputError as error:
             column.notes.append(error.detail)
     return column

@@ -12,12 +12,10 @@ from pydantic import Field, model_validator
 
 from bayesd.arrays import Floats
 from bayesd.data.labels import label_of
-from bayesd.data.table import Numeric, Table, table_from_rows
+from bayesd.data.table import Table, table_from_rows
 from bayesd.errors import InputError
-from bayesd.model.model_matrices import frame_for
-from bayesd.model.selection import new_rows
 from bayesd.posterior.answer import SummarizedAnswer, check_result_size, heading
-from bayesd.posterior.effects.averaging import model_weights, sum_by_cell
+from bayesd.posterior.effects.averaging import shared_weights, sum_by_cell
 from bayesd.posterior.effects.cells import (
     CellsRequest,
     MarginalEstimate,
@@ -26,6 +24,7 @@ from bayesd.posterior.effects.cells import (
     cell_rows,
     check_cell_count,
 )
+from bayesd.posterior.effects.counterfactual import Counterfactuals, Setting
 from bayesd.posterior.effects.integration import (
     Integrated,
     fitted_groups,
@@ -34,12 +33,11 @@ from bayesd.posterior.effects.integration import (
 )
 from bayesd.posterior.effects.population import (
     Population,
+    fitted_weights,
     population_of,
     weights_of,
     with_free_columns,
-    with_values,
 )
-from bayesd.posterior.effects.slopes import slope_ends
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.hypotheses import Hypothesis
 from bayesd.posterior.predictions.covariates import Covariates, Value, Values, covariates_of
@@ -102,17 +100,10 @@ class Averages(SummarizedAnswer):
     hypotheses: tuple[Hypothesis, ...]
 
 
-class _Setting(NamedTuple):
-    """What is done to a column in every row: it is given a value, or has `step` added."""
-
-    value: Value | None = None
-    step: float = 0
-
-
 class _Effect(NamedTuple):
     term: str | None = None
     contrast: str | None = None
-    ends: tuple[_Setting, _Setting] | None = None  # of a comparison
+    ends: tuple[Setting, Setting] | None = None  # of a comparison
 
 
 def averages(fit: Fit, request: AveragesRequest, dataset: Table | None = None) -> Averages:
@@ -135,9 +126,9 @@ def averages(fit: Fit, request: AveragesRequest, dataset: Table | None = None) -
         len(effects) * math.prod(map(len, axes.values())) * len(population.cells), quantity, request
     )
     settings = [dict(zip(axes, each, strict=True)) for each in product(*axes.values())]
-    worlds = [
-        _World(covariates, quantity, request, population, with_values(table, each)) for each in settings
-    ]
+    groups = fitted_groups(fit.plan, request)
+    changing = Counterfactuals(covariates, table, not given, groups, bool(request.new_levels))
+    worlds = [_World(changing, quantity, request, population, each) for each in settings]
     draws = np.concatenate([world.draws(effect) for effect in effects for world in worlds], axis=1)
     labels = [
         _labels(effect, setting | cell) | {"rows": count}
@@ -161,16 +152,16 @@ def averages(fit: Fit, request: AveragesRequest, dataset: Table | None = None) -
 class _World:
     """The rows, under one combination of `at`. Its arrays are (draws, cells, outcomes)."""
 
-    covariates: Covariates
+    rows: Counterfactuals
     quantity: Integrated
     request: AveragesRequest
     population: Population
-    table: Table
+    at: Mapping[str, Value]
 
     @np.errstate(all="ignore")
     def draws(self, effect: _Effect) -> Floats:
         if effect.term is None:
-            return self._sum(self.table, self.population.weights)
+            return self._sum(self._settings, self.population.weights)
         if effect.ends is None:
             return self._slope(effect.term)
         low, high = (self._under(effect.term, each) for each in effect.ends)
@@ -183,39 +174,33 @@ class _World:
             raise InputError("bad_contrast", detail, hint="Choose 'ratio', or put the trials at 1 with `at`.")
         return high / (1 - high) * (1 - low) / low
 
-    def _under(self, name: str, setting: _Setting) -> Floats:
-        key = (name, setting) if setting != _Setting() else None
-        if key not in self._known:
-            if setting.value is None:
-                table = self.table.with_columns({name: Numeric(self._numbers(name) + setting.step)})
-            else:
-                table = with_values(self.table, {name: setting.value})
-            self._known[key] = self._sum(table, self.population.weights)
-        return self._known[key]
+    def _under(self, name: str, setting: Setting) -> Floats:
+        """Several comparisons may share an end."""
+        if (name, setting) not in self._known:
+            self._known[name, setting] = self._sum(self._with(name, setting), self.population.weights)
+        return self._known[name, setting]
 
     @cached_property
-    def _known(self) -> dict[object, Floats]:
+    def _known(self) -> dict[tuple[str, Setting], Floats]:
         return {}
 
+    @cached_property
+    def _settings(self) -> dict[str, Setting]:
+        return {name: Setting(value) for name, value in self.at.items()}
+
+    def _with(self, name: str, setting: Setting) -> dict[str, Setting]:
+        """A step starts from any value in `at`."""
+        return self._settings | {name: setting._replace(value=self.at.get(name, setting.value))}
+
     def _slope(self, name: str) -> Floats:
-        table = self.table.with_columns({name: Numeric(self._numbers(name))})
-        frame_for(self.covariates.plan, table, groups=False)  # names a missing value before it seems a kink
-        low, high = slope_ends(self.covariates, table, name, np.arange(table.rows))
-        weights = self.population.weights / (high - low)
-        down, up = (self._sum(table.with_columns({name: Numeric(each)}), weights) for each in (low, high))
+        steps = self.rows.slope_steps(self._settings, name)
+        weights = self.population.weights / (steps[1] - steps[0])
+        down, up = (self._sum(self._with(name, Setting(step=each)), weights) for each in steps)
         return up - down
 
-    def _numbers(self, name: str) -> Floats:
-        column = new_rows(self.covariates.plan, self.table).scope.table.column(name)
-        assert isinstance(column, Numeric)
-        return column.values
-
-    def _sum(self, table: Table, weights: Floats) -> Floats:
-        plan, request, population = self.covariates.plan, self.request, self.population
-        frame = frame_for(
-            plan, table, groups=fitted_groups(plan, request), new_levels=bool(request.new_levels)
-        )
-        frame = self.quantity.prepared(frame, plan, table)
+    def _sum(self, settings: Mapping[str, Setting], weights: Floats) -> Floats:
+        rows, population = self.rows, self.population
+        frame = self.quantity.prepared(rows.frame(settings), rows.covariates.plan, rows.changed(settings))
         totals = sum_by_cell(self.quantity, frame, population.cell, weights, len(population.cells))
         totals[:, population.counts == 0] = np.nan
         return totals
@@ -223,12 +208,18 @@ class _World:
 
 def _weights(
     quantity: Integrated, request: AveragesRequest, given: Table | None
-) -> tuple[Floats | None, str | None]:
-    fit = quantity.fit
+) -> tuple[Floats, str | None]:
+    """And what they are."""
+    plan, table = quantity.fit.plan, given or quantity.fit.table
+    weighted = not given and request.weights is None
+    weights = np.ones(table.rows)
+    if not given:
+        weights = shared_weights(
+            fitted_weights(plan, table, each, weighted=weighted) for each in quantity.responses
+        )
     if isinstance(request.weights, str):
-        return weights_of(fit.plan, given or fit.table, request.weights), request.weights
-    own = None if given or request.weights is False else model_weights(fit, quantity.responses)
-    return own, None if own is None else "weights()"
+        return weights * weights_of(plan, table, request.weights), request.weights
+    return weights, "weights()" if weighted and "weights" in quantity.responses[0].additions else None
 
 
 def _effects(covariates: Covariates, request: AveragesRequest) -> Iterator[_Effect]:
@@ -248,7 +239,7 @@ def _effects(covariates: Covariates, request: AveragesRequest) -> Iterator[_Effe
                 yield _Effect(name, f"{label_of(high.value)} {sign} {label_of(low.value)}", (low, high))
 
 
-def _changes(covariates: Covariates, name: str, change: Change) -> Iterator[tuple[_Setting, _Setting]]:
+def _changes(covariates: Covariates, name: str, change: Change) -> Iterator[tuple[Setting, Setting]]:
     levels = covariates.levels(name)
     if change is None:
         binary = not levels and set(np.unique(covariates.numbers(name)).tolist()) == {0, 1}
@@ -266,7 +257,7 @@ def _changes(covariates: Covariates, name: str, change: Change) -> Iterator[tupl
         below, mean, above = np.resize(covariates.span(name, None), 3).tolist()
         pairs = [((below + mean) / 2, (mean + above) / 2)]
     elif not isinstance(change, str):
-        yield _Setting(), _Setting(step=change)
+        yield Setting(), Setting(step=change)
         return
     else:
         assert levels
@@ -278,7 +269,7 @@ def _changes(covariates: Covariates, name: str, change: Change) -> Iterator[tupl
             "consecutive": pairwise(levels),
             "pairwise": combinations(levels, 2),
         }[change]
-    yield from ((_Setting(low), _Setting(high)) for low, high in pairs)
+    yield from ((Setting(low), Setting(high)) for low, high in pairs)
 
 
 def _labels(effect: _Effect, values: Mapping[str, Value | None]) -> dict[str, Any]:

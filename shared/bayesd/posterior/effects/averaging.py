@@ -1,8 +1,8 @@
 """The averaging of predictions over rows, a block at a time."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,11 +10,13 @@ from bayesd.arrays import Floats, Ints
 from bayesd.cost import expect_cells, expect_numbers
 from bayesd.errors import InputError
 from bayesd.model.frame import Frame, GroupRows
-from bayesd.model.response.response import Observed, Response
+from bayesd.model.response.response import Observed
 from bayesd.posterior.effects.integration import Integrated
 from bayesd.posterior.effects.reference_grid import ReferenceGrid
-from bayesd.posterior.fit import Block, Fit
+from bayesd.posterior.fit import Block
 from bayesd.sampling.compression import distinct_rows
+
+Weights = TypeVar("Weights", Floats, Floats | None)
 
 
 def sum_by_cell(quantity: Integrated, frame: Frame, cell: Ints, weights: Floats, cells: int) -> Floats:
@@ -36,14 +38,10 @@ def sum_by_cell(quantity: Integrated, frame: Frame, cell: Ints, weights: Floats,
     return totals.T
 
 
-def model_weights(fit: Fit, responses: Sequence[Response]) -> Floats | None:
-    """What `weights()` and `subset()` give the rows of the fit."""
-    first, *others = (
-        fit.observed(each).weights if "weights" in each.additions else fit.observed(each).in_subset
-        for each in responses
-    )
+def shared_weights(by_response: Iterable[Weights]) -> Weights:
+    first, *others = by_response
     if not all(np.array_equal(np.asarray(first), np.asarray(each)) for each in others):
-        detail = "The responses have different weights, and so different frequencies."
+        detail = "The responses have different weights or subsets, and so different frequencies."
         raise InputError("bad_request", detail, hint="Choose one with `response`.")
     return first
 

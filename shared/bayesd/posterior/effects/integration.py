@@ -35,7 +35,8 @@ from bayesd.posterior.predictions.quantities import (
     quantity_of,
 )
 
-_ORDERS = (1, 3, 5, 8, 12, 18, 27, 40, 60, 90, 135)  # of Gauss–Hermite rules
+# Of Gauss–Hermite rules. Even ones would agree with each other on a step between their middle nodes.
+_ORDERS = (1, 3, 5, 9, 13, 19, 27, 41, 61, 91, 135)
 _MOST_NODES = 1024
 _TOLERANCE = 1e-4  # of a row's posterior SD
 _ROUNDING = 1e-7  # of its size

@@ -12,7 +12,7 @@ from bayesd.arrays import Floats
 from bayesd.errors import InputError
 from bayesd.model.response.response import Response
 from bayesd.posterior.answer import SummarizedAnswer, check_result_size, heading
-from bayesd.posterior.effects.averaging import model_weights, predict_from_averages, sum_by_cell
+from bayesd.posterior.effects.averaging import predict_from_averages, shared_weights, sum_by_cell
 from bayesd.posterior.effects.back_transform import BackTransform, back_transform
 from bayesd.posterior.effects.cells import (
     CellsRequest,
@@ -255,7 +255,10 @@ class _Means:
 
     def _row_weights(self) -> Floats | None:
         try:
-            return model_weights(self.fit, self.quantity.responses)
+            return shared_weights(
+                self.fit.observed(each).weights if "weights" in each.additions else None
+                for each in self.quantity.responses
+            )
         except InputError:
             if self.request.weights != "equal":
                 raise

@@ -1,6 +1,6 @@
 """The rows that an average is over: their weights, and the cells that `by` sorts them into."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,14 +8,15 @@ import numpy as np
 from bayesd.arrays import Floats, Ints
 from bayesd.cost import expect_numbers
 from bayesd.data.labels import label_of
-from bayesd.data.table import Column, Factor, LazyColumns, Logical, Table, as_factor, table_from
+from bayesd.data.table import Column, Factor, LazyColumns, Logical, Table, as_factor
 from bayesd.errors import InputError
 from bayesd.expr.parser import parse
 from bayesd.expr.scope import Scope
 from bayesd.expr.tree import backticked
 from bayesd.expr.values import spread
-from bayesd.model.formulas import read_derived
+from bayesd.model.formulas import read_derived, read_left_sides
 from bayesd.model.plan import Plan
+from bayesd.model.response.response import Response
 from bayesd.model.selection import new_rows
 from bayesd.posterior.predictions.covariates import Covariates, Value
 from bayesd.sampling.compression import distinct_rows
@@ -33,7 +34,7 @@ class Population:
         return np.bincount(self.cell[self.weights > 0], minlength=len(self.cells))
 
 
-def population_of(plan: Plan, table: Table, by: Sequence[str], weights: Floats | None) -> Population:
+def population_of(plan: Plan, table: Table, by: Sequence[str], weights: Floats) -> Population:
     expect_numbers(4 * table.rows * (len(by) + 1))
     columns = {name: column_of(plan, table, name) for name in by}
     factors = {name: as_factor(column, name=name) for name, column in columns.items()}
@@ -44,7 +45,7 @@ def population_of(plan: Plan, table: Table, by: Sequence[str], weights: Floats |
     codes = [np.where(each.missing, len(each.levels), each.codes) for each in factors.values()]
     firsts, cell = distinct_rows(codes, table.rows)
     values = {name: _values(columns[name].take(firsts), each.take(firsts)) for name, each in factors.items()}
-    weights = np.ones(table.rows) if weights is None else weights / weights.max()
+    weights = weights / (weights.max() or 1)
     totals = np.bincount(cell, weights)
     return Population(
         [{name: each[at] for name, each in values.items()} for at in range(len(firsts))],
@@ -67,6 +68,15 @@ def weights_of(plan: Plan, table: Table, name: str) -> Floats:
     if not column.values.any():
         raise InputError("bad_weights", f"'{name}' is 0 in every row.")
     return column.values
+
+
+def fitted_weights(plan: Plan, table: Table, response: Response, *, weighted: bool) -> Floats:
+    """Of the rows of the fit: 0 outside the response's `subset()`, and else 1, or what `weights()` says."""
+    rows, left = new_rows(plan, table), read_left_sides(plan.spec)[plan.responses.index(response)]
+    weights, own = np.zeros(table.rows), rows.positions([response.resp])
+    given = left.additions.get("weights") if weighted else None
+    weights[own] = rows.at(own).numbers(given[1]["x"]) if given else 1
+    return weights
 
 
 def scope_of(plan: Plan, table: Table) -> Scope:
@@ -92,12 +102,6 @@ def with_free_columns(covariates: Covariates, plan: Plan, table: Table) -> Table
         )
 
     return Table(LazyColumns([*table.columns, *free], column), table.rows)
-
-
-def with_values(table: Table, values: Mapping[str, Value]) -> Table:
-    """As if every row had them."""
-    one = table_from({name: [value] for name, value in values.items()})
-    return table.with_columns(one.take(np.zeros(table.rows, dtype=np.int64)).columns)
 
 
 def _values(column: Column, labels: Factor) -> list[Value | None]:

@@ -14,7 +14,7 @@ from bayesd.expr.tree import Node, backticked
 from bayesd.model.selection import new_rows
 from bayesd.posterior.predictions.covariates import Covariates
 
-_STEP = 1e-5  # of the column's range
+STEP = 1e-5  # of the column's range
 _SHRINKINGS = 20  # each to a tenth
 _TOLERANCE = 1e-7
 _SIDES = ((-1, 1), (0, 1), (-1, 0))  # one alone serves at a jump, as in I(x >= 0)
@@ -26,11 +26,11 @@ def slope_ends(covariates: Covariates, table: Table, name: str, cell: Ints) -> F
     extent, column = float(np.ptp(covariates.numbers(name))) or 1.0, table.column(name)
     assert isinstance(column, Numeric)
     firsts = np.unique(cell, return_index=True)[1]
-    x, steps = column.values, np.full(len(firsts), _STEP * extent)
+    x, steps = column.values, np.full(len(firsts), STEP * extent)
     if covariates.plan.nonlinear:
         # Such a formula bends where its parameters say, often on the scale of x itself.
         nearest = np.minimum.reduceat(np.abs(x), firsts)
-        steps = np.clip(10 * _STEP * nearest, 1e-4 * steps, steps)
+        steps = np.clip(10 * STEP * nearest, 1e-4 * steps, steps)
     bent = [each for each in covariates.variables if name in covariates.behind([each])]
     nodes = [parse(each.text) for each in bent if each.text != backticked(name)]
     moves = np.outer(_SIDES[0], steps)

@@ -22,7 +22,7 @@ def loo_explained(
     `observed` is (rows, outcomes), and `expected` gives (draws, rows, outcomes).
     """
     fit, (response,) = quantity.fit, quantity.responses
-    counts, weights, center = counts_of(fit), fit.observed(response).weights, observed.mean(axis=0)
+    counts, weights, center = counts_of(fit), fit.observed(response).weights, np.nanmean(observed, axis=0)
     expect_cells(2 * fit.size * fit.frame.size)
     # A row that is a count is so many observations, and any other weight only scales its one.
     scales = np.ones(len(counts)) if weights is None else weights / np.maximum(counts, 1)
@@ -33,6 +33,7 @@ def loo_explained(
         shares, shapes = loo_weights(block, counts, fit.chains)
         y = observed[block.rows]
         series = np.array([np.einsum("dr,drk->rk", shares, expected(block)) - y, y - center])
+        series[:, scales[block.rows] == 0] = 0  # a missing response, or a row outside subset()
         resampled = block.generator(quantity.seed).standard_gamma(counts[block.rows], shares.shape)
         high = np.count_nonzero(shapes > reliable_below(fit.size))
         return resampled * scales[block.rows] @ np.array([series**0, series, series**2]), int(high)
