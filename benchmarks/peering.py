@@ -115,5 +115,5 @@ def time_peer(command: Command, job: Path, most_seconds: float) -> list[Timing] 
             return f"over {most_seconds:g} s"
     if child.returncode:
         report(complaints.strip()[-300:])
-        return "cannot fit it"
+        return "no fit"
     return [Timing(**json.loads(line)) for line in printed.splitlines() if line.startswith("{")]

@@ -27,6 +27,7 @@ def build(job: dict[str, Any]) -> Any:
     if re.search("horseshoe|R2D2", json.dumps(model.get("priors"))):
         raise SystemExit("its default priors do not shrink")
     response, terms = (side.strip() for side in model["formula"].split("~"))
+    response = re.sub(r"(\w+) \| trials\((\w+)\)$", r"p(\1, \2)", response)
     if (
         model.keys() & {"nonlinear", "responses"}
         or "|" in response

@@ -100,7 +100,7 @@ def _footer(summary: Summary) -> Iterator[str]:
     if summary.converged:
         yield "The chains converged: R-hat and effective sample sizes are good, and nothing diverged."
     if len(summary.attempts) > 1:
-        yield f"The sampler was run {len(summary.attempts)} times, each with safer settings than the last."
+        yield f"The sampler was run {len(summary.attempts)} times, each time with what the last had shown."
     advice = [f" {problem.advice}" for problem in summary.diagnostics.problems]
     for position, warning in enumerate(summary.warnings):
         yield f"Warning: {warning}{''.join(advice[position : position + 1])}"

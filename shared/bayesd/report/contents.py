@@ -189,7 +189,7 @@ def _diagnostics(found: Summary, loo: Loo | None) -> Iterator[Block]:
     yield from (Paragraph(f"{each.message} {each.advice}", "warning") for each in verdict.problems)
     if len(found.attempts) > 1:
         yield Paragraph(
-            f"The sampler ran {len(found.attempts)} times, each with safer settings than the last."
+            f"The sampler ran {len(found.attempts)} times, each time with what the last had shown."
         )
     rows = [
         ("Greatest R-hat", number_text(verdict.max_rhat, 3), f"up to {MAX_RHAT}"),

@@ -82,6 +82,8 @@ def _background() -> queue.SimpleQueue[Build]:
                 waiting.get().executable(log.info)
             except BayesdError as error:
                 log.error("A program could not be compiled, so its fits stay interpreted: %s", error.detail)
+            except Exception:  # the thread must live on for the other programs
+                log.exception("A program could not be compiled, so its fits stay interpreted.")
 
     threading.Thread(target=build_in_turn, daemon=True).start()
     return waiting
