@@ -3,18 +3,27 @@
 check_likelihood <- function(service, fit) {
   count <- max(2, min(5, 1e6 %/% nrow(fit$data)))
   theirs <- answer(service, "POST", fit_path(fit, "log-likelihood"), list(draws = count))
-  ours <- tryCatch(brms_log_lik(fit, theirs$draws), error = identity)
-  if (!inherits(ours, "error")) {
-    return(check_agreement(ours, theirs$values, "log likelihood"))
-  }
-  # brms leaves some densities to other packages, such as RWiener.
-  if (!grepl("Please install", conditionMessage(ours))) {
-    unsupported("brms cannot read bayesd's draws: ", conditionMessage(ours))
+  if (has_whole_log_lik(fit)) {
+    ours <- tryCatch(brms_log_lik(fit, theirs$draws), error = identity)
+    if (!inherits(ours, "error")) {
+      return(check_agreement(ours, theirs$values, "log likelihood"))
+    }
+    # brms leaves some densities to other packages, such as RWiener.
+    if (!grepl("Please install", conditionMessage(ours))) {
+      unsupported("brms cannot read bayesd's draws: ", conditionMessage(ours))
+    }
   }
   for (response in responses_of(fit)) {
     pair <- expected_values(service, fit, theirs$draws, response)
     check_agreement(pair$ours, pair$theirs, "expected value")
   }
+}
+
+# brms's leaves out the errors of mi(se), and with correlated residuals any row that lacks a response.
+has_whole_log_lik <- function(fit) {
+  imputing <- Filter(Negate(is.null), lapply(forms_of(fit), function(form) brms::brmsterms(form)$adforms$mi))
+  measured <- vapply(imputing, function(term) length(term[[2]]) > 1, NA)
+  !any(measured) && !(length(imputing) && isTRUE(fit$formula$rescor))
 }
 
 # Another model would differ at every draw. At an extreme one, as under a wide prior, brms's arithmetic may fail.

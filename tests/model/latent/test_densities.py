@@ -113,6 +113,11 @@ def test_each_response_has_its_own_rows_centres_and_default_priors():
     assert intercept.prior.arguments[1] == round(np.median(D["y"][late]), 1)
 
 
+def test_default_priors_ignore_a_response_that_has_missing_values_as_in_brms():
+    plan, _ = planned("I(100 * ym + 500) | mi() ~ 1", DATA)
+    assert [row.prior for row in plan.parameters.priors] == ["student_t(3, 0, 2.5)"] * 2
+
+
 def test_a_group_has_its_own_mean_step_and_shares_the_shape():
     at = Point("monotonic by group")
     climbed = 3 * np.cumsum([0, *(at[f"simo_modose1[{k}]"][0] for k in (1, 2, 3))])[D["dose"]]

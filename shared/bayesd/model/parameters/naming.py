@@ -39,7 +39,7 @@ def name_parameters(
     rescor: bool = False,
     spans: Sequence[Sampled] = (),
 ) -> Parameters:
-    ys = {each.resp: _known_values(rows) for each, rows in zip(responses, observed, strict=True)}
+    ys = {each.resp: _own_values(rows) for each, rows in zip(responses, observed, strict=True)}
     defaults = {each.resp: DefaultPriors(each, ys[each.resp]) for each in responses}
     slots: list[Slot] = []
     for response in responses:
@@ -76,11 +76,9 @@ def name_parameters(
     return parameters
 
 
-def _known_values(observed: Observed) -> Floats:
-    """A response with none gives its priors no location and no scale."""
-    if observed.known is None:
-        return observed.recorded
-    return observed.recorded[observed.known == 1] if observed.known.any() else observed.recorded
+def _own_values(observed: Observed) -> Floats:
+    """Those of its subset. As in brms, a missing one leaves the priors with no location and no scale."""
+    return observed.recorded if observed.in_subset is None else observed.recorded[observed.in_subset == 1]
 
 
 def _threshold_slots(response: Response, defaults: DefaultPriors) -> Iterator[Slot]:

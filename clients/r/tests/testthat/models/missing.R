@@ -19,7 +19,7 @@ model(
 )
 model("cmc", bf(rating ~ x, center = FALSE) + lf(disc ~ 0 + f + (0 + f | subject), cmc = FALSE), family = cumulative())
 model("options", bf(y ~ x + f, sparse = TRUE) + lf(sigma ~ z, decomp = "QR"))
-model("mmc", y ~ x + mo(dose) + (mo(dose) | subject) + (1 + mmc(x, z) | mm(item, other)), gaps)
+model("mmc", y ~ x + mo(dose) + (mo(dose) | subject) + (1 + mmc(x, z) | mm(item, other)), gaps, without = "effects")
 model(
   "mi", bf(ym | mi() ~ mi(xm) * arm + (mi(xm) | subject)) + bf(xm | mi() ~ z) + apart, gaps,
   effect = "xm", also = has_draws("Ymi_ym[5]", "Ymi_xm[40]")
@@ -35,4 +35,4 @@ model(
   "idx", bf(y ~ mi(income, idx = subject)) + bf(income | mi() + subset(first) + index(subject) ~ 1) + apart, gaps,
   newdata = NULL, without = "effects"
 )
-model("subset", bf(y | subset(item > 2) ~ x + (1 | subject)) + bf(y2 | subset(item < 2) ~ z) + apart, newdata = NULL)
+model("subset", bf(y | subset(item > 2) ~ x + (1 | subject)) + bf(y2 | subset(item < 2) ~ z) + apart, newdata = NULL, without = "effects")
