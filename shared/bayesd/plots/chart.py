@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from bayesd.arrays import Ints
-from bayesd.plots.sizing import LETTER, fitted, label_limit
+from bayesd.plots.sizing import fitted, label_limit, letters_in, overhang
 from bayesd.posterior.answer import SummarizedAnswer
 from bayesd.stats.estimates import Estimate, Summarizing
 
@@ -80,8 +80,9 @@ class Chart:
         """Without a `width` in pixels, its size suits a page of a paper."""
         view, config, letters = self.view, _CONFIG, _NOTE_WIDTH
         if width:
-            inner = width - 2 * _SCREEN_PADDING
-            view, config, letters = fitted(view, inner), _screen_config(inner), int(inner / LETTER)
+            left = _SCREEN_PADDING + overhang(view, width)
+            inner = width - left - _SCREEN_PADDING
+            view, config, letters = fitted(view, inner), _screen_config(inner, left), letters_in(inner)
         heading = {
             "text": self.title,
             "subtitle": _wrapped([self.note], letters),
@@ -105,11 +106,17 @@ class Chart:
         return {**_drawable(whole), "config": config}
 
 
-def _screen_config(width: int) -> Spec:
+def _screen_config(width: int, left: int) -> Spec:
     """Legends go below, so that the panels can have all the width."""
-    legend = {"orient": "bottom", "columns": max(2, width // 130), "labelLimit": 130, "titleLimit": width}
+    legend = {
+        "orient": "bottom",
+        "columns": max(2, width // 150),
+        "columnPadding": 24,
+        "labelLimit": 130,
+        "titleLimit": width,
+    }
     return _CONFIG | {
-        "padding": _SCREEN_PADDING,
+        "padding": dict.fromkeys(_CONFIG["padding"], _SCREEN_PADDING) | {"left": left},
         "axis": _CONFIG["axis"] | {"labelLimit": label_limit(width), "titleLimit": min(WIDTH, width - 60)},
         "legend": _CONFIG["legend"] | legend | {"layout": {"bottom": {"direction": "vertical"}}},
     }

@@ -7,8 +7,8 @@ from typing import Any
 
 Spec = dict[str, Any]
 
-LETTER = 5.6
-"""The mean width of a label's letters, in pixels."""
+_LETTER = 5.4  # the mean width in a label, in pixels
+_WIDER_FONT = 0.16  # by how much a viewer's font may be wider than the one that was measured
 
 _NUMBERS, _TITLE = 36, 22  # beside a panel
 _NARROWEST_PANEL = 130
@@ -34,8 +34,19 @@ def fitted(view: Spec, width: int) -> Spec:
     return view | {"concat": [_resized(each, each_width) for each in panels], "columns": columns}
 
 
+def overhang(view: Spec, width: int) -> int:
+    """How far the labels of rows may reach out to the left in another font."""
+    if "layer" in view:
+        return round(_WIDER_FONT * _label_room(view, width)) * any(_row_axes(view))
+    return max(overhang(each, width) for each in view.get("concat") or view["vconcat"])
+
+
+def letters_in(width: int) -> int:
+    return int(width / _LETTER / (1 + _WIDER_FONT))
+
+
 def label_limit(width: int) -> int:
-    return min(320, round(0.45 * width))
+    return min(320, round(0.42 * width))
 
 
 def _resized(panel: Spec, width: int) -> Spec:
@@ -58,7 +69,7 @@ def _row_axes(panel: Spec) -> Iterator[Spec]:
 def _label_room(panel: Spec, width: int) -> int:
     for axis in _row_axes(panel):
         labels, _ = json.JSONDecoder().raw_decode(axis["labelExpr"])
-        longest = min(label_limit(width), round(LETTER * max(map(len, labels))) + 4)
+        longest = min(label_limit(width), round(_LETTER * max(map(len, labels))) + 4)
         return 10 + longest * axis["labels"]
     return next((_NUMBERS + _TITLE * bool(each.get("title")) for each in _vertical_channels(panel)), 6)
 
