@@ -70,6 +70,9 @@ _SHARED = {
 }
 _SIGMA = {"sigma": _gamma(4, 5, class_="sigma")}
 _THRESHOLDS = 3
+# Correlations of up to 0.9, some of them negative, and unequal variances.
+_PLACES = np.arange(15) * 7 % 15
+_KINSHIP = 0.9 ** np.abs(_PLACES[:, None] - _PLACES) * np.outer(*[np.resize([1, -0.7, 1.3], 15)] * 2)
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,7 @@ class Scenario:
     own: Mapping[str, Known] = field(default_factory=dict)
     formulas: tuple[str, ...] = ()
     terms: str = ""  # added to the formula
+    related: bool = False  # whether the levels of g have a known covariance
 
 
 @dataclass(frozen=True)
@@ -159,6 +163,7 @@ SCENARIOS = {
         _SIGMA | {"ar[1]": _normal(0.3, 0.35, class_="ar")},  # one in forty is explosive
         terms=" + ar(gr = g)",
     ),
+    "cov": Scenario("gaussian", lambda mu, v: stats.norm(mu, v["sigma"]), _SIGMA, related=True),
 }
 
 
@@ -177,8 +182,9 @@ def replicate(name: str, seed: int, sampler: Sampler, told: Mapping[str, str] | 
     y = _distribution(scenario, design, truth).rvs(random_state=rng)
 
     left = f"y | thres({_THRESHOLDS})" if scenario.family == "cumulative" else "y"
+    group = "gr(g, cov = A)" if scenario.related else "g"
     spec = ModelSpec(
-        formula=f"{left} ~ x + (x | g) + (1 | h){scenario.terms}",
+        formula=f"{left} ~ x + (x | {group}) + (1 | h){scenario.terms}",
         formulas=scenario.formulas,
         family=scenario.family,
         priors=tuple(
@@ -186,7 +192,9 @@ def replicate(name: str, seed: int, sampler: Sampler, told: Mapping[str, str] | 
             for each, prior in known.items()
         ),
     )
-    plan, frame = plan_model(spec, table_from({**design, "y": y}))
+    columns = {str(level): column for level, column in enumerate(_KINSHIP)}
+    matrix = table_from({"g": np.arange(len(_KINSHIP)), **columns})
+    plan, frame = plan_model(spec, table_from({**design, "y": y}), {"A": matrix})
     with tempfile.TemporaryDirectory() as scratch:
         sampler = sampler.model_copy(update={"seed": int(rng.integers(2**31))})
         resources = Resources(
@@ -221,6 +229,9 @@ def _draw_truth(
         thresholds = sorted(known["Intercept"].draw(rng) for _ in range(_THRESHOLDS))
         truth |= {f"Intercept[{k}]": each for k, each in enumerate(thresholds, 1)}
     first, second, third = rng.normal(size=(3, design["g"].max() + 1))
+    if scenario.related:
+        root = np.linalg.cholesky(_KINSHIP[: len(first), : len(first)])
+        first, second = root @ first, root @ second
     correlation = truth["cor_g__Intercept__x"]
     truth["r_g__Intercept"] = truth["sd_g__Intercept"] * first
     truth["r_g__x"] = truth["sd_g__x"] * (correlation * first + np.sqrt(1 - correlation**2) * second)

@@ -26,7 +26,7 @@ from bayesd.platform.storage.database import find_owned, not_found
 from bayesd.platform.storage.tables import JobRow, ModelRow, VersionRow
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.program_fit import AnyFit, ProgramFit
-from bayesd.sampling.memory import bytes_needed
+from bayesd.sampling.memory import basis_entries, bytes_needed
 from bayesd.sampling.settings import MAX_SEED, Sampler, first_tuning
 from bayesd.sampling.version import sampler_version
 from bayesd.schemas.fits import DryRunRequest, FitOrder, FitRequest, FitState, ProgramOrder
@@ -107,9 +107,12 @@ def cost_of(plan: Plan, frame: Frame, sampler: Sampler) -> Cost:
     tuning = first_tuning(sampler)
     gradients = 10 * sampler.chains * (tuning.warmup + sampler.draws * tuning.thin)
     effects = sum(len(term.levels) * len(term.columns) for term in plan.groups)
-    nanoseconds = 2000 + frame.size * (8 + _width(plan)) + 100 * effects
+    nanoseconds = 2000 + frame.size * (8 + _width(plan)) + 100 * effects + basis_entries(plan, frame) // 2
+    nanoseconds += sum(len(term.columns) ** 3 for term in plan.groups if term.kernel and term.smooth)
+    factoring = sum(len(term.levels) ** 3 for term in plan.groups if term.related)
     return Cost(
-        gradients * nanoseconds / 1e9, _PROCESS_MEGABYTES + bytes_needed(plan, frame, sampler) / 2**20
+        (factoring + gradients * nanoseconds) / 1e9,
+        _PROCESS_MEGABYTES + bytes_needed(plan, frame, sampler) / 2**20,
     )
 
 

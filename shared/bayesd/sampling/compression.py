@@ -99,6 +99,14 @@ def is_least_squares(plan: Plan, frame: Frame) -> bool:
     )
 
 
+def rotates_rows(plan: Plan, frame: Frame) -> bool:
+    """Whether the rows can follow the model's one term into the basis in which its levels are unrelated."""
+    match plan.groups:
+        case [term] if term.related and not term.structure_parameters and len(term.columns) == 1:
+            return not plan.prior_only and is_least_squares(plan, frame)
+    return False
+
+
 def _merged_rows(frame: Frame) -> Frame:
     """Identical rows as one, weighted by their number."""
     (observed,) = frame.observed

@@ -92,6 +92,7 @@ def preconditioned(fit: Fit) -> Preconditioned:
         sampler = Sampler(chains=1, draws=min(fit.size, MOST_DRAWS))
         expect(megabytes=bytes_needed(fit.plan, fit.frame, sampler) / 2**20)
         expect_cells(_PASSES_TO_PRECONDITION * fit.frame.size)
+        expect(seconds=sum(len(term.levels) ** 3 for term in fit.plan.groups if term.related) / 1e9)
         return Preconditioned(fit, fit.plan, *precondition(fit.plan, fit.frame))
 
     return fit.remember(Preconditioned, compute)

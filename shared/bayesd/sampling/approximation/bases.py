@@ -11,7 +11,7 @@ import numpy as np
 from bayesd.arrays import Floats
 from bayesd.model.frame import Frame
 from bayesd.model.plan import Plan
-from bayesd.sampling.compression import is_least_squares
+from bayesd.sampling.compression import rotates_rows
 from bayesd.sampling.coordinates.matrices import Matrix, as_dense
 from bayesd.sampling.coordinates.rotation import Rotation, with_rotated_rows
 from bayesd.sampling.coordinates.scalars import Scalars
@@ -24,9 +24,8 @@ def rotations_of(plan: Plan, rows: Frame, term_order: Sequence[int]) -> list[Rot
     """For each term, in that order."""
     terms = [plan.groups[position] for position in term_order]
     found = [term.related and Rotation(*term.related.basis(term.levels)) for term in terms]
-    match found:
-        case [Rotation(slopes=None) as only] if len(terms[0].columns) == 1 and not plan.prior_only:
-            return [(is_least_squares(plan, rows) and with_rotated_rows(only.basis, rows)) or only]
+    if rotates_rows(plan, rows) and (only := found[0]):
+        return [with_rotated_rows(only.basis, rows) or only]
     return found
 
 

@@ -13,6 +13,7 @@ from scipy import sparse
 from bayesd.arrays import Floats
 from bayesd.model.frame import Frame, GroupRows
 from bayesd.sampling.approximation.density import log_density
+from bayesd.sampling.approximation.parabolas import with_sigma
 from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL
 from bayesd.sampling.coordinates.scalars import Scalars
 from bayesd.sampling.coordinates.transport import TermTransport, Transport
@@ -57,7 +58,7 @@ def integrated(transport: Transport, rows: Frame) -> Transport:
     at_zero = np.where(np.arange(found.size) < found.sampled_size, z, 0)
     drawn, held = np.split(log_density(found, rows, np.concatenate([z, at_zero])), 2)
     return (
-        found
+        with_sigma(found, rows)
         if (np.abs(held - drawn - np.sum((z - at_zero) ** 2, axis=1) / 2) < _TOLERANCE).all()
         else transport
     )

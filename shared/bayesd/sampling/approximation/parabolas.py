@@ -4,14 +4,19 @@ The data often fixes a combination of the SD and those parameters, so their post
 how much of an intercept the term can take over depends on both. Parabolas in w describe these well.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy import special
 
-from bayesd.arrays import Floats
+from bayesd.arrays import Floats, Ints
+from bayesd.model.frame import Frame
 from bayesd.sampling.approximation.covariances import Evidence
+from bayesd.sampling.approximation.density import log_density
+from bayesd.sampling.coordinates.scalars import TermScalars
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.coordinates.warps import unwarp, warp_of_weighted, warp_slope
 
@@ -20,57 +25,100 @@ _WIDER = 1.5  # than the map so far, so that the points reach the tails
 _LEAST_USE = 0.15  # of the points, by the effective size of their weights
 _MOST_ROUNDS = 5
 _POINTS_AT_ONCE = 16
+_ROWS_AN_EFFECT = 3  # with more, sigma is known whatever the effects are
 _MOST_WIDENED = 10  # coefficients
 _LEAST_EXPLAINED = 0.2  # of a coefficient's precision, over what is left
 
 
 def with_parabolas(transport: Transport, evidence: Sequence[Evidence], directions: Floats) -> Transport:
     """`directions` is how all that is mapped moves with each coefficient's z, (coefficients, mapped)."""
-    scalars = transport.scalars
     if not any(len(each.term.shape) for each in evidence):
         return transport
-    transport = replace(
-        transport,
-        warps=transport.warps.copy(),
-        hyper_root=transport.hyper_root.copy(),
-        coefficient_root=transport.coefficient_root.copy(),
-        parabolas=np.zeros((scalars.size, 2 * scalars.n_hyper)),
-    )
+    scalars, transport = transport.scalars, _own_copy(transport)
     for t, each in enumerate(evidence):
         if any(scalars.names[at] in scalars.coordinate_of for at in each.term.shape):
-            for round_ in range(_MOST_ROUNDS):
-                if _match(transport, each) and round_:
-                    break
+            _match(transport, each.term, partial(_by_evidence, transport, each))
             _widen(transport, t, directions)
     return transport
 
 
-def _match(transport: Transport, evidence: Evidence) -> bool:
-    """Fits the term's part of the map in place, by importance sampling. Says if the weights were even."""
-    scalars, own, parabolas = transport.scalars, evidence.term.coordinates, transport.parabolas
-    assert parabolas is not None
-    z = _spread_over(transport, own, _POINTS * (own.stop - own.start), _WIDER)
-    hyper, w = transport.scalars_of(z)[0][:, own], (z[:, : scalars.n_hyper] @ transport.hyper_root.T)[:, own]
-    points = np.tile(transport.center, (len(z), 1))
-    points[:, own] += hyper
-    heights = np.concatenate(
-        [evidence.log_posterior(part) for part in np.split(points, len(z) // _POINTS_AT_ONCE)]
+def with_sigma(transport: Transport, rows: Frame) -> Transport:
+    """Where the last term is integrated out, with its map and sigma's fitted to the exact density.
+
+    With about one row for each effect, the data hardly tells a structure's variance from sigma's.
+    """
+    scalars, found = transport.scalars, _own_copy(transport)
+    few_rows = scalars.plan.rows.used < _ROWS_AN_EFFECT * transport.terms[-1].size
+    if not (
+        scalars.plan.groups[scalars.term_order[-1]].structure
+        and few_rows
+        and "sigma" in scalars.coordinate_of
+    ):
+        return transport
+
+    def exact(z: Floats) -> Floats:
+        return log_density(found, rows, np.pad(z, ((0, 0), (0, found.size - z.shape[1]))))
+
+    with suppress(np.linalg.LinAlgError):
+        _match(found, scalars.terms[-1], exact, scalars.coordinate_of["sigma"])
+        return found
+    return transport
+
+
+def _own_copy(transport: Transport) -> Transport:
+    """One whose scalars' map may be changed in place."""
+    scalars, parabolas = transport.scalars, transport.parabolas
+    return replace(
+        transport,
+        warps=transport.warps.copy(),
+        hyper_root=transport.hyper_root.copy(),
+        coefficient_root=transport.coefficient_root.copy(),
+        parabolas=np.zeros((scalars.size, 2 * scalars.n_hyper)) if parabolas is None else parabolas.copy(),
     )
-    heights += np.log(warp_slope(transport.warps[:, own], w)).sum(axis=1) + np.vecdot(z, z) / _WIDER**2 / 2
-    heights, power = np.fmax(heights, -1e100), 1.0
-    while np.sum((weights := special.softmax(power * heights)) ** 2) * _LEAST_USE * len(z) > 1:
-        power /= 2
-    warps = np.column_stack([warp_of_weighted(each, weights) for each in hyper.T])
-    w = unwarp(warps, hyper)
-    if scalars.coordinates[own.start] == scalars.names[evidence.term.sds[0]]:
-        slopes = _fitted(w[:, 1:], hyper[:, 0], weights)[1:]
-        parabolas[own.start].reshape(2, -1)[:, own.start + 1 : own.stop] = slopes.reshape(2, -1)
-        straight = hyper[:, 0] - np.hstack([w[:, 1:], w[:, 1:] ** 2]) @ slopes
-        warps[:, 0] = warp_of_weighted(straight, weights)
-        w[:, :1] = unwarp(warps[:, :1], straight[:, None])
-    transport.warps[:, own] = warps
-    transport.hyper_root[own, own] = np.linalg.cholesky(np.atleast_2d(np.cov(w.T, aweights=weights)))
-    return power == 1
+
+
+def _by_evidence(transport: Transport, evidence: Evidence, z: Floats) -> Floats:
+    """The log density of the scalars' z, by what the approximation says of one term."""
+    own, w = evidence.term.coordinates, z[:, : transport.scalars.n_hyper] @ transport.hyper_root.T
+    points = np.tile(transport.center, (len(z), 1))
+    points[:, own] += transport.scalars_of(z)[0][:, own]
+    heights = [evidence.log_posterior(part) for part in np.split(points, len(z) // _POINTS_AT_ONCE)]
+    return np.asarray(np.concatenate(heights) + np.log(warp_slope(transport.warps, w)[:, own]).sum(axis=1))
+
+
+def _match(transport: Transport, term: TermScalars, density: Callable[[Floats], Floats], *more: int) -> None:
+    """Fits the map of a term's coordinates and of `more`, in place, by rounds of importance sampling."""
+    scalars, parabolas, own = (
+        transport.scalars,
+        transport.parabolas,
+        np.r_[term.coordinates, more].astype(int),
+    )
+    assert parabolas is not None
+    z = _spread_over(transport, own, _POINTS * len(own), _WIDER)
+    # The inverse gamma prior of a length scale falls off doubly exponentially towards zero.
+    walls = [
+        at in scalars.one_sided and scalars.value_of[scalars.coordinates[at]] in term.shape for at in own
+    ]
+    for round_ in range(_MOST_ROUNDS):
+        hyper = transport.scalars_of(z)[0][:, own]
+        heights, power = np.fmax(density(z) + np.vecdot(z, z) / _WIDER**2 / 2, -1e100), 1.0
+        while np.sum((weights := special.softmax(power * heights)) ** 2) * _LEAST_USE * len(z) > 1:
+            power /= 2
+        pairs = zip(hyper.T, walls, strict=True)
+        warps = np.column_stack([warp_of_weighted(each, weights, wall=wall) for each, wall in pairs])
+        w = unwarp(warps, hyper)
+        if scalars.coordinates[own[0]] == scalars.names[term.sds[0]]:
+            slopes = _fitted(w[:, 1:], hyper[:, 0], weights)[1:]
+            parabolas[own[0]].reshape(2, -1)[:, own[1:]] = slopes.reshape(2, -1)
+            straight = hyper[:, 0] - np.hstack([w[:, 1:], w[:, 1:] ** 2]) @ slopes
+            warps[:, 0] = warp_of_weighted(straight, weights)
+            w[:, :1] = unwarp(warps[:, :1], straight[:, None])
+        transport.warps[:, own] = warps
+        transport.hyper_root[np.ix_(own, own)] = np.linalg.cholesky(
+            np.atleast_2d(np.cov(w.T, aweights=weights))
+        )
+        if round_ and power == 1:
+            return
 
 
 def _widen(transport: Transport, t: int, directions: Floats) -> None:
@@ -93,7 +141,7 @@ def _widen(transport: Transport, t: int, directions: Floats) -> None:
     if not len(directions := directions[:, : term.right.shape[1]]):
         return
     at_center = explained(np.tile(transport.center, (len(directions), 1)), directions)
-    z = _spread_over(transport, own, _POINTS_AT_ONCE * (own.stop - own.start), 1.2)
+    z = _spread_over(transport, np.r_[own], _POINTS_AT_ONCE * (own.stop - own.start), 1.2)
     distances = transport.scalars_of(z)[0]
     w = (z[:, : scalars.n_hyper] @ transport.hyper_root.T)[:, own]
     points = np.tile(transport.center, (len(z), 1))
@@ -109,9 +157,9 @@ def _widen(transport: Transport, t: int, directions: Floats) -> None:
             transport.coefficient_root[:, k] *= np.exp(level)
 
 
-def _spread_over(transport: Transport, own: slice, count: int, sd: float) -> Floats:
+def _spread_over(transport: Transport, own: Ints, count: int, sd: float) -> Floats:
     """The scalars' z: evenly spread normal points in `own`, and zeros. The steps are roots of primes."""
-    steps = np.sqrt([n for n in range(2, 80) if all(n % k for k in range(2, n))])[: own.stop - own.start - 1]
+    steps = np.sqrt([n for n in range(2, 80) if all(n % k for k in range(2, n))])[: len(own) - 1]
     shares = (np.arange(count)[:, None] + 0.5) * np.r_[1 / count, steps] % 1
     z = np.zeros((count, transport.scalars.size))
     z[:, own] = sd * special.ndtri(shares)

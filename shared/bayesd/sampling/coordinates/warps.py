@@ -65,21 +65,24 @@ def warp_of_draws(draws: Floats) -> Floats:
     return _warp_through(np.quantile(draws, special.ndtr(_MATCHED)))
 
 
-def warp_of_weighted(points: Floats, weights: Floats) -> Floats:
-    """Importance weights know the far tails too, where a warp that is too steep makes steps diverge."""
+def warp_of_weighted(points: Floats, weights: Floats, *, wall: bool = False) -> Floats:
+    """Importance weights know the far tails too, where a warp that is too steep makes steps diverge.
+
+    If the density may end in a `wall` below, that tail is never lengthened.
+    """
     order = np.argsort(points)
     scores = special.ndtri(np.clip(np.cumsum(weights[order]) - weights[order] / 2, 1e-12, 1 - 1e-12))
     matched = np.linspace(max(scores[0], -_FAR), min(scores[-1], _FAR), len(_MATCHED))
-    return _warp_through(np.interp(matched, scores, points[order]), matched)
+    return _warp_through(np.interp(matched, scores, points[order]), matched, wall)
 
 
-def _warp_through(quantiles: Floats, matched: Floats = _MATCHED) -> Floats:
+def _warp_through(quantiles: Floats, matched: Floats = _MATCHED, wall: bool = False) -> Floats:
     least_slope = _LEAST_LINEAR_SHARE * (quantiles[7] - quantiles[3]) / (matched[7] - matched[3])
     # An error counts by how far it moves w.
     weights = 1 / np.gradient(quantiles)
     target = weights * (quantiles - least_slope * matched)
     # Least squares with no negative weight but the first: the best over every subset of the others.
-    subsets = np.array([(1, *chosen) for chosen in product((0, 1), repeat=4)])
+    subsets = np.array([(1, *chosen) for chosen in product((0, 1), repeat=4) if not (wall and chosen[2])])
     designs = (weights * _basis(matched)).T * subsets[:, None, :]
     solutions = (np.linalg.pinv(designs) @ target) * subsets
     errors = np.sum((np.einsum("spk,sk->sp", designs, solutions) - target) ** 2, axis=1)
