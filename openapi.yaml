@@ -2803,6 +2803,77 @@ paths:
           $ref: '#/components/responses/DiskFull'
       security:
       - key: []
+  /v1/fits/{fit_id}/memberships:
+    post:
+      tags:
+      - Results
+      summary: Compute Memberships
+      description: 'In a mixture, the probability that each row came from each component: brms''s `pp_mixture()`.'
+      operationId: compute_memberships
+      parameters:
+      - name: fit_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Fit Id
+      - name: Prefer
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+          examples:
+          - wait=60
+          title: Prefer
+        description: '`wait=N` holds the request until the work is done, for up to 60 s.'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MembershipsRequest'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Memberships'
+        '202':
+          description: Not done yet. Ask at `Location` until it answers 200.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobState'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedMediaType'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/Busy'
+        '500':
+          $ref: '#/components/responses/Failed'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/DiskFull'
+      security:
+      - key: []
   /v1/fits/{fit_id}/r2:
     post:
       tags:
@@ -12798,6 +12869,221 @@ components:
       - plot
       title: MeansPlot
       description: Marginal means, or their contrasts if any are asked for.
+    Membership:
+      properties:
+        row:
+          type: integer
+          title: Row
+          description: 'Counted from 1: in the data for the rows of the fit, and otherwise among the rows given.'
+        response:
+          type: string
+          title: Response
+        component:
+          type: integer
+          title: Component
+          description: Counted from 1, as in `mu1`.
+        estimate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Estimate
+        est_error:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Est Error
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why a number is null.
+        draws:
+          anyOf:
+          - items:
+              anyOf:
+              - type: number
+              - type: 'null'
+            type: array
+          - type: 'null'
+          title: Draws
+      additionalProperties: false
+      type: object
+      required:
+      - row
+      - response
+      - component
+      - estimate
+      - est_error
+      - lower
+      - upper
+      title: Membership
+      description: The estimate is of the probability that the row came from the component.
+    Memberships:
+      properties:
+        converged:
+          type: boolean
+          title: Converged
+          description: False if the sampler's diagnostics found a problem. The result is then not to be relied on.
+        warnings:
+          items:
+            type: string
+          type: array
+          title: Warnings
+          description: What to know before using the result.
+        center:
+          type: string
+          enum:
+          - mean
+          - median
+          title: Center
+          description: What `estimate` is. `est_error` is the standard deviation for a mean, and the MAD for a median.
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+        probability:
+          type: number
+          title: Probability
+          description: The share of the posterior between `lower` and `upper`.
+        results:
+          items:
+            $ref: '#/components/schemas/Membership'
+          type: array
+          title: Results
+      additionalProperties: false
+      type: object
+      required:
+      - converged
+      - warnings
+      - center
+      - interval
+      - probability
+      - results
+      title: Memberships
+    MembershipsRequest:
+      properties:
+        center:
+          type: string
+          enum:
+          - mean
+          - median
+          title: Center
+          description: The mean, with the standard deviation as its error; or the median, with the MAD.
+          default: mean
+        interval:
+          type: string
+          enum:
+          - equal_tailed
+          - highest_density
+          title: Interval
+          default: equal_tailed
+        probability:
+          type: number
+          exclusiveMaximum: 1.0
+          exclusiveMinimum: 0.0
+          title: Probability
+          description: The share of the posterior that the interval holds.
+          default: 0.95
+        groups:
+          anyOf:
+          - type: boolean
+          - type: string
+          - items:
+              type: string
+            type: array
+          title: Groups
+          description: 'The group terms to use: all, none, those of a formula such as `(1 | g)`, or those of these
+            groups.'
+          default: true
+        new_levels:
+          anyOf:
+          - type: string
+            enum:
+            - uncertainty
+            - gaussian
+            - old_levels
+          - type: 'null'
+          title: New Levels
+          description: 'Allows levels of a group that are new or null. Their effects are those of a fitted level
+            chosen anew
+
+            for each draw (`uncertainty`) or once (`old_levels`), or come from the groups'' distribution
+
+            (`gaussian`).'
+        response:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Response
+          description: One of several responses. The default is all.
+        draws:
+          anyOf:
+          - type: integer
+            minimum: 2.0
+          - type: 'null'
+          title: Draws
+          description: Use at most this many draws, evenly spaced. The default is all.
+        seed:
+          type: integer
+          maximum: 4294967295.0
+          minimum: 0.0
+          title: Seed
+          description: For simulated responses and new levels.
+          default: 0
+        rows:
+          anyOf:
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: string
+                - type: boolean
+                - type: integer
+                  exclusiveMaximum: 9.223372036854776e+18
+                  minimum: -9.223372036854776e+18
+                - type: number
+                - type: 'null'
+              type: object
+            type: array
+            maxItems: 100000
+            minItems: 1
+          - type: 'null'
+          title: Rows
+        dataset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Dataset
+          description: 'The id or name of a data set. All its rows are used: the model''s filter does not apply.'
+        version:
+          anyOf:
+          - type: integer
+            maximum: 2147483647.0
+            minimum: 1.0
+          - type: 'null'
+          title: Version
+          description: Of `dataset`. The default is the latest.
+        include_draws:
+          type: boolean
+          title: Include Draws
+          description: Give each result's draws beside its summary.
+          default: false
+      additionalProperties: false
+      type: object
+      title: MembershipsRequest
+      description: New rows need their response.
     ModeShare:
       properties:
         share:

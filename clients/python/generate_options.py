@@ -23,6 +23,7 @@ OPTIONS = {
     "HypothesisOptions": ("HypothesesRequest", "hypotheses"),
     "RowOptions": ("R2Request", _NEW_ROWS),
     "PredictionOptions": ("PredictionRequest", _NEW_ROWS),
+    "MembershipOptions": ("MembershipsRequest", _NEW_ROWS),
     "ResidualOptions": ("ResidualsRequest", _NEW_ROWS),
     "EffectOptions": ("ConditionalEffectsRequest", "effects"),
     "SmoothOptions": ("SmoothsRequest", "smooths"),

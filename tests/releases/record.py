@@ -51,8 +51,17 @@ def on_b(prior, **more):
     return [{"prior": prior, "class": "b", **more}]
 
 
+LEFT_SIDES = {
+    "wiener": "share | dec(yes)",
+    "multinomial": "cbind(k, rest = n - k) | trials(n)",
+    "dirichlet": "cbind(share, rest = 1 - share)",
+}
+
+
 def model_of(family):
-    left = {"binary": "yes", "ordinal": "r", "categorical": "c"}.get(family.outcome)
+    left = LEFT_SIDES.get(family.name) or {"binary": "yes", "ordinal": "r", "categorical": "c"}.get(
+        family.outcome
+    )
     counts = "k | trials(n)" if "trials" in family.additions else "k"
     left = left or (counts if family.support.discrete else "share")
     return {"formula": f"{left} ~ x + (1 | g)", "family": family.name}

@@ -5,6 +5,7 @@ is right, each true value's rank among its draws is uniform. The simulation shar
 """
 
 import argparse
+import re
 import sys
 import tempfile
 import threading
@@ -83,6 +84,7 @@ class Scenario:
     formulas: tuple[str, ...] = ()
     terms: str = ""  # added to the formula
     related: bool = False  # whether the levels of g have a known covariance
+    mean: str = ""  # the parameter that has the formula's terms, if it is not mu
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,27 @@ def _ratings(mu: Floats, values: Values) -> _Ratings:
     return _Ratings(mu, np.array([values[f"Intercept[{k + 1}]"] for k in range(_THRESHOLDS)]))
 
 
+@dataclass(frozen=True)
+class _Contaminated:
+    """A normal mixture, whose first component has no predictors."""
+
+    mu: Floats
+    values: Values
+
+    @property
+    def _components(self) -> tuple[Any, Any]:
+        values = self.values
+        return stats.norm(values["Intercept_mu1"], values["sigma1"]), stats.norm(self.mu, values["sigma2"])
+
+    def rvs(self, random_state: np.random.Generator) -> Any:
+        first, second = (each.rvs(len(self.mu), random_state) for each in self._components)
+        return np.where(random_state.random(len(self.mu)) < self.values["theta1"], first, second)
+
+    def logpdf(self, y: Floats) -> Any:
+        (first, second), share = self._components, self.values["theta1"]
+        return np.logaddexp(np.log(share) + first.logpdf(y), np.log1p(-share) + second.logpdf(y))
+
+
 SCENARIOS = {
     "gaussian": Scenario("gaussian", lambda mu, v: stats.norm(mu, v["sigma"]), _SIGMA),
     "student": Scenario(
@@ -164,6 +187,18 @@ SCENARIOS = {
         terms=" + ar(gr = g)",
     ),
     "cov": Scenario("gaussian", lambda mu, v: stats.norm(mu, v["sigma"]), _SIGMA, related=True),
+    "mixture": Scenario(
+        "mixture(gaussian, gaussian)",
+        _Contaminated,
+        {
+            "Intercept_mu1": _normal(-4, 1, class_="Intercept", dpar="mu1"),
+            "sigma1": _gamma(6, 10, class_="sigma1"),
+            "sigma2": _gamma(6, 10, class_="sigma2"),
+            "theta1": Known("dirichlet(c(4, 12))", {"class_": "theta"}, lambda rng: rng.beta(4, 12)),
+        },
+        ("mu1 ~ 1",),
+        mean="mu2",
+    ),
 }
 
 
@@ -178,6 +213,8 @@ def replicate(name: str, seed: int, sampler: Sampler, told: Mapping[str, str] | 
     """`told` replaces priors in the model, and not in the simulation."""
     scenario, rng = SCENARIOS[name], np.random.default_rng([seed, list(SCENARIOS).index(name)])
     known, design = {**_SHARED, **scenario.own}, _design(rng)
+    for each in _SHARED.keys() - {"cor_g__Intercept__x"}:
+        known[each] = replace(known[each], address={**known[each].address, "dpar": scenario.mean})
     truth = _draw_truth(scenario, known, design, rng)
     y = _distribution(scenario, design, truth).rvs(random_state=rng)
 
@@ -201,7 +238,7 @@ def replicate(name: str, seed: int, sampler: Sampler, told: Mapping[str, str] | 
             cores=1, scratch=Path(scratch), on_progress=lambda _: None, stop=threading.Event()
         )
         found = sample(plan, frame, sampler, resources)
-    drawn = _thinned_draws(plan, found)
+    drawn = {re.sub("mu2_|_mu2$", "", each): draws for each, draws in _thinned_draws(plan, found).items()}
     true, estimated = (
         _quantities(scenario, design, y, {each: v[each] for each in truth}) for v in (truth, drawn)
     )
@@ -224,6 +261,8 @@ def _draw_truth(
     scenario: Scenario, known: Mapping[str, Known], design: Values, rng: np.random.Generator
 ) -> Values:
     truth = {name: each.draw(rng) for name, each in known.items()}
+    if truth.get("Intercept_mu1", -np.inf) > truth["Intercept"]:  # a mixture's intercepts are in order
+        return _draw_truth(scenario, known, design, rng)
     if scenario.family == "cumulative":
         del truth["Intercept"]
         thresholds = sorted(known["Intercept"].draw(rng) for _ in range(_THRESHOLDS))
@@ -236,7 +275,7 @@ def _draw_truth(
     truth["r_g__Intercept"] = truth["sd_g__Intercept"] * first
     truth["r_g__x"] = truth["sd_g__x"] * (correlation * first + np.sqrt(1 - correlation**2) * second)
     truth["r_h__Intercept"] = truth["sd_h__Intercept"] * rng.normal(size=4)
-    if scenario.formulas:
+    if "sd_g__sigma_Intercept" in truth:
         truth["r_g__sigma_Intercept"] = truth["sd_g__sigma_Intercept"] * third
     return {name: np.atleast_1d(value) for name, value in truth.items()}
 
@@ -254,7 +293,7 @@ def _distribution(scenario: Scenario, design: Values, values: Values) -> Any:
     g, h, x = design["g"], design["h"], design["x"]
     mu = values.get("Intercept", 0) + values["r_g__Intercept"][..., g] + values["r_h__Intercept"][..., h]
     mu = mu + (values["b_x"] + values["r_g__x"][..., g]) * x
-    by_row = values["r_g__sigma_Intercept"][..., g] if scenario.formulas else 0
+    by_row = values["r_g__sigma_Intercept"][..., g] if "r_g__sigma_Intercept" in values else 0
     return scenario.distribution(mu, {**values, "g": g, "x": x, "by_row_sigma": by_row})
 
 

@@ -3,6 +3,8 @@
 Run as a module, it compiles them, so that they are ready by the time that their tests come.
 """
 
+import numpy as np
+
 from bayesd.data.table import table_from
 from bayesd.families.registry import FAMILIES
 from bayesd.sampling.approximation.preconditioning import precondition
@@ -51,6 +53,22 @@ def families():
     return side_by_side([*continuous, *discrete], intervals=["poisson"])
 
 
+def special_families():
+    rng, kind = np.random.default_rng(1), np.arange(60) % 3
+    columns = {"y": rng.normal(0.5 + kind, 0.08), "time": rng.gamma(4, 0.2, 60), "share": rng.beta(3, 3, 60)}
+    columns |= {"kind": kind, "rating": rng.integers(1, 3 + kind), "w": np.arange(60) % 5}
+    responses = [
+        {"formula": "I(time + 0.2) | dec(kind > 0) ~ 1", "family": "wiener"},
+        {"formula": "time ~ 1", "family": "cox"},
+        {"formula": "cbind(share, rest = 1 - share) ~ 1", "family": "dirichlet"},
+        {"formula": "rating | thres(gr = kind) ~ 1", "family": "acat"},
+    ]
+    mixture = "mixture(inverse.gaussian, asym_laplace, von_mises, order = TRUE)"
+    return planned(
+        table_from(columns), "y | weights(w) ~ 1", family=mixture, link="identity", responses=responses
+    )
+
+
 def structures():
     processes = "gp(t, cov = 'matern52') + gp(t, u, k = 3, iso = FALSE)"
     return related.planned(f"y ~ (x | gr(g, cov = A, by = diet)) + car(W, g) + {processes}")
@@ -68,7 +86,7 @@ def series():
     return planned(table, "y ~ arma(t, g, p = 2)", responses=responses, priors=priors, rescor=False)
 
 
-MODELS = (series, structures, line, terms, families)
+MODELS = (series, structures, line, terms, special_families, families)
 
 
 def source_of(plan, frame):

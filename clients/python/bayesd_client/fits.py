@@ -100,6 +100,10 @@ class Fit(FitJob):
     def residuals(self, rows: NewRows = None, **options: Unpack[kinds.ResidualOptions]) -> Result:
         return Result(self._post("residuals", {**self._rows(rows), **options}), "residuals")
 
+    def memberships(self, rows: NewRows = None, **options: Unpack[kinds.MembershipOptions]) -> Result:
+        """In a mixture, the probability that each row came from each component: brms's `pp_mixture()`."""
+        return Result(self._post("memberships", {**self._rows(rows), **options}), "results")
+
     def r2(self, rows: NewRows = None, **options: Unpack[kinds.RowOptions]) -> Result:
         return Result(self._post("r2", {**self._rows(rows), **options}), "results")
 

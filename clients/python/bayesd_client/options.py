@@ -210,6 +210,28 @@ class PredictionOptions(TypedDict, total=False):
     level."""
 
 
+class MembershipOptions(TypedDict, total=False):
+    center: Literal["mean", "median"]
+    """The mean, with the standard deviation as its error; or the median, with the MAD."""
+    interval: Literal["equal_tailed", "highest_density"]
+    probability: float
+    """The share of the posterior that the interval holds."""
+    groups: bool | str | Sequence[str]
+    """The group terms to use: all, none, those of a formula such as `(1 | g)`, or those of these groups."""
+    new_levels: Literal["uncertainty", "gaussian", "old_levels"] | None
+    """Allows levels of a group that are new or null. Their effects are those of a fitted level chosen anew
+    for each draw (`uncertainty`) or once (`old_levels`), or come from the groups' distribution
+    (`gaussian`)."""
+    response: str | None
+    """One of several responses. The default is all."""
+    draws: int | None
+    """Use at most this many draws, evenly spaced. The default is all."""
+    seed: int
+    """For simulated responses and new levels."""
+    include_draws: bool
+    """Give each result's draws beside its summary."""
+
+
 class ResidualOptions(TypedDict, total=False):
     center: Literal["mean", "median"]
     """The mean, with the standard deviation as its error; or the median, with the MAD."""

@@ -18,7 +18,7 @@ from bayesd.model.parameters.parameters import (
     correlation_names,
     has_intercept,
     intercept_name,
-    spacing_names,
+    spacings,
     threshold_names,
 )
 from bayesd.model.plan import Note, Plan
@@ -170,11 +170,11 @@ def _typical(plan: Plan, frame: Frame, rng: np.random.Generator) -> tuple[dict[s
     for likelihood in likelihoods_of(plan, frame):
         response = likelihood.response
         constants |= likelihood.starting_values()
-        if response.link == "identity" and not response.definition.log_scale:
-            units[response.dpar_name("mu")] = float(likelihood.y.std())
-        if response.equidistant:
-            first, second = (constants[name] for name in response.threshold_dpars[:2])
-            constants |= zip(spacing_names(response), (first, second - first), strict=True)
+        for own in response.components or [response]:
+            if own.link == "identity" and not own.definition.log_scale and "dec" not in own.additions:
+                units[own.dpar_name("mu")] = float(likelihood.y.std())
+        for first, step, run in spacings(response):
+            constants |= {first: constants[run[0]], step: constants[run[1]] - constants[run[0]]}
     guided = {name for each in plan.predictors if not each.nlpar for name in each.coefficients}
     guided |= {*constants, *(column.sd for term in plan.groups for column in term.columns)}
     values = {name: 0.0 for term in plan.groups for name in correlation_names(term)}

@@ -49,6 +49,7 @@ from bayesd.posterior.grouped import GroupEffectsRequest, group_effects
 from bayesd.posterior.hypotheses import Hypotheses, HypothesesRequest, hypotheses
 from bayesd.posterior.imputed import ImputedRequest, imputed
 from bayesd.posterior.pointwise import LogLikelihoodRequest, log_likelihood
+from bayesd.posterior.predictions.memberships import MembershipsRequest, memberships
 from bayesd.posterior.predictions.predictions import PredictionRequest, predictions
 from bayesd.posterior.predictions.residuals import R2Request, ResidualsRequest, bayes_r2, residuals
 from bayesd.posterior.printing import summary_text
@@ -176,6 +177,7 @@ GROUP_EFFECTS = _of_fit("group_effects", GroupEffectsRequest, group_effects)
 IMPUTED = _of_fit("imputed", ImputedRequest, imputed)
 HYPOTHESES = _question("hypotheses", HypothesesRequest, _hypotheses)
 PREDICTIONS = _of_rows("predictions", PredictionRequest, predictions)
+MEMBERSHIPS = _of_rows("memberships", MembershipsRequest, memberships)
 RESIDUALS = _of_rows("residuals", ResidualsRequest, residuals)
 R2 = _of_rows("r2", R2Request, bayes_r2)
 VARIANCES = _of_fit("variances", VariancesRequest, variances)

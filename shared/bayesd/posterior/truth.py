@@ -16,7 +16,7 @@ from bayesd.model.parameters.parameters import (
     derive,
     has_intercept,
     intercept_name,
-    spacing_names,
+    spacings,
     threshold_names,
 )
 from bayesd.model.plan import Plan
@@ -96,8 +96,9 @@ def _intercepts(plan: Plan) -> Iterator[tuple[str, str]]:
     for predictor in filter(has_intercept, plan.predictors):
         yield intercept_name(predictor), predictor.coefficients[0]
     for response in plan.responses:
-        sampled = spacing_names(response)[:1] if response.equidistant else response.threshold_dpars
-        yield from zip(threshold_names(response), sampled, strict=False)
+        reported = dict(zip(response.threshold_dpars, threshold_names(response), strict=True))
+        firsts = {reported[run[0]]: first for first, _, run in spacings(response)}
+        yield from (firsts or {name: dpar for dpar, name in reported.items()}).items()
 
 
 @np.errstate(all="ignore")
@@ -162,9 +163,11 @@ def _check(plan: Plan, values: Mapping[str, Floats], given: Mapping[str, float],
         if term.correlated and np.linalg.eigvalsh(correlation_matrices(term, values)).min() < -_ROUNDING:
             raise _impossible(correlation_names(term), "form a correlation matrix")
     for response in plan.responses:
-        names = threshold_names(response) if response.definition.ordered_thresholds else []
-        if names and (np.diff([values[name] for name in names], axis=0) < 0).any():
-            raise _impossible(names, "increase")
+        reported_as = dict(zip(response.threshold_dpars, threshold_names(response), strict=True))
+        for run in response.threshold_runs if response.definition.ordered_thresholds else ():
+            names = [reported_as[dpar] for dpar in run]
+            if (np.diff([values[name] for name in names], axis=0) < 0).any():
+                raise _impossible(names, "increase")
     mixing = [
         [row.name for row in reported if row.class_ == "theta" and (row.resp or "") == each.resp]
         for each in plan.responses

@@ -17,6 +17,7 @@ from bayesd.posterior.effects.smooths import ConditionalSmooths, SmoothsRequest
 from bayesd.posterior.grouped import GroupEffects, GroupEffectsRequest
 from bayesd.posterior.hypotheses import Hypotheses, HypothesesRequest
 from bayesd.posterior.imputed import Imputed, ImputedRequest
+from bayesd.posterior.predictions.memberships import Memberships, MembershipsRequest
 from bayesd.posterior.predictions.predictions import PredictionRequest, Predictions
 from bayesd.posterior.predictions.residuals import BayesR2, R2Request, Residuals, ResidualsRequest
 from bayesd.posterior.summary import Summary
@@ -80,6 +81,13 @@ async def compute_residuals(fit: Fitted, request: ResidualsRequest) -> Response:
     """The response minus its predictions, for the fitted rows or new ones."""
     asker = await fit.about_dataset(request.dataset, request.version)
     return await asker.ask(questions.RESIDUALS, request)
+
+
+@router.post("/fits/{fit_id}/memberships", response_model=Memberships, responses=MAY_TAKE_LONGER)
+async def compute_memberships(fit: Fitted, request: MembershipsRequest) -> Response:
+    """In a mixture, the probability that each row came from each component: brms's `pp_mixture()`."""
+    asker = await fit.about_dataset(request.dataset, request.version)
+    return await asker.ask(questions.MEMBERSHIPS, request)
 
 
 @router.post("/fits/{fit_id}/r2", response_model=BayesR2, responses=MAY_TAKE_LONGER)

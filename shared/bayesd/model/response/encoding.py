@@ -20,7 +20,13 @@ from bayesd.model.response.formula import ABOUT_ROWS, LeftFormula, LeftSide, eva
 from bayesd.model.response.missing import IMPUTABLE, in_subset
 from bayesd.model.response.mixtures import check_equated, with_weights
 from bayesd.model.response.response import Observed, Response
-from bayesd.model.response.strata import learn_baseline, learn_strata, stratum_of, threshold_counts
+from bayesd.model.response.strata import (
+    learn_baseline,
+    learn_strata,
+    stratum_of,
+    threshold_counts,
+    with_baseline,
+)
 from bayesd.model.spec import ResponseSpec
 
 MAX_CATEGORIES = 200
@@ -92,7 +98,7 @@ def learn_response(
     _check_parameters(response, predicted)
     if "bhaz" in family.additions:
         baseline = learn_baseline(left, _numbers(family, left, left.y), len(response.strata))
-        return response.model_copy(update={"baseline": baseline})
+        return with_baseline(response, baseline, observe(response, left))
     if (stratum := stratum_of(response, left)) is not None:
         counts = threshold_counts(response, left, _positions(response.categories, left, left.y), stratum)
         categories = response.categories[: max(counts) + 1 + response.hurdles]

@@ -48,6 +48,10 @@ class Response(Record):
     threshold_counts: tuple[int, ...] = ()
     """By stratum."""
     baseline: Baseline | None = None
+    events: tuple[float, ...] = ()
+    """With a baseline hazard, about how many each stratum has."""
+    exposures: tuple[tuple[float, ...], ...] = ()
+    """By stratum, the area of each spline up to each row's time, summed over the rows."""
     ordered_means: bool = False
     """Whether the intercepts of a mixture's components increase."""
     equated: dict[str, str] = Field({})

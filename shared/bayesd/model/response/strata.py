@@ -11,7 +11,7 @@ from bayesd.families.cox import Baseline
 from bayesd.families.family import COUNT
 from bayesd.model.response.additions import numbers, refuse_rows
 from bayesd.model.response.formula import LeftSide
-from bayesd.model.response.response import Response
+from bayesd.model.response.response import RIGHT, Observed, Response
 
 MAX_THRESHOLDS = 1_000
 MAX_BASELINES, MAX_SPLINES = 30, 30
@@ -79,6 +79,19 @@ def learn_baseline(left: LeftSide, y: Floats, strata: int) -> Baseline:
     if not np.diff(knots).all():
         knots = np.linspace(knots[0], knots[-1], inner + 2)
     return Baseline(knots=tuple(knots.tolist()), degree=degree, intercept=intercept)
+
+
+def with_baseline(response: Response, baseline: Baseline, observed: Observed) -> Response:
+    """Each stratum is given one further event, at the last knot, so that none of its numbers is zero."""
+    assert observed.y is not None
+    stratum = np.zeros(observed.size, dtype=np.int64) if observed.stratum is None else observed.stratum
+    weights = np.ones(observed.size) if observed.weights is None else observed.weights
+    events = 1 + np.bincount(stratum, weights * (observed.censoring != RIGHT))
+    exposures = 1 + np.transpose(
+        [np.bincount(stratum, weights * each) for each in baseline.cumulative(observed.y).T]
+    )
+    found = {"events": tuple(events.tolist()), "exposures": tuple(map(tuple, exposures.tolist()))}
+    return response.model_copy(update={"baseline": baseline, **found})
 
 
 def _grouping(left: LeftSide) -> tuple[Factor, Place] | None:

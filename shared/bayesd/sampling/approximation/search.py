@@ -251,7 +251,10 @@ class _Search:
         # A heavy tail's log density is convex far out, so the squared slope bounds the curvature below.
         least = np.where(bounded, 0, np.minimum(slope**2 / 4, scales**-2))
         curvature = np.maximum(-(ahead + behind) / steps**2, least)
-        return slope, curvature, np.maximum(curvature + bounds_bend, 0)
+        # The weights of a simplex can grow together unseen by the data, so their priors alone must hold them.
+        weights = [name for each in self.scalars.definitions for name in each.totals.get("all", ())]
+        held = np.isin(self.scalars.coordinates[self.located], weights)
+        return slope, curvature, np.maximum(curvature + bounds_bend, curvature * held)
 
     def _informations(self, dpar_map: DparMap, slopes: Slopes) -> Iterator[sparse.csr_array]:
         """The observed information; then, in case it is not positive, mixtures with the scores' products."""

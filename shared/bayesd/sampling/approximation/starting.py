@@ -64,6 +64,12 @@ def starting_point(
         named |= zip(
             predictor.coefficients, reaching(frame.matrices[predictor.dpar_name], wanted), strict=True
         )
+    for run in plan.parameters.ordered:  # the others move with those that are held, and so stay in order
+        if held := [(named[name], value) for name in run if (value := sampled[name].constant) is not None]:
+            starts, values = np.transpose(held)
+            named |= {
+                name: named[name] + float(np.interp(named[name], starts, values - starts)) for name in run
+            }
     named |= {name: each.constant for name, each in sampled.items() if each.constant is not None}
     named |= given or {}
 

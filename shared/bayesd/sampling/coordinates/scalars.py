@@ -26,6 +26,7 @@ from bayesd.sampling.coordinates.correlations import (
     partial_powers,
     partials_of,
 )
+from bayesd.sampling.coordinates.hazards import hazards_of
 from bayesd.sampling.coordinates.scale_identification import ScaleIdentification
 from bayesd.stats.correlations import below_diagonal
 from bayesd.terms.structures import Kernel
@@ -64,10 +65,15 @@ class Scalars:
         self.plan, self.identification = plan, identification
         self.term_order = term_order
         self.centring = centring_of(plan)
-        self.definitions = self.centring.definitions(plan.parameters.definitions)
+        self.hazards = hazards_of(plan)
+        self.definitions = self.centring.definitions(
+            [*self.hazards.definitions, *plan.parameters.definitions]
+        )
+        self.log_divisors = [*self.centring.names("log_r"), *self.hazards.log_divisors]
+        """The defined values whose sum is taken from the log Jacobian."""
         sampled, sums = _with_gaps(plan)
         self.sums = sums
-        sampled = self.centring.sampled(sampled)
+        sampled = self.hazards.sampled(self.centring.sampled(sampled))
         free = {name: each for name, each in sampled.items() if each.constant is None}
         self.bounds = {name: each.bounds for name, each in free.items()}
 
@@ -231,8 +237,8 @@ class Scalars:
             total += (np.log(self.span) + special.log_expit(odds) + special.log_expit(-odds)).sum(axis=-1)
         if len(powers):
             total += log_rest(coordinates[..., self._partials]) @ powers
-        if self.centring.products:
-            total -= self.values(coordinates)[..., self.shrunk("log_r")].sum(axis=-1)
+        if self.log_divisors:
+            total -= self.values(coordinates)[..., self.positions(self.log_divisors)].sum(axis=-1)
         if self.identification:
             total -= self.n_disc_scaled * self.values(coordinates)[..., self._disc_intercept_at]
         return np.asarray(total)
@@ -271,7 +277,7 @@ class Scalars:
 
     def unconstrain(self, named: Mapping[str, Floats]) -> Floats:
         """The inverse of `named`. A value on or beyond a bound is moved inside."""
-        named = dict(named)
+        named = {**named, **self.hazards.coordinates(named)}
         if identification := self.identification:
             scale = np.exp(named[identification.intercept])
             named |= {name: named[name] * scale for name in identification.scaled & named.keys()}

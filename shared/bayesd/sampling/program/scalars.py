@@ -84,6 +84,8 @@ class Variables:
     def add_priors(self) -> None:
         """Call it last: each prior is on the variable that first held its parameter."""
         scalars, parts = self._scalars, self._parts
+        if divisors := scalars.hazards.log_divisors:
+            self.vector(divisors, "log_divisor")
         priors = {scalars.names[at]: prior for prior, positions in scalars.priors.items() for at in positions}
         d = scalars.identification and self.real(scalars.identification.intercept, "d")
         if priors:
@@ -100,7 +102,7 @@ class Variables:
                 chosen = {position: prior for position, prior in own.items() if prior.kind == kind}
                 self._add_prior(variable, parameter, kind, chosen)
         jacobians = [f"{parts.given('N_scaled', scalars.n_disc_scaled)} * {d}"] if d else []
-        jacobians += [f"sum({variable})" for variable in self._holding(scalars.centring.names("log_r"))]
+        jacobians += [f"sum({variable})" for variable in self._holding(scalars.log_divisors)]
         for each in jacobians:
             parts.add("sampling/coordinates/jacobian.stan", log_divisor=each)
 
