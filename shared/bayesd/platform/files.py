@@ -212,7 +212,7 @@ def report_file(subject: Subject, request: FullReportRequest) -> File:
     fit, job = subject.fit(), fits.describe_fit(subject.job())
     data = dataset_views.describe(subject.services, subject.project_id, str(job.dataset), job.version)
     claims = hypotheses_asked(request)
-    tested = claims and refits.measured(subject, partial(hypotheses, fit, claims))
+    tested = refits.measured(subject, partial(hypotheses, fit, claims)) if claims else None
     asked = list(asked_blocks(fit, request, tested, subject.table() if subject.version else None))
     text = report(
         fit,

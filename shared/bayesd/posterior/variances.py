@@ -177,7 +177,7 @@ def _residual(fit: Fit, response: Response, shares: Floats) -> Floats | None:
         @np.errstate(all="ignore")
         def part(block: Block) -> Floats:
             values = function(_parameters(block, response))
-            return np.broadcast_to(values, (fit.size, block.frame.size)) @ shares[block.rows]
+            return np.asarray(np.broadcast_to(values, (fit.size, block.frame.size)) @ shares[block.rows])
 
         return np.asarray(reduce(np.add, fit.map_blocks(part, fit.frame.independent())))
 

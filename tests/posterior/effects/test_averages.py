@@ -141,12 +141,12 @@ def test_derived_columns_follow_or_are_held_as_in_marginal_means(own):
 )
 def test_a_latent_predictor_has_its_sampled_values_and_can_be_changed(term, model):
     table = GAPS if "mi" in term else GAPS.with_columns({"u": DATA.column("n")})
-    fit = made_up_fit(f"y ~ h + {term}", table, **model)
+    fit = made_up_fit(f"y ~ h + {term} + (1 | g)", table, **model)
     (slope,) = (each for name, each in fit.values.items() if name.startswith("bsp_"))
     mean = predicted(fit, response="y").mean(axis=0)
     assert_allclose(averaged(fit, response="y")[0], mean)
     for asked in ({"slope": "u"}, {"compare": {"u": 1}}, {"compare": {"u": (2, 3)}}):
-        assert_allclose(averaged(fit, response="y", **asked)[0], slope, atol=1e-8)
+        assert_allclose(averaged(fit, response="y", integrate=True, **asked)[0], slope, atol=1e-8)
 
 
 def test_a_response_is_averaged_over_its_subset():

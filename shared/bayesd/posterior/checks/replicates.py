@@ -17,10 +17,10 @@ from bayesd.model.response.likelihood import Likelihood
 from bayesd.model.response.response import EXACT, Response
 from bayesd.posterior.answer import Answer
 from bayesd.posterior.checks.expressions import read_transform, transformed
-from bayesd.posterior.effects.population import scope_of
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.folds import levels_of
 from bayesd.posterior.frequencies import Copies, copies_of, copy_warnings, repeated
+from bayesd.posterior.predictions.derived_columns import scope_of
 from bayesd.posterior.prior_draws import Source, prior_fit
 from bayesd.records import Record
 from bayesd.sampling.settings import MAX_SEED

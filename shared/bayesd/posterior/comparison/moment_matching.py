@@ -118,7 +118,7 @@ class _Row:
     def _split(self, best: _Proposal) -> tuple[float, float, float, float]:
         """Half of the draws stay, since the likelihood is largest there. Together they are from a mixture."""
         z, at_draws = self.posterior.draws, self.posterior.at_draws
-        moved, inverse = np.arange(len(z)) % 2 == 0, np.linalg.inv(best.matrix)
+        moved, inverse = np.arange(len(z)) % 2 == 0, np.linalg.inv(best.matrix).astype(np.float64)
         at_origins = at_draws.copy()
         at_origins[~moved] = self.model.log_density(self._moved(z[~moved], inverse, -best.shift @ inverse))
         density = np.where(moved, best.log_density, at_draws)

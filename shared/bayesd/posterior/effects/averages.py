@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, pairwise, product
 from typing import Any, Literal, NamedTuple, Self
@@ -45,6 +45,8 @@ from bayesd.posterior.predictions.predictions import ChosenRows, with_idle_addit
 
 Change = tuple[Value, Value] | Literal["reference", "consecutive", "pairwise", "sd"] | float | None
 Measure = Literal["difference", "ratio", "odds_ratio"]
+
+_FIRST_IMPUTATION = "The rows are those of the first imputation. For those of all, give them as `dataset`."
 
 
 class AveragesRequest(ChosenRows, CellsRequest):
@@ -111,7 +113,7 @@ def averages(fit: Fit, request: AveragesRequest, dataset: Table | None = None) -
     given = dataset or (table_from_rows(request.rows) if request.rows else None)
     if given and not given.rows:
         raise InputError("no_rows", "The data has no rows.")
-    named = [*request.at, *request.compare, *[request.slope] * (request.slope is not None)]
+    named = [*request.at, *request.compare, *(() if request.slope is None else [request.slope])]
     covariates = covariates_of(fit, named)
     covariates.check(named)
     covariates.refuse_idle(named, fitted_groups(fit.plan, request))
@@ -138,7 +140,11 @@ def averages(fit: Fit, request: AveragesRequest, dataset: Table | None = None) -
     rows = cell_rows(draws, labels, quantity.outcomes, request, null=request.comparison != "difference")
     empty = {"reason": "Its rows have no weight."}
     return Averages(
-        **heading(fit, request, quantity.warnings),
+        **heading(
+            fit,
+            request,
+            [*quantity.warnings, *[_FIRST_IMPUTATION] * bool(fit.plan.imputations and not given)],
+        ),
         **request.model_dump(include={"kind", "dpar"}),
         comparison=request.comparison if request.compare else None,
         weights=weighted_by,
@@ -200,7 +206,9 @@ class _World:
 
     def _sum(self, settings: Mapping[str, Setting], weights: Floats) -> Floats:
         rows, population = self.rows, self.population
-        frame = self.quantity.prepared(rows.frame(settings), rows.covariates.plan, rows.changed(settings))
+        frame = self.quantity.prepared(
+            rows.frame(settings), lambda names: replace(rows, groups=names, new_levels=True).frame(settings)
+        )
         totals = sum_by_cell(self.quantity, frame, population.cell, weights, len(population.cells))
         totals[:, population.counts == 0] = np.nan
         return totals

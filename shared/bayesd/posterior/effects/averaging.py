@@ -24,7 +24,7 @@ def sum_by_cell(quantity: Integrated, frame: Frame, cell: Ints, weights: Floats,
     expect_numbers(3 * len(quantity.outcomes) * cells * quantity.fit.size)  # and to summarise
     # Rows that are alike are predicted once. They come out sorted by cell.
     rows, among = distinct_rows([cell, *_columns(frame, frame.size)], frame.size)
-    weights = np.bincount(among, weights)
+    weights = np.bincount(among, weights).astype(np.float64)
     rows, weights = rows[weights != 0], weights[weights != 0]
     cell, totals = cell[rows], np.zeros((len(quantity.outcomes), cells, quantity.fit.size))
     expect_cells((quantity.passes - 1) * len(rows) * len(totals) * quantity.fit.size)

@@ -36,7 +36,7 @@ class Counterfactuals:
     groups: GroupChoice
     new_levels: bool
 
-    def changed(self, settings: Mapping[str, Setting]) -> Table:
+    def _changed(self, settings: Mapping[str, Setting]) -> Table:
         """Without the changes to latent variables, which are made in the frame."""
         plain = {name: each for name, each in settings.items() if not self._latents(name)}
         return self.table.with_columns({name: self._column(name, each) for name, each in plain.items()})
@@ -45,7 +45,7 @@ class Counterfactuals:
         """In the fit's rows, a variable under `mi()` or `me()` has its sampled values."""
         frame = frame_for(
             self.covariates.plan,
-            self.changed(settings),
+            self._changed(settings),
             response=self._sampled,
             fitted=self._sampled,
             subsets=self.fitted,
@@ -61,10 +61,10 @@ class Counterfactuals:
         """Down and up from each row's value: (2, rows)."""
         if self._latents(name):
             return np.outer([-1, 1], np.full(self.table.rows, STEP * np.ptp(self.covariates.numbers(name))))
-        column = self._numbers(self.changed(settings), name)
+        column = self._numbers(self._changed(settings), name)
         # A row that lacks the value is refused in its frame, unless subset() leaves it out.
         x = np.where(column.missing, self.covariates.numbers(name)[0], column.values)
-        table = self.changed(settings).with_columns({name: Numeric(x)})
+        table = self._changed(settings).with_columns({name: Numeric(x)})
         return slope_ends(self.covariates, table, name, np.arange(table.rows)) - x
 
     @cached_property

@@ -5,7 +5,7 @@ for each predictor that varies, however many terms and slopes there are.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
@@ -17,11 +17,9 @@ from scipy import special
 
 from bayesd.arrays import Floats, Ints
 from bayesd.cost import expect_cells
-from bayesd.data.table import Table
 from bayesd.errors import InputError, quoted
 from bayesd.model.frame import Frame, GroupRows
 from bayesd.model.joint import with_nonlinear
-from bayesd.model.model_matrices import frame_for
 from bayesd.model.parameters.parameters import correlation_matrices
 from bayesd.model.plan import Plan
 from bayesd.model.predictors.group_rows import chosen_effects
@@ -80,12 +78,14 @@ class Integrated(Predictand):
     terms: tuple[int, ...] = ()  # positions in the plan
     _rules: list[Rule] = field(default_factory=list, init=False, repr=False)
 
-    def prepared(self, frame: Frame, plan: Plan, table: Table) -> Frame:
-        """Puts all rows in new groups. The first frame settles the rule, so that slopes are smooth."""
+    def prepared(self, frame: Frame, with_groups: Callable[[tuple[str, ...]], Frame]) -> Frame:
+        """Puts all rows in new groups. The first frame settles the rule, so that slopes are smooth.
+
+        `with_groups` frames the same rows with the terms of some groups, whose levels may be new.
+        """
         if not self.terms:
             return frame
-        names = [plan.groups[at].group for at in self.terms]
-        new = frame_for(plan, table, groups=names, new_levels=True).groups
+        new = with_groups(tuple(self.fit.plan.groups[at].group for at in self.terms)).groups
         groups = (in_new_groups(new[at]) if at in self.terms else own for at, own in enumerate(frame.groups))
         frame = replace(frame, groups=tuple(groups))
         if not self._rules:
@@ -137,9 +137,12 @@ class Integrated(Predictand):
         """Cholesky's factor of that covariance, by rows. It is singular where a slope's column is zero."""
         root: list[list[Floats]] = []
         for name in self._dpars:
-            root.append(row := [])
+            row: list[Floats] = []
+            root.append(row)
             for other, above in zip(self._dpars, root, strict=False):
-                rest = self._covariance(frame, name, other) - sum(map(np.multiply, row, above))
+                rest = self._covariance(frame, name, other) - sum(
+                    a * b for a, b in zip(row, above, strict=False)
+                )
                 if above is row:
                     row.append(np.sqrt(np.maximum(rest, 0)))
                 else:

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from bayesd.arrays import Floats
 from bayesd.errors import InputError
+from bayesd.model.model_matrices import frame_for
 from bayesd.model.response.response import Response
 from bayesd.posterior.answer import SummarizedAnswer, check_result_size, heading
 from bayesd.posterior.effects.averaging import predict_from_averages, shared_weights, sum_by_cell
@@ -194,7 +195,10 @@ class _Means:
     def _on(self, grid: Grid) -> Floats:
         plan, reference = self.covariates.plan, self.reference
         fitted = self.request.model_copy(update={"groups": fitted_groups(plan, self.request)})
-        frame = self.quantity.prepared(self.covariates.frame(grid, fitted), plan, grid.table)
+        frame = self.quantity.prepared(
+            self.covariates.frame(grid, fitted),
+            lambda names: frame_for(plan, grid.table, groups=names, new_levels=True),
+        )
         if self.scale == "response":
             draws = predict_from_averages(self.quantity, frame, reference)
         else:

@@ -11,14 +11,14 @@ from bayesd.data.labels import label_of
 from bayesd.data.table import Column, Factor, LazyColumns, Logical, Table, as_factor
 from bayesd.errors import InputError
 from bayesd.expr.parser import parse
-from bayesd.expr.scope import Scope
 from bayesd.expr.tree import backticked
 from bayesd.expr.values import spread
-from bayesd.model.formulas import read_derived, read_left_sides
+from bayesd.model.formulas import read_left_sides
 from bayesd.model.plan import Plan
 from bayesd.model.response.response import Response
 from bayesd.model.selection import new_rows
 from bayesd.posterior.predictions.covariates import Covariates, Value
+from bayesd.posterior.predictions.derived_columns import scope_of
 from bayesd.sampling.compression import distinct_rows
 
 
@@ -77,12 +77,6 @@ def fitted_weights(plan: Plan, table: Table, response: Response, *, weighted: bo
     given = left.additions.get("weights") if weighted else None
     weights[own] = rows.at(own).numbers(given[1]["x"]) if given else 1
     return weights
-
-
-def scope_of(plan: Plan, table: Table) -> Scope:
-    """Of the table's columns and the derived ones, whether or not the model uses them."""
-    numbers, derived = np.arange(1, table.rows + 1), read_derived(plan.spec)
-    return Scope(table, numbers, derived=derived, factors=plan.spec.factors, learned=plan.learned)
 
 
 def column_of(plan: Plan, table: Table, name: str) -> Column:

@@ -44,7 +44,7 @@ class Preconditioned:
 
     def log_density(self, z: Floats, prior: LogPrior | None = None) -> Floats:
         """Likelihood times prior, (points,), at (points, coordinates). `prior` replaces the plan's own."""
-        return self.log_density_with(z, (), prior)[0]
+        return np.asarray(self.log_density_with(z, (), prior)[0])
 
     def log_density_with(self, z: Floats, frames: Sequence[Frame], prior: LogPrior | None = None) -> Floats:
         """The same, and below it the log likelihood of each of `frames`: (1 + frames, points)."""

@@ -7,7 +7,7 @@ import numpy as np
 from bayesd.data.table import Factor, Numeric, Table
 from bayesd.design.layout import Variable
 from bayesd.expr.parser import parse
-from bayesd.expr.scope import derivation_order
+from bayesd.expr.scope import Scope, derivation_order
 from bayesd.expr.transforms import STATISTICS
 from bayesd.expr.tree import Call, Name, Node, backticked, children, names_in
 from bayesd.model.formulas import read_derived
@@ -78,6 +78,12 @@ def made_beforehand(
     for variable in (*plan.discrete, *(factor for term in plan.groups for factor in term.factors)):
         trial.factor(parse(variable.text))
     return with_inputs(trial.used_as_labels), table
+
+
+def scope_of(plan: Plan, table: Table) -> Scope:
+    """Of the table's columns and the derived ones, whether or not the model uses them."""
+    numbers, derived = np.arange(1, table.rows + 1), read_derived(plan.spec)
+    return Scope(table, numbers, derived=derived, factors=plan.spec.factors, learned=plan.learned)
 
 
 def _varies(tree: Node, columns: Collection[str]) -> bool:
