@@ -39,7 +39,7 @@ def counts_of(fit: AnyFit) -> Ints:
     found = frequencies(fit)
     if found is not None or isinstance(fit, ProgramFit):
         return np.ones(len(fit.rows), dtype=np.int64) if found is None else found
-    return np.any([each.is_recorded for each in fit.frame.observed], axis=0).astype(np.int64)
+    return np.asarray(np.any([each.is_recorded for each in fit.frame.observed], axis=0), dtype=np.int64)
 
 
 def log_likelihood_of_one(block: Block, counts: Ints) -> Floats:
