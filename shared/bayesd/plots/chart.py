@@ -117,7 +117,7 @@ def _screen_config(width: int, left: int) -> Spec:
     }
     return _CONFIG | {
         "padding": dict.fromkeys(_CONFIG["padding"], _SCREEN_PADDING) | {"left": left},
-        "axis": _CONFIG["axis"] | {"labelLimit": label_limit(width), "titleLimit": min(WIDTH, width - 60)},
+        "axis": _CONFIG["axis"] | {"labelLimit": label_limit(width), "titleLimit": min(WIDTH, 0.62 * width)},
         "legend": _CONFIG["legend"] | legend | {"layout": {"bottom": {"direction": "vertical"}}},
     }
 

@@ -7,7 +7,7 @@ const LAYOUT =
   "sheet header_row skip_after_header skip_footer decimal delimiter quotes encoding fill format";
 
 export const ReadingOptions = ({ of }) => html`
-  <div class="fields">
+  <div class="fields even">
     <${Options} names=${`${LAYOUT} missing labels`} of=${of} />
   </div>
 `;

@@ -2,7 +2,8 @@
 
 import { kept } from "../lib/address.js";
 import { OnRequest, Options, Select } from "../lib/fields.js";
-import { counted, fixed } from "../lib/format.js";
+import { Figure } from "../lib/figure.js";
+import { counted, fitName, fixed } from "../lib/format.js";
 import { Notes } from "../lib/messages.js";
 import { NUMBER, Results, Table, estimateColumns, nameColumn } from "../lib/table.js";
 import { number, withoutEmpty } from "../lib/typed.js";
@@ -42,7 +43,7 @@ export const Validation = ({ of, label, criteria = CRITERIA, groups }) => html`
 export const foldingOf = ({ folds, group }) => withoutEmpty({ folds: number(folds), group });
 
 export function Checks(page) {
-  const { fit, summary } = page;
+  const { fit, route, summary, model } = page;
   return html`
     <div class="split">
       <section>
@@ -57,6 +58,17 @@ export function Checks(page) {
         ${hasGroups(summary) && html`<${Shares} ...${page} />`}
       </section>
       <section>
+        <h2>Could the model have made this data?</h2>
+        <${Figure}
+          title="Predictive check"
+          subject=${fitName(fit)}
+          route=${`${route}/plots`}
+          body=${{
+            plot: "check",
+            response: model.responses.length > 1 ? model.responses[0].name : null,
+          }}
+        />
+        <p class="hint">The plots under “Estimates” have further checks.</p>
         <h2>Sensitivity to the priors</h2>
         <${Sensitivity} ...${page} />
       </section>
@@ -151,8 +163,8 @@ function Sensitivity({ route, summary }) {
       ${({ results, threshold }) => html`
         <${Results} columns=${columns} rows=${results} name=${(row) => row.name} />
         <p class="hint">
-          How far each posterior moves when the prior or the likelihood is given more weight. Above${" "}
-          ${threshold} is notable.
+          How far each posterior moves when the prior or the likelihood is given more weight. A prior
+          above ${threshold} sways the result.
         </p>
       `}
     <//>

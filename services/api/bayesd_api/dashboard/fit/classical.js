@@ -28,12 +28,15 @@ export function Classical({ fit, route, summary }) {
   const results = ({ like, method, parameters, log_likelihood, aic, bic }) => {
     const scores = { "log likelihood": log_likelihood, AIC: aic, BIC: bic };
     const facts = Object.entries(scores).map(([name, value]) => `${name} ${fixed(value, 1)}`);
+    const columns = COLUMNS.filter(
+      ([title]) => title !== "p" || parameters.some((row) => row.p_value != null),
+    );
     const body = { plot: "classical", ...request };
     return html`
       <div class="split">
         <section>
           <p class="facts">${joined([`As R's ${like}() gives it, by ${method}`, ...facts])}</p>
-          <${Table} columns=${COLUMNS} rows=${parameters} />
+          <${Table} columns=${columns} rows=${parameters} />
         </section>
         <${Figure} title="Classical fit" subject=${fitName(fit)} route=${`${route}/plots`} body=${body} />
       </div>

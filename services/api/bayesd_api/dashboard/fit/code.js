@@ -59,17 +59,12 @@ fit = client.fit(
 ${argumentLines(options, (key, value) => `${key}=${inPython(value)}`, "    ")},
 )
 print(fit.summary())`,
-    R: `library(httr2)
-
-call <- function(...) {
-  request(paste0(${inR(`${url}/v1/`)}, ...)) |>
-    req_auth_bearer_token(Sys.getenv("BAYESD_API_KEY")) |>
-    req_headers(Prefer = "wait=60")
-}
-fit <- call("fits") |> req_body_json(list(
+    R: `Sys.setenv(BAYESD_URL = ${inR(url)})
+fit <- bayesd::bayesd_request(
+  "/v1/fits",
 ${argumentLines(request, (key, value) => `${key} = ${inR(value)}`, "  ")}
-)) |> req_perform() |> resp_body_json()
-call("fits/", fit$id, "/summary.txt") |> req_perform() |> resp_body_string() |> cat()`,
+)
+cat(bayesd::bayesd_request(paste0("/v1/fits/", fit$id, "/summary.txt")))`,
     curl: `curl -H "Authorization: Bearer $BAYESD_API_KEY" -H "Prefer: wait=60" \\
   -H "Content-Type: application/json" ${inShell(`${url}/v1/fits`)} \\
   -d ${inShell(JSON.stringify(request, null, 2))}`,

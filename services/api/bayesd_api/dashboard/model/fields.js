@@ -89,7 +89,16 @@ export function Priors({ of, inForce }) {
         MOST_SUGGESTIONS,
       );
       const applies = !known.current.length || suggestions.length > 0 || prior.value[name];
-      return applies && html`<${Text} label=${label} of=${prior.at(name)} suggestions=${suggestions} />`;
+      return (
+        applies && html`
+          <${Text}
+            label=${label}
+            of=${prior.at(name)}
+            suggestions=${suggestions}
+            data-brief=${name === "class" ? "" : null}
+          />
+        `
+      );
     });
   return html`
     <${Items} of=${of} noun="prior" blank=${{ class: "b" }}>

@@ -13,10 +13,6 @@ import { Definition, Lines } from "../model/definition.js";
 
 const titleOf = ({ name, request }) =>
   name ?? `Power for ${request.hypotheses.map((each) => each.hypothesis ?? each).join(", ")}`;
-const sizeOf = (size) =>
-  Object.entries(size)
-    .map(([unit, each]) => `${count(each)} × ${unit}`)
-    .join(", ");
 const proportion = (value) => (value == null ? NONE : `${fixed(100 * value, 1)}%`);
 const decided = ({ hypothesis, decision }) => [
   html`<span class="code">${hypothesis}</span>`,
@@ -38,7 +34,7 @@ const LIST_COLUMNS = [
 
 const RESULT_COLUMNS = [
   ["Hypothesis", decided, "name"],
-  ["Size", (row) => [sizeOf(row.size), below(counted(row.rows, "row"))]],
+  ["Size", (row) => [held(row.size), below(counted(row.rows, "row"))]],
   ["Power", (row) => proportion(row.power), NUMBER],
   [
     "Its 95% interval",
@@ -84,11 +80,21 @@ export function PowerPage({ id }) {
   `;
 }
 
+function factorsOf({ within, counterbalanced, between }) {
+  const varying = (factors, how) =>
+    Object.entries(factors).map(([name, levels]) => `${name} (${levels.join(", ")}) ${how}`);
+  return [
+    ...varying(within, "within"),
+    ...varying(counterbalanced, "counterbalanced"),
+    ...Object.entries(between).flatMap(([group, factors]) => varying(factors, `between ${group}`)),
+  ];
+}
+
 function leastSize({ hypothesis, decision, size, held: others, interpolated }, wanted) {
-  const what = joined([hypothesis, decision !== "star" && decision, sizeOf(others)]);
+  const what = joined([hypothesis, decision !== "star" && decision, held(others)]);
   const between = interpolated ? `, and by interpolation at about ${count(interpolated)}` : "";
   return size
-    ? `${what}: the power reaches ${percent(wanted)} at ${sizeOf(size)}${between}.`
+    ? `${what}: the power reaches ${percent(wanted)} at ${held(size)}${between}.`
     : `${what}: no size that was tried reaches ${percent(wanted)}.`;
 }
 
@@ -104,7 +110,8 @@ function Analysis({ route, analysis }) {
   const design =
     request.design &&
     joined([
-      sizeOf(request.design.groups),
+      held(request.design.groups),
+      ...factorsOf(request.design),
       request.design.repeats > 1 && counted(request.design.repeats, "repeat"),
     ]);
   return html`
@@ -134,7 +141,7 @@ function Analysis({ route, analysis }) {
     ${error && html`<${Refusal} error=${error} />`}
     <${Notes} tone="warning" texts=${warnings} />
     ${least_sizes.map((each) => html`
-      <p class="verdict">${leastSize(each, request.wanted_power)}</p>
+      <p class=${each.size ? "verdict" : "note"}>${leastSize(each, request.wanted_power)}</p>
     `)}
     ${results.length > 0 && html`
       <${Table} columns=${RESULT_COLUMNS} rows=${results} />

@@ -114,7 +114,7 @@ function History({ route, subject, edition }) {
     const chosen = kept("quantity", names[0]);
     const own = results.filter((row) => row.name === chosen.value).reverse();
     const columns = [
-      ["Run", (row) => row.run],
+      ["Run", (row) => `Run ${row.run}`],
       ...estimateColumns({ probability: own[0]?.probability }),
       own.some((row) => row.post_prob != null) && [
         "Probability",
