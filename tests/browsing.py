@@ -1,4 +1,4 @@
-"""Real browsers, which talk to nothing but the test's own servers, and ways to read the dashboard's pages."""
+"""A real Chromium, which talks to nothing but the test's own servers, and ways to read the dashboard's pages."""
 
 import contextlib
 import os
@@ -20,48 +20,18 @@ _OFFLINE_CHROMIUM = [
     "--disable-component-update",
     "--disable-sync",
 ]
-_OFFLINE_FIREFOX = {
-    "network.dns.disabled": True,  # the tests' servers have addresses, not names
-    "network.proxy.type": 0,
-    "network.trr.mode": 5,
-    "network.http.http3.enable": False,
-    "network.captive-portal-service.enabled": False,
-    "network.connectivity-service.enabled": False,
-    "app.normandy.enabled": False,
-    "app.update.disabledForTesting": True,
-    "browser.region.network.url": "",
-    "browser.safebrowsing.malware.enabled": False,
-    "browser.safebrowsing.phishing.enabled": False,
-    "datareporting.policy.dataSubmissionEnabled": False,
-    "dom.push.connection.enabled": False,
-    "extensions.update.enabled": False,
-    "identity.fxaccounts.enabled": False,
-    "media.gmp-manager.updateEnabled": False,
-    "services.settings.server": "data:,#remote-settings-dummy/v1",
-}
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-", ",")
 
 expect.set_options(timeout=1000 * PATIENCE_SECONDS)
 
 
-def _program(variable, *names):
+def installed(variable, *names):
     return os.environ.get(variable) or next(filter(None, map(shutil.which, names)), None)
 
 
 def chromium(playwright):
-    program = _program("CHROMIUM", "chromium", "chromium-browser", "google-chrome")
+    program = installed("CHROMIUM", "chromium", "chromium-browser", "google-chrome")
     return playwright.chromium.launch(executable_path=program, args=_OFFLINE_CHROMIUM)
-
-
-def firefox(playwright):
-    """One that is installed is driven by WebDriver BiDi. Playwright's own build has another protocol."""
-    program = _program("FIREFOX", "firefox-esr", "firefox")
-    return playwright.firefox.launch(
-        executable_path=program,
-        channel=program and "moz-firefox",
-        firefox_user_prefs=_OFFLINE_FIREFOX,
-        env=os.environ | {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"},  # or it ignores `services.settings.server`
-    )
 
 
 @contextlib.contextmanager

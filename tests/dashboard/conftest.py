@@ -15,14 +15,8 @@ FORMULA = "rt ~ condition + age + (1 | subject)"
 
 
 @pytest.fixture(scope="package")
-def playwright():
-    with sync_playwright() as started:
-        yield started
-
-
-@pytest.fixture(scope="package")
-def browser(playwright):
-    with chromium(playwright) as launched:
+def browser():
+    with sync_playwright() as playwright, chromium(playwright) as launched:
         yield launched
 
 

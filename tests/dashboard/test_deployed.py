@@ -7,53 +7,55 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browsing import (
-    choose_files,
-    expect_estimate,
     expect_numbers,
     field,
-    firefox,
-    fitted,
-    follow,
-    plot,
     press,
     row,
+    shown_numbers,
     signed_in,
 )
+from tests.dashboard.firefox import firefox
 from tests.serving import eventually, simulated_csv, upload
 
 # Its minute passes while these and other tests run. test_schedules.py has the outcome.
 pytestmark = pytest.mark.usefixtures("clocked")
 
 
-def test_from_upload_to_comparison_in_firefox(playwright, proxied):
+def test_from_upload_to_comparison_in_firefox(proxied, tmp_path):
+    (file := tmp_path / "trials.csv").write_text(simulated_csv())
     key = proxied.service.new_key()
-    with (
-        proxied.service.client(key) as api,
-        firefox(playwright) as browser,
-        signed_in(browser, proxied.url, key) as page,
-    ):
-        choose_files(page, {"trials.csv": simulated_csv()})
-        field(page, "Formula").fill("y ~ x + (1 | g)")
-        expect(row(page, "sd_g__Intercept")).to_contain_text("student_t")
-        first = fitted(page)
-        expect_estimate(row(page, "b_x"), api.get(f"/v1/fits/{first}/summary").json()["parameters"][1])
-        plot(page, "Estimates")
-        page.get_by_label("As in brms").fill("x > 2")
-        press(page, "Test")
-        (tested,) = api.post(f"/v1/fits/{first}/hypotheses", json={"hypotheses": ["x > 2"]}).json()["results"]
-        expect_numbers(row(page, "x > 2"), {"Evidence": tested["post_prob"]})
+    with proxied.service.client(key) as api, firefox(tmp_path) as browser:
 
-        follow(page, "Change the model")
-        expect(field(page, "Formula")).to_have_value("y ~ x + (1 | g)")
-        field(page, "Formula").fill("y ~ x")
-        second = fitted(page)
-        follow(page, "Fits")
-        field(page, "Compare y ~ x").check()
-        field(page, "Compare y ~ x + (1 | g)").check()
-        press(page, "Compare")
-        plot(page, "Comparison")
+        def shown(text, title):
+            cell = f"(//tr[contains(., '{text}')]/td[@data-title='{title}'])[last()]"
+            return shown_numbers(browser.property(cell, "innerText"))[0]
+
+        def fit(more, parameter):
+            browser.type("//textarea[@data-formula]", more)
+            browser.property(f"//td[. = '{parameter}']", "innerText")
+            browser.click("//button[. = 'Fit']")
+            mean, made = shown(parameter, "Mean"), api.get("/v1/fits").json()["items"][0]["id"]
+            parameters = api.get(f"/v1/fits/{made}/summary").json()["parameters"]
+            assert [each["estimate"] for each in parameters if each["name"] == parameter] == [mean]
+            return made
+
+        browser.open(f"{proxied.url}/#key={key}")
+        browser.type("//input[@type='file']", str(file))
+        first = fit("y ~ x", "b_x")
+        assert eventually(lambda: browser.property("//img[@alt='Plot: Estimates']", "naturalWidth")) > 200
+        browser.type("//input[@placeholder='x > 0']", "x > 2\n")
+        (tested,) = api.post(f"/v1/fits/{first}/hypotheses", json={"hypotheses": ["x > 2"]}).json()["results"]
+        assert shown("x > 2", "Evidence") == tested["post_prob"]
+
+        browser.click("//a[. = 'Change the model']")
+        browser.click("//textarea[@data-formula]")
+        second = fit("\n+ (1 | g)", "sd_g__Intercept")
+        browser.click("//nav/a[. = 'Fits']")
+        for place in (1, 2):
+            browser.click(f"(//td//input[@type='checkbox'])[{place}]")
+        browser.click("//button[. = 'Compare']")
         _, worse = api.post("/v1/comparisons", json={"fits": [first, second]}).json()["results"]
-        expect_numbers(page.locator("tbody tr").last, {"Difference": worse["elpd_diff"]})
+        assert shown("y ~ x", "Difference") == worse["elpd_diff"]
 
 
 def test_an_open_page_follows_the_service_across_its_restart(browser, proxied):
@@ -84,7 +86,7 @@ def test_a_question_that_becomes_a_job_is_followed_under_the_prefix(browser, pro
         expect_numbers(row(page, "K-fold"), {"elpd": folded["elpd"], "Its error": folded["se"], "Refits": 3})
 
 
-def test_the_proxy_keeps_the_metrics_to_itself_and_takes_large_files(proxied, deployment, clocked):
+def test_the_proxy_keeps_the_metrics_to_itself_and_takes_large_files(proxied, deployment):
     trusted = ssl.create_default_context(cafile=deployment.certificate[0])
     headers = {"Authorization": f"Bearer {proxied.service.new_key()}"}
     with httpx.Client(

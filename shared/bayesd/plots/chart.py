@@ -110,7 +110,7 @@ def _screen_config(width: int, left: int) -> Spec:
     """Legends go below, so that the panels can have all the width."""
     legend = {
         "orient": "bottom",
-        "columns": max(2, width // 150),
+        "columns": max(2, width // 140),
         "columnPadding": 24,
         "labelLimit": 130,
         "titleLimit": width,
