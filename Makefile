@@ -5,7 +5,7 @@ LOWEST_TESTS ?= tests/data tests/clients/test_client.py tests/platform/queue/tes
 	$(patsubst %,tests/services/api/test_%.py,datasets schedules plots fits http) \
 	$(patsubst %,tests/platform/storage/test_%.py,storage database_url s3)
 
-.PHONY: install demo test pytest lint programs densities browser faults fuzz lowest calibration benchmark openapi lock
+.PHONY: install demo test pytest lint programs r densities browser faults fuzz lowest calibration benchmark openapi lock
 
 install: .venv/installed
 
@@ -18,7 +18,7 @@ demo: install
 	$(BIN)/bayesd demo
 
 test: install
-	$(MAKE) --no-print-directory --jobs 3 programs pytest lint
+	$(MAKE) --no-print-directory --jobs 4 programs r pytest lint
 
 pytest: browser
 	$(BIN)/pytest
@@ -26,6 +26,10 @@ pytest: browser
 # The few Stan programs that the tests compile. They are built beside the tests, which wait for any that they need.
 programs: install
 	nice $(BIN)/python -m tests.sampling.compiled
+
+# R and brms, for the R package's test, which waits for them.
+r: install
+	nice $(BIN)/python -m tests.clients.r
 
 # Every family's density under CmdStan, with censoring and truncation. The tests do this under the interpreter.
 densities: install

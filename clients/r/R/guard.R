@@ -1,6 +1,6 @@
 # The checks, before sampling, that the service's model is the one that brms makes of the same call.
 
-# The request for a fit and its priors in force, once a dry run has shown that it has brms's rows, parameters and priors.
+# The request for a fit, with the priors and notes of a dry run that has brms's rows, parameters and priors.
 checked_request <- function(service, fit) {
   translated <- translate(service, fit)
   request <- translated[c("dataset", "model")]
@@ -19,7 +19,7 @@ checked_request <- function(service, fit) {
     theirs <- check_parameters(table, preview$priors)
     differing <- theirs[!same_priors(table, theirs), ]
     if (!nrow(differing)) {
-      return(list(request = request, priors = theirs))
+      return(list(request = request, priors = theirs, notes = preview$notes))
     }
     if (last) {
       unsupported("bayesd's prior of ", quoted(differing$parameter), " would not be brms's.")

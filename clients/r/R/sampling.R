@@ -5,7 +5,7 @@ known_to_brms_users <- c("centered_intercept", "integer_codes", "modelled_outcom
 sample_model <- function(fit, arguments) {
   sampler <- sampler_of(arguments)
   fit$bayesd <- list(arguments = arguments[intersect(names(arguments), setdiff(sampling, "seed"))])
-  # brms compiles the program for an update() of its own only if it differs, and there is no compiled one to use.
+  # There is no compiled program for brms's own update() to use, and it compiles one only if the text differs.
   fit$model[] <- paste0(fit$model, "// bayesd sampled this model with a program of its own.\n")
   class(fit) <- c("bayesdfit", "brmsfit")
   if (sampler$chains == 0) {
@@ -16,12 +16,13 @@ sample_model <- function(fit, arguments) {
   checked <- checked_request(service, fit)
   fit$bayesd$request <- c(checked$request, list(sampler = sampler))
   silent <- isTRUE(arguments[["silent"]] >= 2) || isTRUE(arguments[["refresh"]] == 0)
+  caution(checked$notes$message[checked$notes$code == "not_identified"], "bayesd_not_identified")
   fit$bayesd$id <- submit(service, fit$bayesd$request, silent)
   summary <- answer(service, "GET", fit_path(fit, "summary"))
   fit <- with_draws(service, fit, summary, checked$priors)
   fit$bayesd$fingerprint <- fingerprint(fit)
   check_likelihood(service, fit)
-  notes <- summary$notes$message[!summary$notes$code %in% known_to_brms_users]
+  notes <- summary$notes$message[!summary$notes$code %in% c(known_to_brms_users, "not_identified")]
   for (note in if (!isTRUE(arguments[["silent"]] >= 2)) notes) {
     inform("bayesd_note", note)
   }

@@ -5,30 +5,10 @@
 # columns. Any other is sent as that column.
 
 term_operators <- c("+", "-", "*", "/", ":", "^", "%in%", "(")
+autocorrelation_terms <- c("ar", "ma", "arma", "cosy", "unstr", "fcor", "sar", "car")
 special_terms <- c(
-  "s",
-  "t2",
-  "te",
-  "ti",
-  "gp",
-  "mo",
-  "me",
-  "mi",
-  "cs",
-  "gr",
-  "mm",
-  "mmc",
-  "re",
-  "offset",
-  "cbind",
-  "ar",
-  "ma",
-  "arma",
-  "cosy",
-  "unstr",
-  "fcor",
-  "sar",
-  "car"
+  c("s", "t2", "te", "ti", "gp", "mo", "me", "mi", "cs", "gr", "mm", "mmc", "re", "offset", "cbind"),
+  autocorrelation_terms
 )
 row_wise <- c("+", "-", "*", "/", "^", "(", "I", "abs", "sqrt", "exp", "log", "log2", "log10", "log1p")
 # These learn from the rows, and in R also from those that were then dropped.

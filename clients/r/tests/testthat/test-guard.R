@@ -20,6 +20,14 @@ test_that("other rows, coefficients, priors or likelihoods are each caught", {
       expect_error(quick(y ~ x + (1 | item)), message, class = "bayesd_unsupported")
     })
   }
+  # Among many rows, the one that differs is the only one of its level.
+  many <- transform(trials[rep(1:48, 20), ], arm = replace(arm, 2, "c"))
+  local({
+    local_fault(function(translated) {
+      utils::modifyList(translated, list(model = list(derived = list(x = "x + (arm == 'c')"))))
+    })
+    expect_error(quick(y ~ x + (1 | arm), many), "log likelihood", class = "bayesd_unsupported")
+  })
   local_mocked_bindings(prior_specs = function(...) list(list(prior = "normal(0, 1)", lb = 0)))
   expect_error(quick(y ~ x, prior = prior(normal(0, 1))), "prior of 'b_x'", class = "bayesd_unsupported")
   expect_error(
@@ -69,6 +77,8 @@ test_that("a model with no proper posterior is an error in the service's words, 
     class = "bayesd_collinear_columns"
   )
   expect_s3_class(error, "bayesd_error")
+  doubled <- transform(trials, twice = 2 * x)
+  expect_warning(quick(y ~ x + twice, doubled, prior = prior(normal(0, 1))), class = "bayesd_not_identified")
   expect_warning(
     brm(y ~ x, trials, chains = 1, iter = 40, seed = 1),
     "ffective",

@@ -71,6 +71,16 @@ test_that("a spline of more values than mgcv takes as knots has mgcv's knots", {
   expect_s3_class(quick(y ~ s(x, k = 5), data), "bayesdfit")
 })
 
+test_that("a spline of evenly spaced values is taken however rounding falls, and another penalty is not", {
+  data <- data.frame(y = trials$y[1:36])
+  for (seed in 1:3) {
+    data$day <- rep(1:18 + withr::with_seed(seed, rnorm(18, sd = 1e-11)), 2)
+    expect_s3_class(quick(y ~ s(day), data), "bayesdfit")
+  }
+  expect_false(is_rotation(0.94 * diag(2), 1e-5))
+  expect_false(is_rotation(diag(c(1, 0.94)), log(1.5)))
+})
+
 test_that("the sampler gives brms's number of draws, and is tuned by the service unless the user insists", {
   nursed <- quick(
     y ~ x,
