@@ -16,6 +16,8 @@ from bayesd.sampling.verdict import Diagnostics, Mixing, mixing_of
 
 Verdict = Callable[[Draws, Mapping[str, Mixing], Tuning], Diagnostics]
 
+MOST_RUNS = 8
+
 
 class Attempts:
     """One fit's runs. Each chain is `sub_chains` independent ones, end to end, to use as many cores."""
@@ -36,7 +38,7 @@ class Attempts:
         """The first of the runs whose verdict is good, or the last."""
         with contextlib.closing(runs):
             for sample in runs:
-                if not sample.diagnostics.mendable(self.sampler):
+                if not sample.diagnostics.mendable(self.sampler) or len(sample.attempts) == MOST_RUNS:
                     break
                 self._resources.on_unconverged(sample)
         return sample

@@ -113,9 +113,7 @@ class Transport:
     hyper_root: Floats  # hyperparameters = warp(warps, hyper_root @ z), as distances from the centre
     warps: Floats
     drift: Floats  # the regression of the coefficients on the hyperparameters
-    bend: (
-        Floats  # and on their expm1, for a ridge that is straight in a bounded value and not in its logarithm
-    )
+    bend: Floats  # and on their expm1, for a ridge that is straight in a bounded value
     coefficient_root: Floats  # of the coefficients' covariance given the hyperparameters, at the centre
     coefficient_shares: Floats  # as a term's `noise_shares`, for each column of that root
     prior_shares: Floats  # the prior's share of the precision along each column of that root
