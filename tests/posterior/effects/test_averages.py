@@ -78,6 +78,15 @@ def test_correlated_effects_on_two_parameters_are_integrated_together():
     assert_allclose(averaged(fit, integrate=True)[0], expected, rtol=2e-5)
 
 
+def test_a_nonlinear_parameter_is_integrated_inside_its_formula():
+    priors = [{"prior": "normal(0, 1)", "nlpar": "a"}]
+    fit = made_up_fit("y ~ exp(a * z)", formulas=["a ~ 1 + (1 | g)"], nonlinear=True, priors=priors)
+    a, sd, z = fit.values["b_a_Intercept"], fit.values["sd_g__a_Intercept"], Z[:, None]
+    assert_allclose(
+        averaged(fit, integrate=True)[0], np.exp(a * z + (sd * z) ** 2 / 2).mean(axis=0), rtol=2e-5
+    )
+
+
 def test_memberships_of_one_level_are_of_one_new_group():
     fit = made_up_fit("k ~ 1 + (1 | mm(g, g2))", family="poisson")
     rows = [{"g": "g1", "g2": "g1", "row": 1}, {"g": "g1", "g2": "g2", "row": 2}, {"row": 3}]

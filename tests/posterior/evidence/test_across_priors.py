@@ -56,6 +56,14 @@ def test_a_test_may_be_one_sided_and_of_another_null():
     assert row.log_bf == pytest.approx(exact(0.5, stats.norm(0.2, 0.5), 0.2, 0.2), abs=0.08)
 
 
+def test_the_fits_own_bounds_hold_for_other_priors():
+    found = across_priors(
+        fit_of(0.5, "uniform(0, 5)"), AcrossPriorsRequest(parameter="x", priors=["normal(0, 1)"])
+    )
+    assert (found.lb, found.ub) == (0, 5)
+    assert found.results[0].log_bf == pytest.approx(exact(0.5, stats.norm(), lower=0), abs=0.08)
+
+
 def test_the_default_curve_is_whole_and_passes_through_the_fits_prior():
     rows = across_priors(fit_of(0.5, "normal(0, 0.3)"), AcrossPriorsRequest(parameter="x")).results
     assert [row.prior for row in rows if row.fitted] == ["normal(0, 0.3)"]

@@ -103,14 +103,20 @@ class Integrated(Predictand):
     @np.errstate(all="ignore")
     def _under(self, rule: Rule, block: Block) -> Floats:
         root, total = self._root(block.frame), np.zeros(())
+        linear = self._linear_fit.dpars(block.frame, self.new_levels) if block.plan.nonlinear else block.dpars
         for node, weight in zip(*rule, strict=True):
             moved = {
-                name: block.dpars[name] + sum(z * entry for z, entry in zip(node, row, strict=False))
+                name: linear[name] + sum(z * entry for z, entry in zip(node, row, strict=False))
                 for name, row in zip(self._dpars, root, strict=True)
             }
-            dpars = with_nonlinear(block.plan, block.frame, {**block.dpars, **moved})
+            dpars = with_nonlinear(block.plan, block.frame, {**linear, **moved})
             total = total + weight * super().of(replace(block, dpars=dpars))
         return total
+
+    @cached_property
+    def _linear_fit(self) -> Fit:
+        """Without the non-linear steps, which may overwrite a linear predictor."""
+        return replace(self.fit, plan=self.fit.plan.model_copy(update={"nonlinear": ()}))
 
     @cached_property
     def _dpars(self) -> list[str]:
@@ -151,11 +157,11 @@ class Integrated(Predictand):
 
     def _rule_for(self, frame: Frame) -> Rule:
         """Raises each dimension's order until the next makes no difference, on some rows and draws."""
-        trial = replace(self, fit=self.fit.thinned(_TRIAL_DRAWS))
+        new_levels = self.new_levels and replace(self.new_levels)  # each serves the draws of one fit
+        trial = replace(self, fit=self.fit.thinned(_TRIAL_DRAWS), new_levels=new_levels)
         widest = [np.abs(frame.groups[at].values).argmax(axis=0) for at in self.terms]
         spaced = np.arange(_TRIAL_ROWS) * frame.size // _TRIAL_ROWS
         rows = frame.take(np.unique(np.concatenate([spaced, *widest])))
-        new_levels = self.new_levels and replace(self.new_levels)  # which serves the draws of one fit
         block = Block(self.fit.plan, slice(0, rows.size), rows, trial.fit.dpars(rows, new_levels))
 
         def under(rule: Rule) -> Floats:

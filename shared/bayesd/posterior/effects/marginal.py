@@ -99,6 +99,9 @@ def marginal_means(fit: Fit, request: MarginalMeansRequest) -> MarginalMeans:
         raise InputError("bad_request", "A column may stand only once in `variables` and `by`.")
     if not request.contrasts and (request.interaction or request.ratios):
         raise InputError("bad_contrast", "`interaction` and `ratios` need `contrasts`.")
+    if request.integrate and request.scale == "response" and fit.plan.nonlinear:
+        detail = "A non-linear mean cannot be averaged first, and then integrated over new groups."
+        raise InputError("cannot_integrate", detail, hint="Choose the scale 'expected'.")
     named = [*kept, *request.at, *filter(None, [request.slope])]
     covariates = covariates_of(fit, named)
     covariates.check(named)

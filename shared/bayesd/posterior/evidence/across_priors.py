@@ -23,7 +23,7 @@ from bayesd.posterior.evidence.indices import estimands_of
 from bayesd.posterior.evidence.point_null import Measure
 from bayesd.posterior.evidence.preconditioned import obstacle
 from bayesd.posterior.evidence.regions import posterior_mass
-from bayesd.posterior.evidence.sums import Region, are_coefficients, as_sum
+from bayesd.posterior.evidence.sums import Region, as_sum
 from bayesd.posterior.fit import Fit
 from bayesd.priors.prior import ARGUMENTS, KINDS, Prior, read_prior
 from bayesd.priors.sampled import Sampled
@@ -159,7 +159,8 @@ def _coefficient(fit: Fit, request: AcrossPriorsRequest) -> Sampled:
     if reason := obstacle(fit):
         raise InputError("no_bayes_factor", reason)
     found = as_sum(fit, estimands_of(fit.plan, [request.parameter])[request.parameter])
-    if not (found and (found.weights, found.offset) == ((1,), 0) and are_coefficients(fit.plan, found.names)):
+    coefficients = {name for each in fit.plan.predictors for name in each.coefficients}
+    if not (found and (found.weights, found.offset) == ((1,), 0) and found.names[0] in coefficients):
         detail = f"'{request.parameter}' is not one coefficient with a prior of its own."
         hint = "Code the model so that it is. For an intercept, write 0 + Intercept."
         raise InputError("no_bayes_factor", detail, hint=hint)

@@ -94,7 +94,9 @@ class Sum:
 
 
 def are_coefficients(plan: Plan, names: Iterable[str]) -> bool:
-    return {name for each in plan.predictors for name in each.coefficients}.issuperset(names)
+    """One with a bound does not count: the change of variables has it among the hyperparameters."""
+    bounded = {each.name for each in plan.parameters.sampled if np.isfinite(each.bounds).any()}
+    return ({name for each in plan.predictors for name in each.coefficients} - bounded).issuperset(names)
 
 
 def term_of_correlation(plan: Plan, name: str) -> GroupTerm | None:
