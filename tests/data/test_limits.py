@@ -59,3 +59,11 @@ def test_a_reader_that_runs_out_of_memory_takes_nothing_with_it():
         with pytest.raises(InputError) as caught, read_file(file, "a.xlsx", ReadOptions(), megabytes=1024):
             pass
     assert "more than 1,024 MB of memory" in caught.value.detail
+
+
+def test_a_wide_file_needs_no_block_of_memory_for_each_column():
+    names = [f"s{number}" for number in range(1000)]
+    with tempfile.TemporaryFile() as file:
+        file.write("\n".join([",".join(names), *[",".join(["0.1234567"] * 1000)] * 500]).encode())
+        with read_file(file, "wide.csv", ReadOptions(), megabytes=1500) as read:
+            assert read.rows == 500

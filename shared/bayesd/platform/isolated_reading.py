@@ -116,6 +116,8 @@ def _run(task: _Task, file: IO[bytes], output: IO[bytes]) -> _Contents:
             each.flush()
         # Arrow's own allocator reserves far more than it uses, which would count against the limit.
         environment = {**os.environ, "ARROW_DEFAULT_MEMORY_POOL": "system", "OPENBLAS_NUM_THREADS": "1"}
+        # Arrow sets a whole block aside for each column, and glibc's heap would not reuse those.
+        environment["MALLOC_MMAP_THRESHOLD_"] = str(MEGABYTE // 2)
         command = [sys.executable, "-P", "-m", __name__, *map(str, descriptors)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         with start_child(command, pass_fds=descriptors, env=environment, **pipes) as child:
