@@ -51,9 +51,7 @@ def test_chains_that_are_only_too_short_go_on_and_keep_their_draws(monkeypatch, 
     monkeypatch.setattr(trajectories, "_LEAST_TURN", 0)
     monkeypatch.setattr(trajectories, "_LEAST_TURN_OF_EFFECTS", 0)
     earlier = []
-    found = sample(
-        *planned(experiment(), "y ~ x"), Sampler(seed=1), resources(tmp_path, on_unconverged=earlier.append)
-    )
+    found = sample(*planned(experiment(), "y ~ x"), Sampler(seed=1), resources(tmp_path), earlier.append)
     first, second = (each.draws.parameters["b_x"] for each in [*earlier, found][:2])
     thin = found.attempts[1].tuning.thin
     assert [problem.code for problem in earlier[0].diagnostics.problems][-1] == "ess"

@@ -1,6 +1,5 @@
 """The job that fits a model or a Stan program."""
 
-from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
@@ -36,8 +35,9 @@ def fit_model(work: Work) -> JobResult:
 
     if plan.imputations:
         return result_of(sample_imputations(plan, table, order.sampler, work.resources))
-    resources = replace(work.resources, on_unconverged=lambda drawn: work.keep(result_of(drawn)))
-    return result_of(sample(plan, frame, order.sampler, resources))
+    return result_of(
+        sample(plan, frame, order.sampler, work.resources, lambda drawn: work.keep(result_of(drawn)))
+    )
 
 
 def _fit_program(work: Work) -> JobResult:

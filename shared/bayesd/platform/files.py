@@ -257,7 +257,7 @@ def _draws_columns(fit: AnyFit) -> dict[str, NDArray[Any]]:
 
 
 def _group_effects(fit: Fit) -> dict[str, Floats]:
-    columns = {}
+    columns: dict[str, Floats] = {}
     for at, (term, effects) in enumerate(zip(fit.plan.groups, fit.effects, strict=True)):
         if term.smooth and term.structure:
             used = term.series.used if term.series else slice(None)

@@ -49,7 +49,7 @@ def log_likelihood(fit: Fit, request: LogLikelihoodRequest, dataset: Table | Non
 
 def smooth_bases(fit: Fit) -> dict[str, Floats]:
     """By coefficient of a smooth, what it multiplies in each row of the fit."""
-    columns = {}
+    columns: dict[str, Floats] = {}
     free = {row.name for row in fit.plan.parameters.reported if row.class_ == "bs"}
     for predictor in fit.plan.predictors:
         pairs = zip(predictor.coefficients, fit.frame.matrices[predictor.dpar_name].T, strict=True)

@@ -16,6 +16,9 @@ from bayesd.sampling.verdict import Diagnostics, Mixing, mixing_of
 
 Verdict = Callable[[Draws, Mapping[str, Mixing], Tuning], Diagnostics]
 
+Keep = Callable[[Sample], None]
+"""Is given each whole run that fell short, in case the fit is stopped before it has a better one."""
+
 MOST_RUNS = 8
 
 
@@ -34,13 +37,14 @@ class Attempts:
         self._seconds, self.warmed = 0.0, 0
         """The time and the discarded iterations of the run under way."""
 
-    def until_good(self, runs: Generator[Sample, None, None]) -> Sample:
+    def until_good(self, runs: Generator[Sample, None, None], keep: Keep | None) -> Sample:
         """The first of the runs whose verdict is good, or the last."""
         with contextlib.closing(runs):
             for sample in runs:
                 if not sample.diagnostics.mendable(self.sampler) or len(sample.attempts) == MOST_RUNS:
                     break
-                self._resources.on_unconverged(sample)
+                if keep:
+                    keep(sample)
         return sample
 
     def sample(

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,7 +11,7 @@ from bayesd.model.frame import Frame
 from bayesd.model.plan import Plan
 from bayesd.sampling.approximation.density import log_density
 from bayesd.sampling.approximation.integration import integrated
-from bayesd.sampling.attempts import Attempts
+from bayesd.sampling.attempts import Attempts, Keep
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.engines.choice import ChosenEngine, chosen_engine, refusal
 from bayesd.sampling.engines.engine import Engine, Launcher, Resources
@@ -32,7 +31,9 @@ _TOLERANCE = 1e-3  # far below what would move a posterior
 _LAST_TOLERANCE = 0.05  # for the engine that has no other behind it
 
 
-def sample(plan: Plan, frame: Frame, sampler: Sampler, resources: Resources) -> Sample:
+def sample(
+    plan: Plan, frame: Frame, sampler: Sampler, resources: Resources, keep: Keep | None = None
+) -> Sample:
     resources.on_progress(Progress(stage="preparing"))
     engine, fallback = sampler.engine, None
 
@@ -47,12 +48,14 @@ def sample(plan: Plan, frame: Frame, sampler: Sampler, resources: Resources) -> 
             yield ChosenEngine(chosen.engine, fallback)
 
     def at_mode(transport: Transport, rows: Frame, sampler: Sampler) -> Sample:
-        nonlocal resources
+        nonlocal keep
         verdict = partial(judge, sampled=transport.scalars.coordinate_of)
         attempts = Attempts(sampler, resources, verdict, sub_chains_of(sampler, rows.size))
-        # A run at a lesser mode must not be kept in place of the first's.
-        resources = replace(resources, on_unconverged=lambda _: None)
-        return attempts.until_good(runs(attempts, integrated(transport, rows), partial(engine_for, rows)))
+        found = attempts.until_good(
+            runs(attempts, integrated(transport, rows), partial(engine_for, rows)), keep
+        )
+        keep = None  # a run at a lesser mode must not take the place of the first's
+        return found
 
     return sample_modes(plan, frame, sampler, at_mode)
 

@@ -3,7 +3,7 @@
 import re
 import signal
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -60,7 +60,7 @@ def sample_program(
     sampler: Sampler,
     limits: Limits,
     resources: Resources,
-    on_unconverged: Callable[[ProgramFit], None] = lambda _: None,
+    keep: Callable[[ProgramFit], None] = lambda _: None,
 ) -> ProgramFit:
     """Run the chains, and once more with safer settings if that may mend the verdict."""
     assert sampler.seed is not None
@@ -92,15 +92,14 @@ def sample_program(
             notes = _notes(interface, warnings, submission, variables, launcher.printed)
             return ProgramFit(dict(variables), sample, tuple(notes))
 
-        keeping = replace(resources, on_unconverged=lambda sample: on_unconverged(fit_of(sample)))
-        attempts = Attempts(sampler, keeping, partial(_verdict, interface))
-        sample = attempts.until_good(
+        attempts = Attempts(sampler, resources, partial(_verdict, interface))
+        runs = (
             attempts.judged(
                 chosen, join(attempts.sample(chosen.engine, tuning, _rounded, ChainStart())), tuning
             )
             for tuning in _tunings(sampler)
         )
-    return fit_of(sample)
+        return fit_of(attempts.until_good(runs, lambda sample: keep(fit_of(sample))))
 
 
 def _objection(launcher: ConfinedLauncher, seed: int, interpreted: Interpreted) -> str | None:

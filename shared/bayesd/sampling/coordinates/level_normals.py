@@ -28,7 +28,8 @@ class NormalByLevel:
         seen = [(root[:, :, i] @ stacked).reshape(-1, width, levels) for i in range(width)]
         factor: list[list[Floats]] = []
         for i in range(width):
-            factor.append(row := [])
+            row: list[Floats] = []
+            factor.append(row)
             for k in range(i + 1):
                 rest = np.einsum("dml,dml->dl", seen[i], seen[k])
                 for m in range(k):

@@ -32,10 +32,10 @@ def refitted(transport: Transport, z: Floats) -> Transport:
             bend=solution[1 + n_hyper :].T * bent,
             coefficient_root=transport.coefficient_root @ _root(noise),
         )
-        usable = np.isfinite(found.forward(np.zeros((1, found.size))).log_jacobian).all()
+        log_jacobian = found.forward(np.zeros((1, found.size))).log_jacobian
     except np.linalg.LinAlgError:
-        usable = False
-    return found if usable else transport
+        return transport
+    return found if np.isfinite(log_jacobian).all() else transport
 
 
 def _root(draws: Floats) -> Floats:

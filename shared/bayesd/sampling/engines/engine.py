@@ -18,7 +18,6 @@ from numpy.typing import NDArray
 from bayesd.arrays import Floats
 from bayesd.errors import SamplingError, SetupError
 from bayesd.sampling.progress import Progress, Stopped
-from bayesd.sampling.sample import Sample
 from bayesd.sampling.settings import EngineName, Tuning
 from bayesd.toolchain.processes import Child, start_child
 
@@ -56,8 +55,6 @@ class Resources:
     stop: threading.Event
     engine: EngineName = "interpreter"
     """For a fit that names none."""
-    on_unconverged: Callable[[Sample], None] = lambda _: None
-    """Is given a whole run that fell short, in case the fit is stopped before it has a better one."""
 
 
 @dataclass(frozen=True)

@@ -141,7 +141,7 @@ class Interpreted(Engine):
             "adapt_engaged": tuning.warmup > 0,
             "refresh": run.refresh,
         }
-        given = {"inv_metric": start.variances, "inits": start.points}
+        given: dict[str, Any] = {"inv_metric": start.variances, "inits": start.points}
         np.savez(directory / "start.npz", **{name: each for name, each in given.items() if each is not None})
         for radius in STARTING_RADII:
             status, printed = self._ask("sample", report, directory=directory, init_radius=radius, **options)

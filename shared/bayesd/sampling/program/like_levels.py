@@ -75,7 +75,10 @@ def fewer_levels(transport: Transport, rows: Frame) -> FewerLevels | None:
     exact = exact_term(replace(transport, terms=(empty,)), few)
     sigma = scalars.values(transport.center)[scalars.value_of["sigma"]]
     return FewerLevels(
-        replace(transport, terms=(exact,)), few, left_out[large] * 1.0, designs[first[large]].mT / sigma
+        replace(transport, terms=(exact,)),
+        few,
+        left_out[large].astype(np.float64),
+        designs[first[large]].mT / sigma,
     )
 
 
