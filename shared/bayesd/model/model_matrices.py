@@ -113,7 +113,7 @@ def build_frame(
     )
     blocks = chain(
         (GroupRows(np.zeros(rows.size, dtype=np.int64), block) for key in keys for block in built[key][1]),
-        (GroupRows(each.index, each.values, points=each.points) for each in processes),
+        (GroupRows(each.level, each.values, points=each.points) for each in processes),
         (latent_rows(term.series, rows, series=series) for term in groups if term.series),
     )
     covariates: dict[str, list[str]] = {}  # with the responses that need each

@@ -187,11 +187,9 @@ class Fit(SampledFit):
             elif rows.points is not None:
                 sums[term.columns[0].dpar_name] += values_elsewhere(self, at, term, rows.points)
             if rows.new_levels:
-                relatives = term.related and partial(
-                    unfitted_relatives, term, terms, self.effects, self.values
-                )
+                relatives = partial(unfitted_relatives, term, terms, self.effects, self.values)
                 rows, effects = (new_levels or NewLevels()).extend(
-                    term, rows, effects, self.values, relatives
+                    term, rows, effects, self.values, relatives if term.related else None
                 )
             for member in rows.members:
                 for name, part in _group_parts(term, member, effects):

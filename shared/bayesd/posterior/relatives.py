@@ -34,7 +34,10 @@ def unfitted_relatives(
     size, (_, columns, draws) = len(matrix.labels), effects[strata[0]].shape
     expect(seconds=size**2 * (size + 2 * columns * draws) / _OPERATIONS_A_SECOND)
     expect_numbers(3 * size * (size + columns * draws))
-    standard = [_times(np.linalg.pinv(covariance_roots(terms[at], values)), effects[at]) for at in strata]
+    standard = [
+        _times(np.linalg.pinv(covariance_roots(terms[at], values)).astype(float), effects[at])
+        for at in strata
+    ]
     root, known = np.linalg.cholesky(matrix.among(np.r_[fitted, others])), len(fitted)
     noise = linalg.solve_triangular(
         root[:known, :known], np.concatenate(standard).reshape(known, -1), lower=True

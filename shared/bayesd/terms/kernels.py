@@ -115,7 +115,8 @@ class SpectralKernel(Kernel):
 
     def root(self, parameters: Floats, floor: float = 0) -> Floats:
         sds = self.sds(parameters)
-        return np.hypot(sds, floor**0.5 * sds.max(axis=-1, keepdims=True))[..., None] * np.eye(self.width)
+        floored = np.hypot(sds, floor**0.5 * sds.max(axis=-1, keepdims=True))
+        return np.asarray(floored[..., None] * np.eye(self.width))
 
     def stan_data(self) -> dict[str, Any]:
         data = {"D": len(self.reach), "frequencies": self._squared_frequencies, "log_peak": self._log_peak}

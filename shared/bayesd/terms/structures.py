@@ -62,7 +62,7 @@ class Process(NamedTuple):
 
 
 class ProcessRows(NamedTuple):
-    index: Ints  # (rows,)
+    level: Ints  # (rows,)
     values: Floats  # (rows, columns)
     points: Floats | None = None
     """For rows where it was not sampled: what multiplies it there, and then their coordinates."""

@@ -23,7 +23,7 @@ _WIDEST_SPREAD = 3  # the ratio of the whitened precision's eigenvalues that is 
 def rotations_of(plan: Plan, rows: Frame, term_order: Sequence[int]) -> list[Rotation | None]:
     """For each term, in that order."""
     terms = [plan.groups[position] for position in term_order]
-    found = [term.related and Rotation(*term.related.basis(term.levels)) for term in terms]
+    found = [Rotation(*term.related.basis(term.levels)) if term.related else None for term in terms]
     if rotates_rows(plan, rows) and (only := found[0]):
         return [with_rotated_rows(only.basis, rows) or only]
     return found

@@ -119,7 +119,7 @@ class Evidence:
     def _around(self, coordinates: Floats) -> Floats:
         """The point, then a step ahead in each of the term's coordinates, and then a step back in each."""
         own = np.eye(len(coordinates))[self.term.coordinates] * _DIFFERENCE
-        return coordinates + np.concatenate([own[:1] * 0, own, -own])
+        return np.asarray(coordinates + np.concatenate([own[:1] * 0, own, -own]))
 
     def _with_prior(self, points: Floats, gradient: Floats, precision: Floats) -> tuple[Floats, Floats]:
         prior = self.scalars.log_prior(points)

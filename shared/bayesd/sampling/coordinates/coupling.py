@@ -23,7 +23,9 @@ class Coupling:
     def log_density(self, standard: Mapping[int, Floats]) -> Floats:
         """What it adds to that of independent v, which are by term (draws, columns, levels)."""
         v = np.concatenate([standard[t] for t in self.terms], axis=2)
-        return np.asarray(v.shape[1] * self.log_determinant - np.sum(v * (v @ self.excess), axis=(1, 2))) / 2
+        return np.asarray(
+            (v.shape[1] * self.log_determinant - np.sum(v * (v @ self.excess), axis=(1, 2))) / 2
+        )
 
 
 def couplings_of(terms: Sequence[GroupTerm], bases: Mapping[int, Floats]) -> Iterator[Coupling]:
