@@ -43,7 +43,9 @@ check_parameters <- function(table, theirs) {
     address_of(replace(theirs, c("coef", "group"), ""))
   )
   # Equidistant thresholds have rows of their own in brms's table, though only the first is a parameter.
+  # So has the weight of a mixture that the others are compared with.
   lacking <- !address_of(table) %in% covered &
+    !grepl("^theta[0-9]+$", table$class) &
     !(table$class == "Intercept" & address_of(replace(table, "coef", "")) %in% address_of(theirs))
   if (any(lacking)) {
     unsupported("bayesd's model would lack brms's ", address_words(table[which(lacking)[1], ]), ".")

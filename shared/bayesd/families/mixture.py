@@ -60,7 +60,7 @@ def mixture(components: Sequence[Family]) -> Family:
         for parameter in map(_as_in_a_mixture, family.parameters)
     ]
     weights = [
-        FamilyParameter(f"theta{k}", f"weight of component {k}", ("identity",), *["logistic(0, 1)"] * 2)
+        FamilyParameter(f"theta{k}", f"weight of component {k}", ("identity",), prior="logistic(0, 1)")
         for k in range(1, len(components) + 1)
     ]
     supports = [each.support for each in components]

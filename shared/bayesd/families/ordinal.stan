@@ -18,16 +18,15 @@ vector cumulative_log_density{{ suffix }}(vector mu, vector below, vector above{
 }
 // The odds of each category against the one before it. y[k] marks the rows that are beyond threshold k.
 {% if strata %}
-// has[k] marks those whose group has a threshold k, and `first` says where each group's thresholds begin.
+// has[k] marks those whose group has a threshold k, and at[k] says where among `thresholds` it is.
 {% endif %}
-vector acat_log_density{{ suffix }}(data array[] vector y, {{ "data array[] vector has, data array[] int first, " if strata }}vector mu, vector thresholds{{ ", vector cs" if cs }}{{ with_disc }}) {
+vector acat_log_density{{ suffix }}(data array[] vector y, {{ "data array[] vector has, data array[,] int at, " if strata }}vector mu, vector thresholds{{ ", vector cs" if cs }}{{ with_disc }}) {
   int N = rows(mu);
   vector[N] own = rep_vector(0, N), log_total = rep_vector(0, N);
   for (i in 1:size(y)) {  // from the last threshold down, as in Horner's scheme
     int k = size(y) + 1 - i;
 {% if strata %}
-    vector[rows(thresholds)] from_k = append_row(thresholds, thresholds)[k:k + rows(thresholds) - 1];
-    vector[N] eta = has[k] .* ({{ scaled % "mu - from_k[first]" }});
+    vector[N] eta = has[k] .* ({{ scaled % "mu - thresholds[at[k]]" }});
 {% else %}
     vector[N] eta = {{ scaled % ("mu - sum(thresholds[k:k])" ~ (" + cs[(k - 1) * N + 1:k * N]" if cs else "")) }};
 {% endif %}

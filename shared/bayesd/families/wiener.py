@@ -66,7 +66,7 @@ class Wiener(Distribution):
 
     def mean(self) -> Floats:
         """By Wald's identity: the mean distance to the boundary that is reached, over the drift."""
-        drift, start = self._seen_from(1.0 * (self.mu.value < 0))
+        drift, start = self._seen_from(np.where(self.mu.value < 0, 1.0, 0.0))
         drift = np.maximum(drift, 1e-7)
         reached = np.expm1(-2 * drift * start) / np.expm1(-2 * drift)
         return self.ndt.value + self.bs.value**2 * (reached - start) / drift

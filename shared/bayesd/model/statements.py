@@ -48,9 +48,7 @@ def read_statements(texts: Sequence[str], dot: Sequence[str]) -> Statements:
                 raise InputError("repeated_formula", f"'{name.name}' is defined twice.", place=name.place)
             found.places[name.name] = name.place
             if statement.operator == "=":
-                found.constants[name.name] = (
-                    right.value if isinstance(right := statement.right, Text) else constant_number(right)
-                )
+                found.constants[name.name] = _held_at(statement.right)
             elif kind == "nlf":
                 found.nonlinear[name.name] = statement.right
             else:
@@ -90,6 +88,13 @@ def read_nonlinear(written: Mapping[str, Node], defined: Collection[str]) -> dic
             f"The formulas of {quoted(circle)} go round in a circle.",
             place=written[circle[0]].place,
         ) from None
+
+
+def _held_at(node: Node) -> float | str:
+    """A number, or a mixture's parameter such as sigma1, with or without quotes."""
+    if isinstance(node, Text) or (isinstance(node, Name) and node.name[-1:].isdigit()):
+        return word(node)
+    return constant_number(node)
 
 
 def _with_options(right: RightSide, options: Mapping[str, Node]) -> RightSide:

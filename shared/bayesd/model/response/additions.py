@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -70,7 +71,9 @@ def is_set(left: LeftSide, addition: str, option: str) -> bool:
 
 
 def with_additions(response: Response, left: LeftSide, y: Floats | None) -> Observed:
-    found = {name: _checked_numbers(left, name) for name in _NUMBERS if name in left.additions}
+    found: dict[str, Any] = {
+        name: _checked_numbers(left, name) for name in _NUMBERS if name in left.additions
+    }
     if "weights" in found:
         found["weights"] = found["weights"] * response.weight_scale
     if "se" in found and not is_set(left, "se", "sigma"):

@@ -94,11 +94,11 @@ class OrdinalLikelihood:
         whole = WeightedRows(np.arange(self._size), weights, whole=True)
         factor = LikelihoodFactor(self._parts, f"observed{self._suffix}", whole, "The likelihood.")
         steps = np.arange(self._response.thresholds)[:, None]
-        known = [factor.known("y", 1.0 * (self._category > steps))]
+        known = [factor.known("y", (self._category > steps).astype(np.float64))]
         if self._response.strata:
             known += [
-                factor.known("has", 1.0 * (self._count > steps)),
-                factor.known("first", self._before + 1),
+                factor.known("has", (self._count > steps).astype(np.float64)),
+                factor.known("at", self._before + np.minimum(steps + 1, self._count)),
             ]
         given = [each.text for each in (self._mu, self._thresholds, self._cs, self._disc) if each]
         factor.add(call(f"acat_log_density{self._suffix}", [*known, *given]))

@@ -5,7 +5,7 @@ int {{ size }};
 {% endif %}
 {% for each in stacks + tables %}
 int N_{{ each }};
-{{ "array[N_%s] vector[%s]" % (each, size) if each in stacks else "vector[N_%s]" % each }} {{ each }};
+{{ ("array[N_%s, %s] int" if each in positions else "array[N_%s] vector[%s]") % (each, size) if each in stacks else "vector[N_%s]" % each }} {{ each }};
 {% endfor %}
 {% for each in matrices %}
 int N_{{ each }};

@@ -1,7 +1,6 @@
 """The likelihood of a mixture. Each component's factors add up row by row, and then the components do."""
 
 from collections.abc import Mapping
-from functools import reduce
 
 import numpy as np
 
@@ -25,14 +24,16 @@ def add_mixture(
         parts.comment(
             f"In each row, the log of the weight of component {k}, and then of its likelihood.", "model"
         )
-        start = parts.given(f"constant{k}{suffix}", _omitted(own), "N").text
-        if weight:
-            start += f" + {weight if response.has_weight_formulas else f'log({weight})'}"
-        sums.append(parts.let(f"component{k}{suffix}", Value(start, "N")))
+        log_weight = (weight or Value("0")) if response.has_weight_formulas else Value(f"log({weight})")
+        constant = parts.given(f"constant{k}{suffix}", _omitted(own), "N")
+        sums.append(parts.let(f"component{k}{suffix}", Value(f"{log_weight.spread('N')} + {constant}", "N")))
         given = {name: values[own.response.dpar_name(name)] for name in own.response.definition.by_name}
         _Component(parts, own, given, f"{k}{suffix}", sums[-1]).add(once)
     factor = LikelihoodFactor(parts, f"mixture{suffix}", rows, "The mixture.")
-    total = reduce(lambda *pair: call("log_sum_exp", pair), map(factor.on_rows, sums))
+    parts.add("families/mixture.stan")
+    total, *others = map(factor.on_rows, sums)
+    for k, each in enumerate(others, 2):
+        total = factor.let(f"up_to_{k}", call("log_add", [total, each]))
     if response.has_weight_formulas:
         total += f" - log({' + '.join(f'exp({factor.on_rows(each)})' for each in weights if each)} + 1)"
     factor.add(total)

@@ -1,7 +1,7 @@
 # Mixtures, thresholds by group, hazards, diffusion, and responses in columns.
 
 model(
-  "mixture", bf(rt | trunc(ub = 9) ~ x, theta2 ~ z, sigma2 = "sigma1"),
+  "mixture", bf(rt ~ x, theta2 ~ z, sigma2 = "sigma1"),
   family = mixture(lognormal, lognormal),
   prior = prior(normal(0, 1), dpar = theta2) + prior(normal(0, 1), dpar = mu1) + prior(normal(0, 1), dpar = mu2)
 )
@@ -9,5 +9,8 @@ model(
   "thresholds by group", rating | thres(gr = arm) ~ x + (1 | subject),
   transform(trials, rating = ifelse(hit & z > 0.7, 0, rating)), family = hurdle_cumulative()
 )
-model("hazards", rt | cens(hit) + bhaz(gr = arm) ~ x, family = cox(), without = c("epred", "effects"))
+model(
+  "hazards", rt | cens(hit) + bhaz(gr = arm) ~ x, family = cox(),
+  newdata = trials[c(2, 9, 31, 40), ], without = c("epred", "effects") # brms needs two rows of each group
+)
 model("shares", cbind(share, rest) ~ x, transform(trials, rest = 1 - share), family = dirichlet())
