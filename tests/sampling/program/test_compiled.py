@@ -17,6 +17,7 @@ CENSORABLE = [name for name, family in FAMILIES.items() if "cens" in family.addi
 BATCHES = [list(EXAMPLES)[first::10] for first in range(10)] if os.environ.get("EVERY_FAMILY") else []
 
 
+@pytest.mark.timeout(2400)  # it may wait for other compiles, on a busy machine
 @pytest.mark.parametrize(
     "model", [*compiled.MODELS, *BATCHES], ids=lambda each: getattr(each, "__name__", None)
 )
