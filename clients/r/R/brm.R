@@ -3,8 +3,9 @@
 #' Takes the arguments of [brms::brm()], and returns a `brmsfit` that the service has sampled.
 #'
 #' Before sampling, the service's parameters and priors are compared with those that brms gives the same call.
-#' After it, so are their log likelihoods at a few draws. A model that differs, or that the service lacks, goes
-#' to [brms::brm()] with a message that says why. With `options(bayesd.fallback = FALSE)` that is an error.
+#' After it, so are their log likelihoods at a few draws. A model that differs, or that the service lacks,
+#' goes to [brms::brm()] with a message that says why. With `options(bayesd.fallback = FALSE)` that is an
+#' error.
 #'
 #' `chains`, `iter`, `warmup` and `thin` set the number of draws, as in brms. But the service chooses its own
 #' warm-up, thinning and `control`, and runs again with safer ones if it must. To insist on yours, put them in
@@ -12,15 +13,16 @@
 #' model that goes to brms.
 #'
 #' @section Finding the service:
-#' It is the one at `BAYESD_URL`, with the key in `BAYESD_API_KEY`; or else the `bayesd serve` that runs on this
-#' machine. Failing both, the command `bayesd`, or the one in `BAYESD_COMMAND`, is run until R ends.
+#' It is the one at `BAYESD_URL`, with the key in `BAYESD_API_KEY`; or else the `bayesd serve` that runs on
+#' this machine. Failing both, the command `bayesd`, or the one in `BAYESD_COMMAND`, is run until R ends.
 #'
 #' @section Conditions:
-#' Errors have the class `bayesd_error`, and another made from their `code`, such as `bayesd_separated_outcomes`.
-#' A fit that did not converge gives a warning of class `bayesd_not_converged`.
+#' Errors have the class `bayesd_error`, and another made from their `code`, such as
+#' `bayesd_separated_outcomes`. A fit that did not converge gives a warning of class `bayesd_not_converged`.
 #'
 #' @param formula,data,family,prior,... As in [brms::brm()].
-#' @return A `brmsfit`. If the service sampled it, it is also a `bayesdfit`, whose `$bayesd$id` is its id there.
+#' @return A `brmsfit`. If the service sampled it, it is also a `bayesdfit`, whose `$bayesd$id` is its id
+#'   there.
 #' @seealso [bayesdfit] for the methods that use the service.
 #' @examplesIf nzchar(Sys.getenv("BAYESD_URL"))
 #' fit <- bayesd::brm(count ~ zAge + zBase * Trt + (1 | patient), data = epilepsy, family = poisson())
@@ -28,30 +30,22 @@
 #' @rawNamespace import(brms, except = c(brm, brm_multiple))
 #' @export
 brm <- function(formula, data, family = gaussian(), prior = NULL, ...) {
+  # As in brms, a filed fit is read before any other argument is evaluated.
+  option <- function(name) if (name %in% ...names()) ...elt(match(name, ...names()))
+  if (!is.null(filed <- read_fit(option("file"), option("file_refit"), "never"))) {
+    return(filed)
+  }
   named <- intersect(c("formula", "data", "family", "prior"), names(match.call()))
   arguments <- with_full_names(c(mget(named), list(...)))
   if (inherits(arguments[["fit"]], "brmsfit")) {
     return(update_model(arguments[["fit"]], arguments[intersect(names(arguments), c(sampling, filing))]))
   }
-  fit_model(quote(brms::brm), arguments, code(substitute(data)))
+  fit_model(quote(brms::brm), arguments, name_of(substitute(data)))
 }
 
 sampling <- c(
-  "chains",
-  "iter",
-  "warmup",
-  "thin",
-  "control",
-  "seed",
-  "init",
-  "cores",
-  "silent",
-  "refresh",
-  "backend",
-  "threads",
-  "opencl",
-  "algorithm",
-  "future"
+  "chains", "iter", "warmup", "thin", "control", "seed", "init", "cores", "silent", "refresh", "backend",
+  "threads", "opencl", "algorithm", "future"
 )
 filing <- c("file", "file_refit", "file_compress")
 
@@ -73,28 +67,24 @@ fit_model <- function(fitter, arguments, data_name) {
       arguments,
       baseenv()
     )
-    attr(fit$data, "data_name") <- substr(data_name, 1, 50)
+    attr(fit$data, "data_name") <- data_name
     fit
   }
-  setting <- function(name, default) arguments[[name]] %||% getOption(paste0("brms.", name), default)
   if (isTRUE(arguments[["empty"]])) {
     return(call_brms(arguments))
   }
-  file <- if (!is.null(arguments[["file"]])) rds_name(arguments[["file"]])
-  refit <- match.arg(setting("file_refit", "never"), c("never", "always", "on_change"))
-  filed <- if (refit != "always") read_fit(file)
-  if (!is.null(filed) && refit == "never") {
-    return(filed)
+  filed <- function(when) read_fit(arguments[["file"]], arguments[["file_refit"]], when)
+  if (!is.null(old <- filed("never"))) {
+    return(old)
   }
   fit <- call_brms(c(arguments[!names(arguments) %in% c(sampling, filing)], empty = TRUE, backend = "rstan"))
-  if (
-    !is.null(filed) && !brms::brmsfit_needs_refit(filed, brms::standata(fit), brms::stancode(fit), fit$data)
-  ) {
-    return(filed)
+  old <- filed("on_change")
+  if (!is.null(old) && !brms::brmsfit_needs_refit(old, brms::standata(fit), brms::stancode(fit), fit$data)) {
+    return(old)
   }
   fit <- tryCatch(
     {
-      algorithm <- setting("algorithm", "sampling")
+      algorithm <- arguments[["algorithm"]] %||% getOption("brms.algorithm", "sampling")
       if (!startsWith("sampling", algorithm)) {
         unsupported("bayesd does not have the algorithm '", algorithm, "'.")
       }
@@ -109,13 +99,15 @@ fit_model <- function(fitter, arguments, data_name) {
       call_brms(lapply(arguments[!names(arguments) %in% filing], without_as_is))
     }
   )
-  write_fit(fit, file, arguments[["file_compress"]] %||% TRUE)
+  write_fit(fit, arguments[["file"]], arguments[["file_compress"]] %||% TRUE)
 }
 
 rds_name <- function(file) if (grepl("\\.rds$", file, ignore.case = TRUE)) file else paste0(file, ".rds")
 
-read_fit <- function(file) {
-  if (is.null(file) || !file.exists(file)) {
+# The fit in `file`, if there is one and `refit` is the setting `when`.
+read_fit <- function(file, refit, when) {
+  refit <- match.arg(refit %||% getOption("brms.file_refit", "never"), c("never", "always", "on_change"))
+  if (refit != when || is.null(file) || !file.exists(file <- rds_name(file))) {
     return(NULL)
   }
   fit <- readRDS(file)
@@ -128,11 +120,13 @@ read_fit <- function(file) {
 
 write_fit <- function(fit, file, compress) {
   if (!is.null(file)) {
-    fit$file <- file
-    saveRDS(fit, file, compress = compress)
+    fit$file <- rds_name(file)
+    saveRDS(fit, fit$file, compress = compress)
   }
   fit
 }
+
+name_of <- function(expression) substr(deparse(expression, nlines = 1), 1, 50)
 
 without_as_is <- function(value) {
   if (inherits(value, "AsIs")) `oldClass<-`(value, setdiff(oldClass(value), "AsIs")) else value

@@ -145,7 +145,11 @@ header_of <- function(response, name) curl::parse_headers_list(response$headers)
 
 query_text <- function(query) {
   values <- lapply(Filter(length, query), function(value) {
-    if (is.logical(value)) tolower(value) else vapply(value, format, "", scientific = FALSE, digits = 15)
+    if (is.logical(value)) {
+      tolower(value)
+    } else {
+      vapply(value, format, "", scientific = FALSE, digits = 15, decimal.mark = ".")
+    }
   })
   pairs <- paste0(
     rep(names(values), lengths(values)),

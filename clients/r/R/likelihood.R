@@ -55,7 +55,8 @@ has_whole_log_lik <- function(fit) {
   !any(measured) && !(length(imputing) && isTRUE(fit$formula$rescor))
 }
 
-# Another model would differ at every draw. At an extreme one, as under a wide prior, brms's arithmetic may fail.
+# Another model would differ at every draw. At an extreme one, as under a wide prior, brms's arithmetic may
+# fail.
 check_agreement <- function(ours, theirs, what) {
   if (!identical(dim(ours), dim(theirs))) {
     unsupported("bayesd's ", what, " is of other rows than brms's.")
@@ -115,7 +116,8 @@ with_lowest_count <- function(prepared) {
   prepared
 }
 
-# brms's and the service's, each as draws by rows, by response and then by category. `draws` are evenly spaced.
+# brms's and the service's, each as draws by rows, by response and then by category. `draws` are evenly
+# spaced.
 expected_values <- function(service, fit, draws, response, newdata = NULL, dataset = NULL, dpar = NULL) {
   ours <- brms::posterior_epred(fit, newdata, draw_ids = draws, resp = response, dpar = dpar)
   body <- list(

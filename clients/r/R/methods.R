@@ -4,12 +4,13 @@
 #' service, which samples the fit again if it no longer has it.
 #'
 #' * `update()` fits the changed model as [brm()] does.
-#' * `hypothesis()` takes the evidence ratios of point hypotheses from the service. They need no `sample_prior`.
-#' * `bridge_sampler()` gives the service's marginal likelihood, which `bayes_factor()` and `post_prob()` use. It
-#'   needs proper priors, and no `save_pars`.
-#' * `loo()`, `loo_moment_match()`, `reloo()` and `kfold()` are worked out by the service. With options that it
-#'   lacks, such as `newdata`, or for a model with `weights()`, brms works them out and the service makes any refits.
-#'   Refits then take the place of moment matching.
+#' * `hypothesis()` takes the evidence ratios of point hypotheses from the service. They need no
+#'   `sample_prior`.
+#' * `bridge_sampler()` gives the service's marginal likelihood, which `bayes_factor()` and `post_prob()` use.
+#'   It needs proper priors, and no `save_pars`.
+#' * `loo()`, `loo_moment_match()`, `reloo()` and `kfold()` are worked out by the service. With options that
+#'   it lacks, such as `newdata`, or for a model with `weights()`, brms works them out and the service makes
+#'   any refits. Refits then take the place of moment matching.
 #'
 #' @param object,x,samples A fit from [brm()].
 #' @param formula.,newdata,hypothesis,class,group,scope,loo,k_threshold,model_names,... As in brms's methods.
@@ -26,7 +27,7 @@ update.bayesdfit <- function(object, formula., newdata = NULL, ...) {
     if (!is.null(newdata)) list(newdata = newdata),
     list(...)
   )
-  update_model(object, changes, if (!is.null(newdata)) code(substitute(newdata)))
+  update_model(object, changes, if (!is.null(newdata)) name_of(substitute(newdata)))
 }
 
 update_model <- function(fit, changes, data_name = NULL) {

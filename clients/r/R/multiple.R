@@ -20,15 +20,12 @@ brm_multiple <- function(
   file_compress = TRUE,
   file_refit = getOption("brms.file_refit", "never")
 ) {
-  if (!is.null(file)) {
-    file <- rds_name(file)
-  }
-  if (match.arg(file_refit, c("never", "always")) == "never" && !is.null(filed <- read_fit(file))) {
+  if (!is.null(filed <- read_fit(file, match.arg(file_refit, c("never", "always")), "never"))) {
     return(filed)
   }
   first <- function(data, data2, seed) brm(formula, data, ..., data2 = data2, seed = seed)
   fits <- fit_each(first, data, data2, seed)
-  if (combine) write_fit(pooled(fits, code(substitute(data))), file, file_compress) else fits
+  if (combine) write_fit(pooled(fits, name_of(substitute(data))), file, file_compress) else fits
 }
 
 #' @rdname brm_multiple
@@ -41,7 +38,7 @@ update.bayesdfit_multiple <- function(object, formula., newdata, data2 = NULL, s
       c(changes, list(newdata = data, seed = seed), if (!is.null(data2)) list(data2 = data2))
     )
   }
-  pooled(fit_each(first, newdata, data2, seed), code(substitute(newdata)))
+  pooled(fit_each(first, newdata, data2, seed), name_of(substitute(newdata)))
 }
 
 # As in brms, every fit has the default priors of the first data set.

@@ -13,8 +13,8 @@
 #' @param family,prior,data2 For a formula, as in [brm()].
 #' @param seed The default is drawn from R's random numbers.
 #' @param ... Other fields of the service's request, such as `simulations`, `alpha` and `wanted_power`.
-#' @return A list of the analysis's `id`, its `results` by hypothesis and size, and the `least_sizes` that have
-#'   the wanted power.
+#' @return A list of the analysis's `id`, its `results` by hypothesis and size, and the `least_sizes` that
+#'   have the wanted power.
 #' @examplesIf nzchar(Sys.getenv("BAYESD_URL"))
 #' power_analysis(
 #'   y ~ arm, "armdrug > 0",

@@ -71,11 +71,13 @@ in_force <- function(table, rows, field) {
   ifelse(is.na(found), "", found)
 }
 
+# The text may be the service's, so it can call nothing but arithmetic.
 number_of <- function(text) {
+  arithmetic <- mget(c("(", "+", "-", "*", "/", "^", "c", "rep", "sqrt", "exp", "log"), baseenv())
   if (is.character(text)) {
     text <- tryCatch(str2lang(text), error = function(error) NULL)
   }
-  value <- tryCatch(eval(text, baseenv()), error = function(error) NULL)
+  value <- tryCatch(eval(text, arithmetic, emptyenv()), error = function(error) NULL)
   if (is.numeric(value)) value else NA_real_
 }
 

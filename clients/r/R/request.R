@@ -1,14 +1,15 @@
 #' Reach any route of the service
 #'
-#' Sends a request and waits for its answer, with the progress, retries and errors of [brm()]. A running service
-#' lists its routes at `/docs`.
+#' Sends a request and waits for its answer, with the progress, retries and errors of [brm()]. A running
+#' service lists its routes at `/docs`.
 #'
 #' @param route A path such as `"/v1/fits"` or, with `fit`, what follows the fit's own, such as `"averages"`.
 #' @param ... The fields of the body or, for a GET, of the query. A data frame given as `dataset` is uploaded,
 #'   and fits given as `fits` stand for their ids. [I()] keeps a single value an array.
 #' @param fit A fit from [brm()] that the request is about.
 #' @param method By default a POST if there are any fields, and otherwise a GET.
-#' @return The answer as a list whose tables are data frames, with its warnings raised. A file is text or bytes.
+#' @return The answer as a list whose tables are data frames, with its warnings raised. A file is text or
+#'   bytes.
 #' @examplesIf nzchar(Sys.getenv("BAYESD_URL"))
 #' fit <- bayesd::brm(breaks ~ wool * tension, data = warpbreaks, family = poisson())
 #' bayesd_request("averages", by = "tension", fit = fit)$results
@@ -40,17 +41,8 @@ bayesd_request <- function(route, ..., fit = NULL, method = if (...length()) "PO
 }
 
 arrays <- c(
-  "by",
-  "coefficients",
-  "effects",
-  "fits",
-  "formulas",
-  "hypotheses",
-  "labels",
-  "parameters",
-  "smooths",
-  "statistics",
-  "variables"
+  "by", "coefficients", "effects", "fits", "formulas", "hypotheses", "labels", "parameters", "smooths",
+  "statistics", "variables"
 )
 
 as_fields <- function(service, fields) {

@@ -73,14 +73,12 @@ start_service <- function(wanted) {
     supervise = TRUE
   )
   reg.finalizer(session, function(session) stop_service(), onexit = TRUE)
-  while (is.null(url <- announced_url()) && session$process$is_alive()) {
+  while (is.null(announced_url()) && session$process$is_alive()) {
     Sys.sleep(0.05)
   }
   # Another session may have started one at the same moment, which then has the data directory.
-  for (attempt in seq_len(if (is.null(url) && any(grepl("Another bayesd", readLines(log)))) 600 else 0)) {
-    if (!is.null(url <- announced_url())) {
-      break
-    }
+  give_up <- Sys.time() + if (any(grepl("Another bayesd", readLines(log, warn = FALSE)))) 30 else 0
+  while (is.null(url <- announced_url()) && Sys.time() < give_up) {
     Sys.sleep(0.05)
   }
   url %||% fail("start_failed", "bayesd could not start.", utils::tail(readLines(log), 10))

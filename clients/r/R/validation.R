@@ -133,7 +133,8 @@ by_brms <- function(criterion, models, options) {
   )
 }
 
-# The service takes whole-number weights for counts, and leaves out single observations where brms leaves out rows.
+# The service takes whole-number weights for counts, and leaves out single observations where brms leaves out
+# rows.
 validates_as_brms <- function(fit) {
   has_own_draws(fit) && !any(c("weights", "resp_weights") %in% left_names(fit))
 }

@@ -37,6 +37,10 @@ test_that("other rows, coefficients, priors or likelihoods are each caught", {
   )
 })
 
+test_that("a prior's text from the service is never run", {
+  expect_equal(read_prior("normal(-1 / 2, nchar('abc'))")$arguments, c(-0.5, NA))
+})
+
 test_that("a model that the service lacks goes to brms with the user's arguments, and the reason is given", {
   withr::local_options(bayesd.fallback = TRUE)
   # brms's mock backend runs all of brm() but the compiler and the sampler.

@@ -38,7 +38,7 @@ test_that("levels keep R's labels and order", {
   data <- transform(
     trials,
     id = item * 1e5,
-    subject = c("é b", "B", "a", "_", "10", "", "A,1", "z]")[factor(subject)]
+    subject = c("\u00e9 b", "B", "a", "_", "10", "", "A,1", "z]")[factor(subject)]
   )
   data$arm[data$arm == "a"] <- ""
   fit <- quick(y ~ 0 + arm + (1 | id) + (1 | subject), data)
@@ -103,7 +103,7 @@ test_that("the sampler gives brms's number of draws, and is tuned by the service
 test_that("a file is read, renewed on a change, or renewed always", {
   file <- withr::local_tempfile()
   first <- quick(y ~ x, file = file)
-  expect_identical(as.matrix(quick(y ~ z, file = file)), as.matrix(first))
+  expect_identical(as.matrix(quick(y ~ z, stop("not read"), file = file)), as.matrix(first))
   expect_identical(as.matrix(quick(y ~ x, file = file, file_refit = "on_change", seed = 2)), as.matrix(first))
   quick(y ~ z, file = file, file_refit = "on_change")
   expect_equal(rownames(fixef(readRDS(paste0(file, ".rds")))), c("Intercept", "z"))

@@ -19,15 +19,17 @@ test_that("any route can be reached, with data frames and fits as fields", {
 })
 
 test_that("a fit shows its progress, and an interrupt cancels it", {
-  skip_on_os("windows") # where a process cannot send itself the signal
+  skip_on_os("windows") # which has no such signal
   withr::local_options(bayesd.progress = TRUE)
   shown <- progress_bar
+  # Ctrl-C comes a moment after the bar is first drawn, while a request is waiting.
+  pressing <- NULL
+  press <- function() processx::process$new("sh", c("-c", paste("sleep 0.3; kill -INT", Sys.getpid())))
   local_mocked_bindings(progress_bar = function(...) {
     bar <- shown(...)
     list(clear = bar$clear, show = function(progress) {
       bar$show(progress)
-      tools::pskill(Sys.getpid(), tools::SIGINT)
-      Sys.sleep(10)
+      pressing <<- pressing %||% press()
     })
   })
   endless <- function() {
