@@ -71,6 +71,10 @@ def every_question(api):
         *((path, None) for path in reading),
         *((f"{fit}/{route}", {}) for route in plain),
         (f"{fit}/program", None),
+        (f"{fit}/prior-draws", None),
+        (f"{fit}/marginal-likelihood", None),
+        (f"{fit}/log-likelihood", {"draws": 2}),
+        (f"fits/{counts}/smooth-bases", None),
         (f"{fit}/program/data", None),
         ("dry-runs", {"dataset": data, "model": MODEL}),
         (f"{fit}/checks/density", {"draws": 150}),  # more than the database keeps

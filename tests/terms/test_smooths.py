@@ -42,6 +42,16 @@ def test_a_thin_plate_on_very_many_values_is_much_the_same_from_fewer_knots(monk
     assert np.corrcoef((exact @ exact.T).ravel(), (rough @ rough.T).ravel())[0, 1] > 0.99
 
 
+def test_a_thin_plate_takes_its_knots_in_pairs():
+    knots = {"x": [4, 0, 2, 8, 6, 1], "z": [1, 3, 0, 2, 5, 4]}
+    plan, _ = planned("y ~ s(x, z, k = 5)", knots=knots)
+    (margin,) = plan.special_terms[0].margins
+    assert np.add(margin.knots, margin.center) == pytest.approx(
+        np.array(sorted(zip(*knots.values(), strict=True)))
+    )
+    assert refusal("y ~ s(x, z, k = 5)", knots={"x": knots["x"]}).code == "bad_knots"
+
+
 def test_a_smooth_stays_when_group_terms_are_left_out():
     plan, frame = planned("y ~ s(x) + (1 | g)", formulas=["sigma ~ s(z, by = ordered(h), k = 5)"])
     assert [term.columns[0].sd for term in plan.groups] == [
