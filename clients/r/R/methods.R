@@ -109,7 +109,8 @@ print.bayesd_bridge <- function(x, ...) {
   invisible(x)
 }
 
-#' @exportS3Method bridgesampling::error_measures
+#' @importFrom bridgesampling error_measures
+#' @export
 error_measures.bayesd_bridge <- function(bridge_object, ...) {
   list(
     re2 = bridge_object$error^2,

@@ -22,11 +22,12 @@ and fits given as \code{fits} stand for their ids. \code{\link[=I]{I()}} keeps a
 \item{method}{By default a POST if there are any fields, and otherwise a GET.}
 }
 \value{
-The answer as a list whose tables are data frames, with its warnings raised. A file is text or bytes.
+The answer as a list whose tables are data frames, with its warnings raised. A file is text or
+bytes.
 }
 \description{
-Sends a request and waits for its answer, with the progress, retries and errors of \code{\link[=brm]{brm()}}. A running service
-lists its routes at \verb{/docs}.
+Sends a request and waits for its answer, with the progress, retries and errors of \code{\link[=brm]{brm()}}. A running
+service lists its routes at \verb{/docs}.
 }
 \examples{
 \dontshow{if (nzchar(Sys.getenv("BAYESD_URL"))) withAutoprint(\{ # examplesIf}

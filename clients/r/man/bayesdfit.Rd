@@ -47,11 +47,12 @@ service, which samples the fit again if it no longer has it.
 \details{
 \itemize{
 \item \code{update()} fits the changed model as \code{\link[=brm]{brm()}} does.
-\item \code{hypothesis()} takes the evidence ratios of point hypotheses from the service. They need no \code{sample_prior}.
-\item \code{bridge_sampler()} gives the service's marginal likelihood, which \code{bayes_factor()} and \code{post_prob()} use. It
-needs proper priors, and no \code{save_pars}.
-\item \code{loo()}, \code{loo_moment_match()}, \code{reloo()} and \code{kfold()} are worked out by the service. With options that it
-lacks, such as \code{newdata}, or for a model with \code{weights()}, brms works them out and the service makes any refits.
-Refits then take the place of moment matching.
+\item \code{hypothesis()} takes the evidence ratios of point hypotheses from the service. They need no
+\code{sample_prior}.
+\item \code{bridge_sampler()} gives the service's marginal likelihood, which \code{bayes_factor()} and \code{post_prob()} use.
+It needs proper priors, and no \code{save_pars}.
+\item \code{loo()}, \code{loo_moment_match()}, \code{reloo()} and \code{kfold()} are worked out by the service. With options that
+it lacks, such as \code{newdata}, or for a model with \code{weights()}, brms works them out and the service makes
+any refits. Refits then take the place of moment matching.
 }
 }

@@ -10,15 +10,17 @@ brm(formula, data, family = gaussian(), prior = NULL, ...)
 \item{formula, data, family, prior, ...}{As in \code{\link[brms:brm]{brms::brm()}}.}
 }
 \value{
-A \code{brmsfit}. If the service sampled it, it is also a \code{bayesdfit}, whose \verb{$bayesd$id} is its id there.
+A \code{brmsfit}. If the service sampled it, it is also a \code{bayesdfit}, whose \verb{$bayesd$id} is its id
+there.
 }
 \description{
 Takes the arguments of \code{\link[brms:brm]{brms::brm()}}, and returns a \code{brmsfit} that the service has sampled.
 }
 \details{
 Before sampling, the service's parameters and priors are compared with those that brms gives the same call.
-After it, so are their log likelihoods at a few draws. A model that differs, or that the service lacks, goes
-to \code{\link[brms:brm]{brms::brm()}} with a message that says why. With \code{options(bayesd.fallback = FALSE)} that is an error.
+After it, so are their log likelihoods at a few draws. A model that differs, or that the service lacks,
+goes to \code{\link[brms:brm]{brms::brm()}} with a message that says why. With \code{options(bayesd.fallback = FALSE)} that is an
+error.
 
 \code{chains}, \code{iter}, \code{warmup} and \code{thin} set the number of draws, as in brms. But the service chooses its own
 warm-up, thinning and \code{control}, and runs again with safer ones if it must. To insist on yours, put them in
@@ -27,14 +29,14 @@ model that goes to brms.
 }
 \section{Finding the service}{
 
-It is the one at \code{BAYESD_URL}, with the key in \code{BAYESD_API_KEY}; or else the \verb{bayesd serve} that runs on this
-machine. Failing both, the command \code{bayesd}, or the one in \code{BAYESD_COMMAND}, is run until R ends.
+It is the one at \code{BAYESD_URL}, with the key in \code{BAYESD_API_KEY}; or else the \verb{bayesd serve} that runs on
+this machine. Failing both, the command \code{bayesd}, or the one in \code{BAYESD_COMMAND}, is run until R ends.
 }
 
 \section{Conditions}{
 
-Errors have the class \code{bayesd_error}, and another made from their \code{code}, such as \code{bayesd_separated_outcomes}.
-A fit that did not converge gives a warning of class \code{bayesd_not_converged}.
+Errors have the class \code{bayesd_error}, and another made from their \code{code}, such as
+\code{bayesd_separated_outcomes}. A fit that did not converge gives a warning of class \code{bayesd_not_converged}.
 }
 
 \examples{

@@ -40,8 +40,8 @@ power_analysis(
 \item{...}{Other fields of the service's request, such as \code{simulations}, \code{alpha} and \code{wanted_power}.}
 }
 \value{
-A list of the analysis's \code{id}, its \code{results} by hypothesis and size, and the \code{least_sizes} that have
-the wanted power.
+A list of the analysis's \code{id}, its \code{results} by hypothesis and size, and the \code{least_sizes} that
+have the wanted power.
 }
 \description{
 Simulates a study many times on the service, fits each data set, and counts how often hypotheses succeed.
