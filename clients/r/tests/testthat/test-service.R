@@ -35,7 +35,8 @@ test_that("a fit shows its progress, and an interrupt cancels it", {
   endless <- function() {
     tryCatch(quick(y ~ z, chains = 4, iter = 1e7, thin = I(1000)), interrupt = function(condition) NULL)
   }
-  expect_match(capture.output(invisible(endless()), type = "message"), "bayesd: .*%", all = FALSE)
+  drawn <- capture.output(invisible(endless()), type = "message")
+  expect_match(drawn, "bayesd: .*%", all = FALSE)
   newest <- bayesd_request("/v1/fits", limit = 1, method = "GET")$items
   expect_error(
     await(find_service(), as.list(newest[c("id", "status")]), paste0("/v1/fits/", newest$id)),
