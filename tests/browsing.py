@@ -1,4 +1,4 @@
-"""A real Chromium, which talks to nothing but the test's own servers, and ways to read the dashboard's pages."""
+"""A real Chromium, which talks only to the tests' own servers, and ways to read the dashboard's pages."""
 
 import contextlib
 import os

@@ -10,6 +10,8 @@ from tests.browsing import PATIENCE_SECONDS, installed
 from tests.deployment import Part, accepts, free_port
 from tests.serving import eventually
 
+END, ENTER = "\ue010", "\ue007"
+
 _OFFLINE = {
     "network.dns.disabled": True,  # the tests' servers have addresses, not names
     "network.proxy.type": 0,

@@ -14,7 +14,7 @@ from tests.browsing import (
     shown_numbers,
     signed_in,
 )
-from tests.dashboard.firefox import firefox
+from tests.dashboard.firefox import END, ENTER, firefox
 from tests.serving import eventually, simulated_csv, upload
 
 # Its minute passes while these and other tests run. test_schedules.py has the outcome.
@@ -43,13 +43,12 @@ def test_from_upload_to_comparison_in_firefox(proxied, tmp_path):
         browser.type("//input[@type='file']", str(file))
         first = fit("y ~ x", "b_x")
         assert eventually(lambda: browser.property("//img[@alt='Plot: Estimates']", "naturalWidth")) > 200
-        browser.type("//input[@placeholder='x > 0']", "x > 2\n")
+        browser.type("//input[@placeholder='x > 0']", f"x > 2{ENTER}")
         (tested,) = api.post(f"/v1/fits/{first}/hypotheses", json={"hypotheses": ["x > 2"]}).json()["results"]
         assert shown("x > 2", "Evidence") == tested["post_prob"]
 
         browser.click("//a[. = 'Change the model']")
-        browser.click("//textarea[@data-formula]")
-        second = fit("\n+ (1 | g)", "sd_g__Intercept")
+        second = fit(f"{END}{ENTER}+ (1 | g)", "sd_g__Intercept")
         browser.click("//nav/a[. = 'Fits']")
         for place in (1, 2):
             browser.click(f"(//td//input[@type='checkbox'])[{place}]")
