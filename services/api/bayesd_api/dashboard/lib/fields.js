@@ -1,10 +1,16 @@
 // The controls of forms. Each takes the slot that it edits as `of`.
 
 import { OPTIONS } from "./options.js";
-import { html, slot, useId, useState } from "./view.js";
+import { html, redraw, slot, useId, useRef, useState } from "./view.js";
 
-/** A slot that lasts as long as its component. */
-export const useSlot = (initial) => slot(...useState(initial));
+/** A slot that lasts as long as its component. It draws at once, so that no handler sees an older value. */
+export function useSlot(initial) {
+  const held = useRef(initial);
+  return slot(held.current, (value) => {
+    held.current = value;
+    redraw();
+  });
+}
 
 function Field({ label, wide, children }) {
   const id = useId();
