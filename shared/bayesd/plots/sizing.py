@@ -70,7 +70,7 @@ def _label_room(panel: Spec, width: int) -> int:
     for axis in _row_axes(panel):
         labels, _ = json.JSONDecoder().raw_decode(axis["labelExpr"])
         longest = min(label_limit(width), round(_LETTER * max(map(len, labels))) + 4)
-        return 10 + longest * axis["labels"]
+        return 10 + (longest if axis["labels"] else 0)
     return next((_NUMBERS + _TITLE * bool(each.get("title")) for each in _vertical_channels(panel)), 6)
 
 
