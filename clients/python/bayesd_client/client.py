@@ -64,7 +64,7 @@ class Client:
             "sampler": sampler_fields(options),
             "name": name,
         }
-        return Fit.submit(self._connection, "/v1/fits", request, wait)
+        return Fit._submit(self._connection, "/v1/fits", request, wait)
 
     def fit_multiple(
         self,
@@ -91,7 +91,7 @@ class Client:
     ) -> Fit:
         """Sample a Stan program, given as its text or its path. The operator must allow that for the key."""
         request = {"program": read_program(program), "data": read_data(data)}
-        return Fit.submit(
+        return Fit._submit(
             self._connection, "/v1/stan-fits", request | {"sampler": sampler, "name": name}, wait
         )
 

@@ -59,7 +59,7 @@ class Fit(FitJob):
             dataset = datasets.stored(self._connection, data, read)
             request = {"dataset": dataset.id, "version": dataset.version}
         request |= {"model": kept | changes, "sampler": self.json["sampler"] | sampler_fields(options)}
-        return self.submit(self._connection, "/v1/fits", request | {"name": name}, wait)
+        return self._submit(self._connection, "/v1/fits", request | {"name": name}, wait)
 
     def summary(self, **options: Unpack[kinds.Summarizing]) -> Result:
         """Prints as brms's summary does. Its rows are the parameters."""

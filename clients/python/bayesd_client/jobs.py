@@ -21,7 +21,7 @@ class FitJob:
         """None for a Stan program."""
 
     @classmethod
-    def submit(cls, connection: Connection, path: str, request: Mapping[str, Any], wait: bool) -> Self:
+    def _submit(cls, connection: Connection, path: str, request: Mapping[str, Any], wait: bool) -> Self:
         fit = cls(connection, connection.post(path, request))
         for note in fit.json["notes"]:
             warnings.warn(note["message"], ModelWarning, 3)

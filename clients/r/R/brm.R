@@ -50,7 +50,10 @@ sampling <- c(
 filing <- c("file", "file_refit", "file_compress")
 
 # Refusals of models whose draws from brms would mislead. Any other refusal sends the model to brms.
-unsound <- c("collinear_columns", "constant_column", "separated_outcomes", "improper_prior", "not_finite")
+unsound <- c(
+  "collinear_columns", "constant_column", "separated_outcomes", "improper_prior", "improper_posterior",
+  "not_finite"
+)
 
 # As brms would match them, by position or by the start of a name.
 with_full_names <- function(arguments) {

@@ -14,3 +14,12 @@ model(
   newdata = trials[c(2, 9, 31, 40), ], without = c("epred", "effects") # brms needs two rows of each group
 )
 model("shares", cbind(share, rest) ~ x, transform(trials, rest = 1 - share), family = dirichlet())
+model(
+  "rarer families",
+  bf(y ~ x, family = asym_laplace()) + bf(angle ~ x, family = von_mises()) + bf(count ~ x, family = geometric()) +
+    bf(rt ~ x, family = inverse.gaussian("log")) + set_rescor(FALSE),
+  transform(trials, angle = atan(y))
+)
+model("multinomial", cbind(successes, rest) | trials(n) ~ x, transform(trials, rest = n - successes), family = multinomial())
+# brms's density needs RWiener, and its expected value takes the bias for a distance. brm() compares the parameters.
+model("diffusion", bf(rt | dec(hit) ~ x, bs ~ arm), family = wiener(), without = c("log_lik", "epred"))
