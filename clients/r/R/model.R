@@ -36,7 +36,7 @@ response_spec <- function(formula, inputs) {
       if (!is.null(autocor <- attr(formula$formula, "autocor"))) {
         paste0("acformula(~ ", code(rewrite_terms(autocor[[2]], inputs)), ")")
       },
-      sprintf("%s = %s", names(formula$pfix), gsub("\"", "", vapply(formula$pfix, code, "")))
+      sprintf("%s = %s", names(formula$pfix), vapply(formula$pfix, code, ""))
     )),
     family = code(family_call(formula$family, predicted))
   )
