@@ -7,6 +7,8 @@ from bayesd.errors import SamplingError
 from bayesd.model.draws import Draws
 from bayesd.sampling import trajectories, verdict
 from bayesd.sampling.approximation import preconditioning
+from bayesd.sampling.attempts import Attempts
+from bayesd.sampling.engines.engine import STATISTICS
 from bayesd.sampling.sampler import sample
 from bayesd.sampling.settings import Sampler, first_tuning
 from bayesd.sampling.verdict import judge, mixing_of
@@ -58,6 +60,20 @@ def test_chains_that_are_only_too_short_go_on_and_keep_their_draws(monkeypatch, 
     assert first.shape == second.shape == (4, 1000)
     np.testing.assert_array_equal(second[:, : 1000 // thin], first[:, thin - 1 :: thin])
     assert found.attempts[1].diagnostics.least_ess > 1.4 * found.attempts[0].diagnostics.least_ess
+
+
+def test_a_chain_that_warm_up_leaves_stuck_goes_on_from_another(monkeypatch):
+    def with_one_stuck(self, engine, tuning, finish, start, **options):
+        found = sample_chains(self, engine, tuning, finish, start, **options)
+        if options.get("discarded"):
+            found[0].statistics[:, STATISTICS.index("step_size")], found[0].last[:] = 1e-9, 1e3
+        return found
+
+    sample_chains = Attempts.sample
+    monkeypatch.setattr(Attempts, "sample", with_one_stuck)
+    (only,) = sample_of(*planned(experiment(), "y ~ x")).attempts
+    assert only.diagnostics.ok
+    assert only.tuning.treedepth
 
 
 def test_a_model_of_constants_is_refused():

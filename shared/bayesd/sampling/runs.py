@@ -16,7 +16,7 @@ from bayesd.sampling.engines.choice import ChosenEngine
 from bayesd.sampling.engines.engine import ChainStart
 from bayesd.sampling.sample import Sample
 from bayesd.sampling.settings import SAFER, Tuning, first_tuning
-from bayesd.sampling.sub_chains import SubChain, joined, onward
+from bayesd.sampling.sub_chains import SubChain, joined, onward, unstuck
 from bayesd.sampling.trajectories import shortest_trajectory
 from bayesd.sampling.verdict import Diagnostics
 
@@ -80,7 +80,7 @@ class _Chains:
             update={"warmup": tuning.warmup - 1, "thin": 1, "treedepth": planned.depth}
         )
         warm = self._sample(warming, start=ChainStart(planned.step_size, variances), draws=1, discarded=True)
-        start = onward(warm, variances)
+        start = onward(unstuck(warm), variances)
         if trajectory := planned.at_most(start.step_size):
             fixed = tuning.model_copy(update={"warmup": 0, "treedepth": trajectory.depth})
             return self.run(fixed, ChainStart(trajectory.step_size, variances, start.points))
@@ -133,6 +133,7 @@ class _Chains:
 
     def learned(self) -> tuple[Transport, Floats]:
         """The change of variables and the inverse metric that suit the draws so far."""
+        self._sub_chains = unstuck(self._sub_chains)
         z = np.concatenate([each.scalars for each in self._sub_chains])
         transport, variances = refitted(self._transport, z), self._own_variances()
         if transport is not self._transport:

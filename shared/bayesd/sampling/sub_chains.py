@@ -13,6 +13,7 @@ from bayesd.model.plan import Plan
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.engines.engine import STATISTICS, ChainStart, sample_stats
 
+_STUCK = 30
 _NUMBERS_AT_ONCE = 2**18  # so that the map works within the cache
 
 
@@ -73,6 +74,15 @@ class SubChain:
             group_effects=tuple(map(both, self.group_effects, later.group_effects)),
             scalars=both(self.scalars, later.scalars),
         )
+
+
+def unstuck(sub_chains: Sequence[SubChain]) -> list[SubChain]:
+    """With the median one in place of any whose steps are far shorter.
+
+    Warm-up tries steps so long that a chain can land where the density is rounding noise, and stay there.
+    """
+    median = sorted(sub_chains, key=lambda each: each.step_size)[len(sub_chains) // 2]
+    return [each if each.step_size * _STUCK > median.step_size else median for each in sub_chains]
 
 
 def onward(sub_chains: Sequence[SubChain], variances: Floats) -> ChainStart:

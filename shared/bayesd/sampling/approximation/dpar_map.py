@@ -9,7 +9,7 @@ from itertools import accumulate, combinations
 import numpy as np
 from scipy import sparse
 
-from bayesd.arrays import Floats
+from bayesd.arrays import Floats, Ints
 from bayesd.model.frame import Frame
 from bayesd.model.joint import conditioned, correlation_parameters, given_past, likelihoods_of, with_nonlinear
 from bayesd.model.latent.density import completed, latent_log_density, sampled_responses, shifted
@@ -205,12 +205,19 @@ class DparMap:
 
         A row of weight w counts as w rows, each with a w-th of its score.
         """
-        count, rows = slopes.scores.shape
-        columns = np.arange(rows)[:, None] + rows * np.arange(count)
+        rows, owners = self.frame.size, self._owners
         scores = slopes.scores / np.sqrt(self.weights)
-        sums = sparse.csr_array((scores.T.ravel(), columns.ravel(), count * np.arange(rows + 1)))
+        cells = (owners[:, None] * rows + np.arange(rows)).ravel(), np.arange(scores.size)
+        sums = sparse.csr_array((scores.ravel(), cells))
         by_row = sums @ self.stacked
         return sparse.csr_array(by_row.T @ by_row)
+
+    @cached_property
+    def _owners(self) -> Ints:
+        """Each dpar's response, if those are independent: products between them would be noise alone."""
+        owner_of = {name: at for at, each in enumerate(self.plan.responses) for name in each.dpars}
+        apart = not (self.plan.rescor or self.plan.latents) and owner_of.keys() >= set(self.names)
+        return np.array([owner_of[name] if apart else 0 for name in self.names], dtype=np.int64)
 
     @cached_property
     def transposed(self) -> sparse.csr_array:

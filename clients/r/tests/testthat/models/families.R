@@ -10,8 +10,8 @@ several <- function(name, column, families, left = "%s", change = identity, ...)
 }
 some_zero <- function(values) replace(values, c(2, 11, 17, 30, 41), 0)
 
-several("continuous", "y", list(gaussian(), student(), skew_normal()))
-several("positive", "rt", list(lognormal(), shifted_lognormal(), Gamma("log"), weibull(), exponential(), exgaussian()))
+several("continuous", "y", list(gaussian(), student(), skew_normal(), exgaussian()))
+several("positive", "rt", list(lognormal(), shifted_lognormal(), Gamma("log"), weibull(), exponential()))
 several("hurdles", "rt", list(hurdle_lognormal(), hurdle_gamma()), change = some_zero)
 several("poisson", "count", list(poisson(), zero_inflated_poisson(), hurdle_poisson()))
 several("negbinomial", "count", list(negbinomial(), zero_inflated_negbinomial(), hurdle_negbinomial()))
