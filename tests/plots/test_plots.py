@@ -32,10 +32,12 @@ def plot(fit, name, **options):
 
 def every_plot(fit):
     names = (*OF_PARAMETERS, "group_effects", "conditional_effects", "check")
-    names += ("statistics_check",) * (fit.response().family != "categorical")
+    names += ("statistics_check",) * (fit.response().definition.outcome != "categorical")
     charts = {name: plot(fit, name) for name in names}
     charts["spaghetti"] = plot(fit, "conditional_effects", effects=["x"], lines=5)
     charts["pareto_k"] = pareto_plot(loo(fit, CriterionRequest(pointwise=True)))
+    if fit.response().definition.in_columns:  # a row of several numbers has no rank
+        return charts
     return charts | {"loo_pit": loo_pit_plot(loo_pit(fit, LooPitRequest()))}
 
 

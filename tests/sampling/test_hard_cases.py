@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from bayesd.data.table import table_from
 from bayesd.sampling.approximation.density import log_density
 from bayesd.sampling.approximation.preconditioning import precondition
 from tests.families.examples import planned
@@ -128,7 +127,7 @@ def test_a_strong_prior_far_from_a_rate():
 def test_many_responses_on_few_rows_get_a_good_approximation():
     rng = np.random.default_rng(4)
     columns = {"x": rng.normal(size=16)} | {f"y{at}": rng.normal(size=16) for at in range(7)}
-    model = planned(table_from(columns), f"mvbind({', '.join(list(columns)[1:])}) ~ x", rescor=False)
+    model = planned(columns, f"mvbind({', '.join(list(columns)[1:])}) ~ x", rescor=False)
     transport, rows = precondition(*model)
     at = np.random.default_rng(5).normal(size=(20, transport.size))
     assert (
