@@ -13,6 +13,11 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "r" / "main_job.R"
 @pytest.mark.timeout(1800)
 def test_the_package_passes_its_check_with_no_note_and_runs_the_example(run, environment, stroop, tmp_path):
     r = environment | r_environment(print) | {"BAYESD_COMMAND": BAYESD, "_R_CHECK_TESTS_NLINES_": "0"}
+    # The check looks for circular dependencies in CRAN's index. An empty one keeps it off the network.
+    (index := tmp_path / "src/contrib").mkdir(parents=True)
+    (index / "PACKAGES").touch()
+    (profile := tmp_path / "Rprofile").write_text(f'options(repos = c(CRAN = "{tmp_path.as_uri()}"))\n')
+    r["R_PROFILE_USER"] = str(profile)
     run("R", "CMD", "build", PACKAGE, env=r)
     (built,) = tmp_path.glob("bayesd_*.tar.gz")
     report = run("R", "CMD", "check", "--no-manual", built, env=r).stdout
