@@ -9,7 +9,8 @@ import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.families.family import BOUNDABLE, Distribution, Family, FamilyParameter, Shape, Support
-from bayesd.families.links import FROM_ZERO, POSITIVE_LINKS, Linked, log1m_exp
+from bayesd.families.links import POSITIVE_LINKS, Linked, log1m_exp
+from bayesd.priors.domains import FROM_ZERO
 from bayesd.records import Record
 
 _NODES = 8

@@ -10,7 +10,8 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from bayesd.arrays import Bools, Floats
-from bayesd.families.links import FROM_ZERO, POSITIVE_LINKS, PROBABILITY_LINKS, UNIT, Linked, log_diff_exp
+from bayesd.families.links import POSITIVE_LINKS, PROBABILITY_LINKS, Linked, log_diff_exp
+from bayesd.priors.domains import FROM_ZERO, UNIT
 from bayesd.records import Record
 
 Shape = tuple[int, ...]

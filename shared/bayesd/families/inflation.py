@@ -15,8 +15,9 @@ from bayesd.families.family import (
     inside_unit,
     probability,
 )
-from bayesd.families.links import UNIT, Linked
+from bayesd.families.links import Linked
 from bayesd.families.truncation import NonZero
+from bayesd.priors.domains import UNIT
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,9 @@ import numpy as np
 from scipy import special
 
 from bayesd.arrays import Bools, Floats
+from bayesd.priors.domains import FROM_ZERO, UNIT
 
 Curve = Callable[[Floats], Floats]
-FROM_ZERO, UNIT = (0.0, math.inf), (0.0, 1.0)
 
 
 def log1m_exp(x: Floats) -> Floats:

@@ -17,7 +17,8 @@ from bayesd.families.family import (
     spread,
 )
 from bayesd.families.gaussian import MEAN
-from bayesd.families.links import FROM_ZERO, Linked
+from bayesd.families.links import Linked
+from bayesd.priors.domains import FROM_ZERO
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,8 +18,8 @@ from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, in_series, quoted
 from bayesd.expr.arguments import bind, word
 from bayesd.expr.tree import Call, Name, Node, deparse
-from bayesd.families.links import UNIT
 from bayesd.priors.assignment import Slot
+from bayesd.priors.domains import UNIT
 from bayesd.priors.prior import Prior
 from bayesd.terms.special import Product, SpecialTerm, Training
 from bayesd.terms.structures import Basis, Process, ProcessRows, Relatedness

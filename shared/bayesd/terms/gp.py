@@ -20,8 +20,8 @@ from bayesd.expr.arguments import bind_rest, each_of, flag, word
 from bayesd.expr.arithmetic import constant_number, whole_number
 from bayesd.expr.parser import parse
 from bayesd.expr.tree import Call, Name, Node, deparse
-from bayesd.families.links import FROM_ZERO
 from bayesd.priors.assignment import Slot
+from bayesd.priors.domains import FROM_ZERO
 from bayesd.priors.prior import Prior
 from bayesd.records import Record
 from bayesd.stats.points import distinct_points, farthest_first, greatest_distance, least_distance

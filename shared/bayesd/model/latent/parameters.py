@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from bayesd.families.links import FROM_ZERO
 from bayesd.model.parameters.parameters import correlation_names, correlation_pairs
 from bayesd.model.predictors.predictors import GroupTerm
 from bayesd.priors.assignment import Address, Slot
+from bayesd.priors.domains import FROM_ZERO
 from bayesd.priors.prior import Prior
 from bayesd.terms.target import Reported
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from bayesd.arrays import Floats
 from bayesd.errors import InputError, quoted
-from bayesd.families.links import FROM_ZERO, UNIT
 from bayesd.model.latent.parameters import latent_rows, latent_slots
 from bayesd.model.parameters.default_priors import DefaultPriors
 from bayesd.model.parameters.parameters import (
@@ -24,6 +23,7 @@ from bayesd.model.predictors.predictors import GroupTerm, Predictor
 from bayesd.model.response.response import Observed, Response
 from bayesd.model.spec import ModelSpec
 from bayesd.priors.assignment import Address, PriorInForce, Slot, assign_priors
+from bayesd.priors.domains import FROM_ZERO, UNIT
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
 from bayesd.terms.target import Reported, Target, address_of, row_of

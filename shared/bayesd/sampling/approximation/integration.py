@@ -4,78 +4,32 @@ With the exact H, G and g0, their z is standard normal whatever the other parame
 zero, and samples far fewer dimensions, and it is drawn afterwards.
 """
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
-from bayesd.arrays import Floats
-from bayesd.model.frame import Frame, GroupRows
+from bayesd.model.frame import Frame
 from bayesd.sampling.approximation.density import log_density
 from bayesd.sampling.approximation.parabolas import with_sigma
-from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL
-from bayesd.sampling.coordinates.scalars import Scalars
-from bayesd.sampling.coordinates.transport import TermTransport, Transport
+from bayesd.sampling.coordinates.exact_term import exact_term, has_gaussian_effects, is_linear
+from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.trajectories import shortest_trajectory
 
-# Each gives the values that are gaussian around mu, and no number for a row that is not.
-_GAUSSIAN_PART: dict[str, Callable[[Floats], Floats]] = {
-    "gaussian": np.asarray,
-    "lognormal": np.log,
-    "hurdle_lognormal": np.log,
-}
 _TOLERANCE = 1e-5  # of a log density
-
-
-def has_gaussian_effects(transport: Transport) -> bool:
-    """Whether its kind of model may allow that."""
-    plan = transport.scalars.plan
-    response, *others = plan.responses
-    if others or not transport.terms or plan.nonlinear or plan.prior_only:
-        return False
-    last = plan.groups[transport.scalars.term_order[-1]]
-    return (
-        response.family in _GAUSSIAN_PART
-        and response.link == "identity"
-        and set(response.additions) <= {"weights"}
-        and all(predictor.dpar_name != "sigma" for predictor in plan.predictors)
-        and all(column.dpar_name == "mu" for column in last.columns)
-        and (len(last.columns) <= WIDEST_BY_LEVEL or bool(last.kernel))
-        and (not (rotation := transport.terms[-1].rotation) or bool(rotation.rows))
-        and not last.df
-    )
 
 
 @np.errstate(all="ignore")
 def integrated(transport: Transport, rows: Frame) -> Transport:
     """As it was, unless that saves time and the density shows it to be exact."""
-    if not (has_gaussian_effects(transport) and _is_linear(transport.scalars, rows) and _pays(transport)):
+    if not (has_gaussian_effects(transport) and is_linear(transport.scalars, rows) and _pays(transport)):
         return transport
     exact = exact_term(transport, transport.rows_for_stan(rows))
     found = replace(transport, terms=(*transport.terms[:-1], exact))
     z = np.random.default_rng(0).normal(size=(3, found.size))
     at_zero = np.where(np.arange(found.size) < found.sampled_size, z, 0)
     drawn, held = np.split(log_density(found, rows, np.concatenate([z, at_zero])), 2)
-    return (
-        with_sigma(found, rows)
-        if (np.abs(held - drawn - np.sum((z - at_zero) ** 2, axis=1) / 2) < _TOLERANCE).all()
-        else transport
-    )
-
-
-def _is_linear(scalars: Scalars, rows: Frame) -> bool:
-    """Whether mu is linear in the coordinates, and sigma their exponential."""
-    constant = {each.name for each in scalars.plan.parameters.sampled if each.constant is not None}
-    wanted = dict.fromkeys(_coefficients(scalars), (-np.inf, np.inf)) | {"sigma": (0, np.inf)}
-    plain = not rows.has_series and not any(group.others for group in rows.groups)
-    return plain and all(
-        name in constant or scalars.bounds.get(name) == bounds for name, bounds in wanted.items()
-    )
-
-
-def _coefficients(scalars: Scalars) -> Sequence[str]:
-    return next(each.coefficients for each in scalars.plan.predictors if each.dpar_name == "mu")
+    errors = held - drawn - np.sum((z - at_zero) ** 2, axis=1) / 2
+    return with_sigma(found, rows) if (np.abs(errors) < _TOLERANCE).all() else transport
 
 
 def _pays(transport: Transport) -> bool:
@@ -83,51 +37,3 @@ def _pays(transport: Transport) -> bool:
     scalars, effects = transport.scalars.size, [term.size for term in transport.terms]
     fewer, every = (shortest_trajectory(scalars, sum(each)) for each in (effects[:-1], effects))
     return len(effects) == 1 or fewer.depth < every.depth
-
-
-def exact_term(transport: Transport, rows: Frame) -> TermTransport:
-    """With weights W and the centre's residuals e, H = Z'W Z, g0 = Z'W e, and G = Z'W [X, earlier Zs]."""
-    scalars, (observed,) = transport.scalars, rows.observed
-    plan, values = scalars.plan, scalars.values(transport.center)
-    assert observed.y is not None
-    y = _GAUSSIAN_PART[plan.responses[0].family](observed.y)
-    weights = np.isfinite(y) * (1 if observed.weights is None else observed.weights)
-    weights = weights / values[scalars.value_of["sigma"]] ** 2
-    b = scalars.positions(_coefficients(scalars))
-    matrix = rows.matrices["mu"][:, : len(b)]
-    residuals = np.where(weights > 0, y, 0) - rows.offsets.get("mu", 0.0) - matrix @ values[b]
-    *earlier, own = (
-        _design(
-            rows.groups[position],
-            term,
-            [column.dpar_name == "mu" for column in plan.groups[position].columns],
-        )
-        for position, term in zip(scalars.term_order, transport.terms, strict=True)
-    )
-    weighted, term = sparse.csr_array(own.T * weights), transport.terms[-1]
-    gram, information = sparse.coo_array(weighted @ own), np.zeros_like(term.information)
-    levels = len(information)
-    information[gram.row % levels, gram.row // levels, gram.col // levels] = gram.data
-    by_scalars = sparse.csr_array((weighted @ matrix) @ scalars.jacobian(transport.center)[b])
-    coupling = sparse.hstack([by_scalars, *(weighted @ each for each in earlier)], "csr")
-    return replace(
-        term,
-        information=information,
-        score=weighted @ residuals,
-        left=np.zeros((term.size, 0)),
-        right=np.zeros((0, coupling.shape[1])),
-        sparse_part=coupling.sorted_indices(),
-        noise_shares=np.array(
-            [name == "sigma" for name in scalars.coordinates[: scalars.n_hyper]], np.float64
-        ),
-        integrated=True,
-    )
-
-
-def _design(group: GroupRows, term: TermTransport, in_mu: list[bool]) -> sparse.csr_array:
-    """Z, with its columns in the order of z."""
-    cells = np.arange(len(group.index)), np.argsort(term.levels)[group.index]
-    columns = (group.values * in_mu).T
-    return sparse.hstack(
-        [sparse.csr_array((each, cells), (len(each), len(term.levels))) for each in columns], "csr"
-    )

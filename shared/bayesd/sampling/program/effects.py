@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bayesd.arrays import Floats
-from bayesd.sampling.approximation.integration import has_gaussian_effects
+from bayesd.sampling.coordinates.exact_term import has_gaussian_effects
 from bayesd.sampling.coordinates.joining import is_divided
 from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL
 from bayesd.sampling.coordinates.matrices import SPARSE_COST, diagonal_units

@@ -11,8 +11,8 @@ import numpy as np
 from bayesd.arrays import Floats
 from bayesd.model.frame import Frame, GroupRows
 from bayesd.model.response.response import Observed
-from bayesd.sampling.approximation.integration import exact_term, has_gaussian_effects
 from bayesd.sampling.compression import distinct_rows, is_least_squares, project_by_cell
+from bayesd.sampling.coordinates.exact_term import exact_term, has_gaussian_effects
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.program.effects import Covariance
 from bayesd.sampling.program.parts import Parts

@@ -10,9 +10,10 @@ import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.families.family import FamilyParameter
-from bayesd.families.links import FROM_ZERO, LINKS, PROBABILITY_LINKS, UNIT
+from bayesd.families.links import LINKS, PROBABILITY_LINKS
 from bayesd.model.response.likelihood import Likelihood
 from bayesd.model.response.response import EXACT
+from bayesd.priors.domains import FROM_ZERO, UNIT
 from bayesd.sampling.program.factors import LikelihoodFactor, WeightedRows, call, sides
 from bayesd.sampling.program.parts import Parts, Value
 
