@@ -18,6 +18,7 @@ translate <- function(service, fit) {
   if (identical(attr(fit$prior, "sample_prior"), "only")) {
     model$prior_only <- TRUE
   }
+  lapply(responses, check_latent_values, isTRUE(model$prior_only))
   if (length(knots <- knots_of(fit))) {
     model$knots <- lapply(knots, I)
   }
@@ -25,6 +26,17 @@ translate <- function(service, fit) {
     model$data2[[name]] <- store(service, matrix_table(inputs$data2[[name]]))
   }
   list(dataset = if (length(inputs$columns)) store(service, inputs$columns), model = model, inputs = inputs)
+}
+
+# These differ from brms in ways that neither the priors nor the log likelihood would show.
+check_latent_values <- function(spec, prior_only) {
+  if (prior_only && any(grepl("\\bme\\(", c(spec[["formula"]], spec$formulas)))) {
+    unsupported("bayesd's prior of me() ignores the measurements, and brms's does not.")
+  }
+  left <- str2lang(spec[["formula"]])[[2]]
+  if (all(c("mi", "weights") %in% all.names(left))) {
+    unsupported("bayesd and brms differ on the weights() of a response with mi().")
+  }
 }
 
 response_spec <- function(formula, inputs) {

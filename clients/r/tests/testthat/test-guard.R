@@ -66,8 +66,11 @@ test_that("a model that the service lacks goes to brms with the user's arguments
   )
   expect_message(by_brms(y ~ x, trials, prior = prior("target += -sigma", check = FALSE)), "Stan code")
   expect_message(by_brms(y ~ x, trials, prior = prior(normal(0, sigma))), "goes to brms")
-  # Neither of these shows in a table of priors, or in a likelihood.
+  # None of these shows in a table of priors, or in a likelihood.
   expect_message(by_brms(bf(y ~ x + z, decomp = "QR"), trials, prior = prior(normal(0, 1))), "QR")
+  gaps <- transform(trials, y = replace(y, 3, NA), w = 2)
+  expect_message(by_brms(y | mi() + weights(w) ~ x, gaps), "weights")
+  expect_message(by_brms(y ~ me(x, w), gaps[-3, ], prior = prior(normal(0, 1)), sample_prior = "only"), "measurements")
   kinship <- list(item = `dimnames<-`(0.5 + diag(6), list(1:6, 1:6)))
   expect_message(suppressWarnings(by_brms(y ~ (1 | item), trials, cov_ranef = kinship)), "cov_ranef")
   expect_message(by_brms(y ~ x, trials, algorithm = "meanfield"), "meanfield")
