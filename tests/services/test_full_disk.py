@@ -61,7 +61,7 @@ def test_a_job_whose_chains_cannot_write_fails(failure_of, monkeypatch, engine, 
     monkeypatch.setattr(
         Launcher,
         "start",
-        lambda self, command, *more, **options: start(self, cramped + command, *more, **options),
+        lambda self, name, command, *more, **options: start(self, name, cramped + command, *more, **options),
     )
     monkeypatch.setattr(interpreter, "_idle", [])
     plan, frame = line()

@@ -40,6 +40,10 @@ def every_question(api):
         fit_id(api, data, MODEL | {"formula": text}, **SAMPLER) for text in (MODEL["formula"], "y ~ x")
     )
     counts = fit_id(api, data, {"formula": "round(abs(y)) ~ s(x, k = 4)", "family": "poisson"}, **SAMPLER)
+    measured = fit_id(api, data, {"formula": "y ~ me(x, 0.1 + 0 * x)"}, **SAMPLER)
+    mixed = fit_id(api, data, {"formula": "y ~ 1", "family": "mixture(gaussian, gaussian)"}, **SAMPLER)
+    study = {"fit": other, "hypotheses": ["x > 0"], "simulations": 10, "seed": 1}
+    power = api.post("/v1/power-analyses", json=study).raise_for_status().json()["id"]
     schedule = api.post("/v1/schedules", json={"dataset": data, "model": MODEL, "sampler": SAMPLER}).json()[
         "id"
     ]
@@ -70,7 +74,14 @@ def every_question(api):
     return [
         *((path, None) for path in reading),
         *((f"{fit}/{route}", {}) for route in plain),
-        (f"{fit}/program", None),
+        *((f"{fit}/{route}", None) for route in ("program", "model", "classical")),
+        (f"{fit}/averages", {"slope": "x", "by": ["g"]}),
+        (f"{fit}/variances", {}),
+        (f"{fit}/prior-bayes-factors", {"parameter": "x", "scales": [1, 2]}),
+        (f"fits/{measured}/imputed", None),
+        (f"fits/{mixed}/memberships", {}),
+        (f"power-analyses/{power}/plot?format=json", None),
+        ("tables", pair),
         (f"{fit}/prior-draws", None),
         (f"{fit}/marginal-likelihood", None),
         (f"{fit}/log-likelihood", {"draws": 2}),

@@ -1,5 +1,6 @@
 """What holds under both engines: seeds, cores, progress, stopping, and a crash."""
 
+import contextlib
 import signal
 import threading
 
@@ -27,9 +28,15 @@ def run(engine, scratch, sampler, **changes):
 
 
 def stan_processes():
-    children = psutil.Process().children()
-    alive = [each for each in children if each.status() != psutil.STATUS_ZOMBIE]
-    return [each for each in alive if {"method=sample", "-S"} & set(each.cmdline())]
+    """With the status of each. Those of warm-up end while they are listed."""
+    found = {}
+    for each in psutil.Process().children():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if (status := each.status()) != psutil.STATUS_ZOMBIE and {"method=sample", "-S"} & set(
+                each.cmdline()
+            ):
+                found[each] = status
+    return found
 
 
 def test_a_seed_gives_the_same_draws_on_any_cores_and_each_chain_its_own(engine, tmp_path):
@@ -58,7 +65,9 @@ def test_chains_take_turns_on_the_cores_and_end_when_stopped(engine, tmp_path):
     def watch(progress):
         reports.append(progress)
         busy.append(sum(chain.warmup < chain.iteration < chain.iterations for chain in progress.chains))
-        seen.update(each for each in stan_processes() if each.status() == psutil.STATUS_RUNNING or busy[-1])
+        seen.update(
+            each for each, status in stan_processes().items() if status == psutil.STATUS_RUNNING or busy[-1]
+        )
         if sum(chain.iteration > chain.warmup for chain in progress.chains) > 4:
             stop.set()
 
@@ -74,7 +83,8 @@ def test_chains_take_turns_on_the_cores_and_end_when_stopped(engine, tmp_path):
 def test_a_process_that_dies_is_named_and_the_next_fit_runs(engine, tmp_path):
     def kill(progress):
         for each in stan_processes() if progress.chains else ():
-            each.send_signal(signal.SIGSEGV)
+            with contextlib.suppress(psutil.NoSuchProcess):
+                each.send_signal(signal.SIGSEGV)
 
     with pytest.raises(SetupError, match="signal 11") as failure:
         run(engine, tmp_path, LONG, on_progress=kill)
