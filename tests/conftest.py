@@ -1,6 +1,7 @@
 """One live service, and one deployment, for all tests."""
 
 import secrets
+import signal
 
 import pytest
 
@@ -9,6 +10,9 @@ from bayesd.platform.services import Services
 from bayesd_migrations.upgrade import migrate
 from tests.deployment import deployed
 from tests.serving import own_settings, serving
+
+# A background job ignores interrupts, and would pass that on to the processes that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

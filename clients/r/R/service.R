@@ -85,7 +85,8 @@ start_service <- function(wanted) {
 }
 
 stop_service <- function() {
-  if (!is.null(session$process) && session$process$interrupt()) {
+  # Not by an interrupt, which a process that was started in the background ignores.
+  if (!is.null(session$process) && session$process$signal(tools::SIGTERM)) {
     session$process$wait(10000)
   }
   session$process <- NULL

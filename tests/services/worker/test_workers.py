@@ -191,6 +191,26 @@ def test_logs_are_json_with_ids_and_without_secrets(lab, deployment):
     ]
 
 
+def test_a_fit_that_is_cancelled_keeps_its_last_whole_run(lab):
+    """With no sigma to hide them, the rows' own effects make a funnel that takes several runs."""
+    model = {"formula": "y ~ (1 | row)", "priors": [{"prior": "lognormal(-8, 4)", "class": "sigma"}]}
+    rows = "row,y\n" + "".join(f"r{row},{(row * 37 % 101) / 20}\n" for row in range(300))
+    request = {
+        "dataset": upload(lab.api, rows),
+        "model": model | {"family": "student"},
+        "sampler": {"seed": 1, "engine": "interpreter", "chains": 8},
+    }
+    fit = lab.api.post("/v1/fits", json=request, headers=NO_WAIT).raise_for_status().json()["id"]
+    eventually(lambda: lab.state(fit)["converged"] is False)
+    assert lab.api.get(f"/v1/fits/{fit}/summary", headers=NO_WAIT).json()["code"] == "fit_not_finished"
+    assert lab.api.post(f"/v1/fits/{fit}/cancel").json()["status"] == "cancelled"
+    summary = lab.api.get(f"/v1/fits/{fit}/summary").raise_for_status().json()
+    assert (summary["converged"], summary["draws"]) == (False, 1000)
+    asked = lab.api.post(f"/v1/fits/{fit}/hypotheses", json={"hypotheses": ["Intercept > 0"]}).json()
+    assert asked["results"][0]["estimate"] == pytest.approx(2.5, abs=0.5)
+    assert not asked["converged"]
+
+
 def test_a_worker_that_is_told_to_stop_hands_its_job_back(lab):
     with lab.sampling() as fit:
         family = lab.worker.family()
@@ -215,26 +235,6 @@ def test_a_job_outlives_its_message_and_is_stopped_at_a_limit(lab, deployment, l
     fit = await_fit(lab.api, lab.state(submitted))
     assert (fit["status"], fit["error"]["code"], fit["attempts"]) == ("failed", code, 1)
     assert not lab.chains()
-
-
-def test_a_fit_that_is_cancelled_keeps_its_last_whole_run(lab):
-    """With no sigma to hide them, the rows' own effects make a funnel that takes several runs."""
-    model = {"formula": "y ~ (1 | row)", "priors": [{"prior": "lognormal(-8, 4)", "class": "sigma"}]}
-    rows = "row,y\n" + "".join(f"r{row},{(row * 37 % 101) / 20}\n" for row in range(300))
-    request = {
-        "dataset": upload(lab.api, rows),
-        "model": model | {"family": "student"},
-        "sampler": {"seed": 1},
-    }
-    fit = lab.api.post("/v1/fits", json=request, headers=NO_WAIT).raise_for_status().json()["id"]
-    eventually(lambda: lab.state(fit)["converged"] is False)
-    assert lab.api.get(f"/v1/fits/{fit}/summary", headers=NO_WAIT).json()["code"] == "fit_not_finished"
-    assert lab.api.post(f"/v1/fits/{fit}/cancel").json()["status"] == "cancelled"
-    summary = lab.api.get(f"/v1/fits/{fit}/summary").raise_for_status().json()
-    assert (summary["converged"], summary["draws"]) == (False, 1000)
-    asked = lab.api.post(f"/v1/fits/{fit}/hypotheses", json={"hypotheses": ["Intercept > 0"]}).json()
-    assert asked["results"][0]["estimate"] == pytest.approx(2.5, abs=0.5)
-    assert not asked["converged"]
 
 
 def test_chains_yield_the_cores_to_the_api(lab, deployment):
