@@ -198,7 +198,7 @@ NONLINEAR = {"nonlinear": True, "formulas": ["a ~ 1"]}
         ("y ~ mo(day):mo(rating)", {}, "two monotonic"),
         ("y ~ (mo(rating) | g)", {}, "also be a population-level"),
         ("y ~ mo(rating)", {"priors": [{"prior": "dirichlet(c(1, 2))", "class": "simo"}]}, "its 3 steps"),
-        ("y ~ mo(rating)", {"priors": [{"prior": "beta(1, 2)", "class": "simo"}]}, "takes dirichlet()"),
+        ("y ~ mo(rating)", {"priors": [{"prior": "beta(1, 2)", "class": "simo"}]}, "take dirichlet()"),
         ("y ~ x", {"priors": [{"prior": "horseshoe()", "class": "b", "coef": "x"}]}, "whole of class b"),
         ("y ~ x", {"priors": [{"prior": "horseshoe()", "class": "sigma"}]}, "whole of class b"),
         ("y ~ x", {"priors": [{"prior": "R2D2(mean_R2 = 1)", "class": "b"}]}, "between 0 and 1"),

@@ -23,6 +23,7 @@ BODIES = {
     "hypotheses": {"hypotheses": ["mu > 0"]},
     "plots": {"plot": "trace"},
     "marginal-means": {"variables": ["x"]},
+    "prior-bayes-factors": {"parameter": "mu"},
 }
 ANSWERED = {"", "cancel", "events", "program", "program/data", "draws", "summary", "summary.txt"}
 ANSWERED |= {"hypotheses", "plots", "loo", "waic"}
