@@ -13,6 +13,7 @@ from bayesd.sampling import compression
 from bayesd.sampling.approximation import preconditioning
 from bayesd.sampling.approximation.density import log_density
 from bayesd.sampling.approximation.preconditioning import precondition
+from bayesd.sampling.coordinates.refitting import refitted
 from bayesd.sampling.program.program import program_of
 from tests.fitting import planned
 from tests.sampling.densities import density_gaps, stan_log_density
@@ -127,3 +128,12 @@ def test_terms_are_added_once_for_each_combination_of_levels():
     assert [data[f"N_mu_to_{step}"] for step in range(3)] == [3, 3, 3 * 20]
     assert data["N_mu_to_3"] <= 3 * 20 * 12 < data["N"]
     assert np.abs(density_gaps(plan, frame)).max() < 1e-7
+
+
+@pytest.mark.timeout(20, method="thread")
+def test_draws_that_hardly_moved_leave_the_map_as_it_is():
+    transport, _ = precondition(*planned(experiment(), "y ~ x + (1 | subject)"))
+    z = np.random.default_rng(0).normal(size=(200, transport.scalars.size))
+    assert refitted(transport, z) is not transport
+    z[20:] = z[20]
+    assert refitted(transport, z) is transport

@@ -24,6 +24,8 @@ def refitted(transport: Transport, z: Floats) -> Transport:
         # Only the bends in use are fitted: the other hyperparameters' long tails would make the map steep.
         bent = transport.bend.any(axis=0)
         design = np.column_stack([np.ones(len(z)), hyper, np.expm1(hyper) * bent])
+        if not np.isfinite(weights * design).all():
+            return transport
         solution = np.linalg.lstsq(weights * design, weights * coefficients)[0]
         noise = np.linalg.solve(transport.coefficient_root, (coefficients - design @ solution).T).T / spread
         found = replace(

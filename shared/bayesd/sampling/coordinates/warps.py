@@ -80,6 +80,8 @@ def _warp_through(quantiles: Floats, matched: Floats = _MATCHED, wall: bool = Fa
     least_slope = _LEAST_LINEAR_SHARE * (quantiles[7] - quantiles[3]) / (matched[7] - matched[3])
     # An error counts by how far it moves w.
     weights = 1 / np.gradient(quantiles)
+    if not np.isfinite(weights).all():  # LAPACK's SVD would never return
+        raise np.linalg.LinAlgError("the quantiles do not increase")
     target = weights * (quantiles - least_slope * matched)
     # Least squares with no negative weight but the first: the best over every subset of the others.
     subsets = np.array([(1, *chosen) for chosen in product((0, 1), repeat=4) if not (wall and chosen[2])])
