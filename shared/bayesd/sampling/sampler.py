@@ -69,11 +69,13 @@ def _checked_engine(
     gap_of = partial(_density_gap, transport, frame if transport.scalars.identification else rows)
     objection = partial(_objection, gap_of)
     with chosen_engine(program, Build(program.source), sampler, resources, Launcher(), objection) as chosen:
-        if chosen.fallback and _LAST_TOLERANCE < (gap := gap_of(chosen.engine)) < np.inf:
+        if chosen.engine.name == "cmdstan" and _LAST_TOLERANCE < (gap := gap_of(chosen.engine)) < np.inf:
+            engines = "both engines" if chosen.fallback else "CmdStan"
             raise SamplingError(
                 "wrong_density",
-                f"Under both engines, the log density of this model differs from NumPy's, by {gap:.2g}.",
-                hint="Rescale any very large or small columns. Otherwise this is a fault in bayesd.",
+                f"Under {engines}, the log density of this model differs from NumPy's, by {gap:.2g}.",
+                hint="Rescale any very large or small columns. Otherwise this is a fault in bayesd"
+                f"{'.' if chosen.fallback else ', which the engine `interpreter` may not have.'}",
             )
         yield chosen
 

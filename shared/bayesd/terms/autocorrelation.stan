@@ -5,7 +5,8 @@ matrix vine_root(vector shares, data matrix half_of_later) {
   int M = rows(half_of_later);
   matrix[M, M] partial = rep_matrix(0, M, M);
   for (i in 2:M) partial[i, 1:i - 1] = 2 * shares[choose(i - 1, 2) + 1:choose(i, 2)]' - 1;
-  return (partial + identity_matrix(M)) .* exp(log(-square(partial) + 1) * half_of_later);
+  matrix[M, M] log_rest = log(-square(partial) + 1);  // stanc --O1 makes log(A) * B a product by element
+  return (partial + identity_matrix(M)) .* exp(log_rest * half_of_later);
 }
 // Of a stationary ARMA(1, 1) process, at the lags from 0.
 vector autocovariances(real ar, real ma, data int M) {

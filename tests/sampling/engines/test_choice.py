@@ -109,11 +109,12 @@ def test_a_program_that_this_processor_cannot_run_is_named(tmp_path, monkeypatch
     assert "BAYESD_CPU_LEVEL" in failure.value.hint
 
 
-def test_a_density_that_both_engines_get_wrong_is_not_sampled(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("asked", "named"), [(None, "both engines"), ("cmdstan", "CmdStan")])
+def test_a_wrong_density_is_not_sampled(tmp_path, monkeypatch, asked, named):
     right = sampler.log_density
     monkeypatch.setattr(
         sampler, "log_density", lambda transport, rows, z: right(transport, rows, z) + z[:, 0]
     )
-    with pytest.raises(SamplingError, match="Under both engines") as failure:
-        fit(tmp_path)
+    with pytest.raises(SamplingError, match=f"Under {named}") as failure:
+        fit(tmp_path, asked)
     assert failure.value.code == "wrong_density"

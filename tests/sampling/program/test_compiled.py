@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from bayesd.data.table import table_from
 from bayesd.families.registry import FAMILIES
 from bayesd.toolchain.cmdstan import CmdStan
 from tests.families.examples import EXAMPLES
@@ -34,3 +35,11 @@ def test_stanc_keeps_every_vector_in_plain_arrays(name, tmp_path):
     printed = subprocess.run(stanc, capture_output=True, text=True, check=True).stdout
     assert "SoA" in printed
     assert "AoS" not in printed
+
+
+def test_stanc_does_not_turn_a_product_of_matrices_into_one_by_element(tmp_path):
+    """It does so to log(A) * B."""
+    model = planned(table_from(compiled.series_columns((4, 3, 4))), "y ~ unstr(t, g)")
+    (tmp_path / "model.stan").write_text(compiled.source_of(*model))
+    subprocess.run([CmdStan.find(print).home / "bin/stanc", "--O1", tmp_path / "model.stan"], check=True)
+    assert "lmultiply" not in (tmp_path / "model.hpp").read_text()

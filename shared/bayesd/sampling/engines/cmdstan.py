@@ -47,22 +47,16 @@ class Compiled(Engine):
         self._executable = executable
 
     def log_density(self, points: Floats) -> Floats:
-        given, output = self._data.with_name("point.json"), self._data.with_name("density.csv")
-        command: list[str | Path] = [
-            self._executable,
-            "log_prob",
-            f"unconstrained_params={given}",
-            "data",
-            f"file={self._data}",
-        ]
-
-        def at(point: Floats) -> float:
-            given.write_text(json.dumps({"params_r": point.tolist()}))
-            with self._start([*command, "output", f"file={output}", "sig_figs=17"], [], 1) as child:
+        def at(number: int) -> float:
+            output = self._data.with_name(f"density-{number}.csv")
+            given = _written(output, "point", {"params_r": points[number]})
+            command: list[str | Path] = [self._executable, "log_prob", f"unconstrained_params={given}"]
+            command += ["data", f"file={self._data}", "output", f"file={output}", "sig_figs=17"]
+            with self._start(command, [], 1) as child:
                 child.communicate()
             return -np.inf if child.returncode else float(output.read_text().split()[-1].partition(",")[0])
 
-        return self._await([lambda: np.array(list(map(at, points)))])[0]
+        return np.array(self._await([partial(at, number) for number in range(len(points))]))
 
     def _sample(self, run: ChainRun, finish: Finish[Result], report: Callable[[], None]) -> list[Result]:
         # Chains differ in length. Two to a core end more nearly together, where memory is no concern.
