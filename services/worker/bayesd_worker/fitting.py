@@ -35,9 +35,7 @@ def fit_model(work: Work) -> JobResult:
 
     if plan.imputations:
         return result_of(sample_imputations(plan, table, order.sampler, work.resources))
-    return result_of(
-        sample(plan, frame, order.sampler, work.resources, lambda drawn: work.keep(result_of(drawn)))
-    )
+    return result_of(work.sample(plan, frame, order.sampler, lambda drawn: work.keep(result_of(drawn))))
 
 
 def _fit_program(work: Work) -> JobResult:

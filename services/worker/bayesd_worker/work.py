@@ -18,6 +18,7 @@ from bayesd.platform.storage.database import find_owned
 from bayesd.platform.storage.tables import JobRow, NeedRow
 from bayesd.records import Record
 from bayesd.sampling import progress as sampling
+from bayesd.sampling.attempts import Keep
 from bayesd.sampling.engines.engine import Resources
 from bayesd.sampling.sample import Sample
 from bayesd.sampling.sampler import sample
@@ -92,8 +93,8 @@ class Work:
                 if self.stop.wait(1):
                     raise sampling.Stopped from None
 
-    def sample(self, plan: Plan, frame: Frame, sampler: Sampler) -> Sample:
-        return sample(plan, frame, sampler, self.resources)
+    def sample(self, plan: Plan, frame: Frame, sampler: Sampler, keep: Keep | None = None) -> Sample:
+        return sample(plan, frame, sampler, self.resources, keep)
 
     def on_progress(self, progress: sampling.Progress) -> None:
         now = time.monotonic()

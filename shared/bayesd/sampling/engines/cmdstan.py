@@ -93,9 +93,8 @@ class Compiled(Engine):
             f"num_warmup={tuning.warmup} num_samples={run.draws * tuning.thin} thin={tuning.thin}".split()
         )
         if run.iterations:
-            metric = "diag_e" if tuning.adapt_metric or start.variances is not None else "unit_e"
             sampling += f"adapt engaged={int(tuning.warmup > 0)} delta={tuning.adapt_delta}".split()
-            sampling += f"algorithm=hmc engine=nuts max_depth={run.treedepth} metric={metric}".split()
+            sampling += f"algorithm=hmc engine=nuts max_depth={run.treedepth} metric={run.metric}".split()
             sampling += [f"stepsize={start.step_size}"]
             if start.variances is not None:
                 sampling += [f"metric_file={_written(output, 'metric', {'inv_metric': start.variances})}"]

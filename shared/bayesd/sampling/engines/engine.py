@@ -83,6 +83,10 @@ class ChainRun:
         return np.random.default_rng([self.seed, self.first_stream + chain])
 
     @property
+    def metric(self) -> str:
+        return "diag_e" if self.tuning.adapt_metric or self.start.variances is not None else "unit_e"
+
+    @property
     def treedepth(self) -> int:
         return self.tuning.treedepth or self.tuning.max_treedepth
 

@@ -136,7 +136,7 @@ class Interpreted(Engine):
             "thin": tuning.thin,
             "delta": tuning.adapt_delta,
             "max_depth": run.treedepth,
-            "metric": "diag_e" if tuning.adapt_metric or start.variances is not None else "unit_e",
+            "metric": run.metric,
             "step_size": start.step_size,
             "adapt_engaged": tuning.warmup > 0,
             "refresh": run.refresh,

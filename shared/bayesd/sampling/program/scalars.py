@@ -68,7 +68,7 @@ class Variables:
 
     def _sums(self, names: Sequence[str], label: str) -> Value:
         terms = [self._scalars.sums.get(name, {name: 1.0}) for name in names]
-        # Those with the same kind of bounds come together, so that more strata need no longer a program.
+        # Those with the same kind of bounds come together, so that more strata do not lengthen the program.
         sources = list(dict.fromkeys(name for each in terms for name in each))
         sources.sort(key=lambda name: self._source(name) == "positive")
         steps = self.vector(sources, label.replace("thresholds", "steps").replace("intercepts", "steps"))
