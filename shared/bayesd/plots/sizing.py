@@ -62,8 +62,13 @@ def _vertical_channels(panel: Spec) -> Iterator[Spec]:
     return (channel for channel in channels if channel.get("axis"))
 
 
+def _names_rows(channel: Spec) -> bool:
+    """Such an axis looks its labels up in a list. One of numbers may have an expression too."""
+    return str((channel.get("axis") or {}).get("labelExpr")).startswith("[")
+
+
 def _row_axes(panel: Spec) -> Iterator[Spec]:
-    return (each["axis"] for each in _vertical_channels(panel) if "labelExpr" in each["axis"])
+    return (each["axis"] for each in _vertical_channels(panel) if _names_rows(each))
 
 
 def _label_room(panel: Spec, width: int) -> int:
@@ -76,7 +81,7 @@ def _label_room(panel: Spec, width: int) -> int:
 
 def _with_row_labels(panel: Spec) -> Spec:
     def labelled(layer: Spec) -> Spec:
-        if "labelExpr" not in ((y := layer["encoding"].get("y", {})).get("axis") or ()):
+        if not _names_rows(y := layer["encoding"].get("y", {})):
             return layer
         return layer | {"encoding": layer["encoding"] | {"y": y | {"axis": y["axis"] | {"labels": True}}}}
 
