@@ -21,6 +21,7 @@ from bayesd_api.events import Events
 from bayesd_api.observation import Observer
 from bayesd_api.problems import handle_errors
 from bayesd_api.routes import (
+    api_page,
     batches,
     checks,
     dashboard,
@@ -65,6 +66,7 @@ ROUTERS = [
     webhooks.router,
     key.router,
     operation.router,
+    api_page.router,
     dashboard.router,
 ]
 
@@ -77,11 +79,11 @@ def bare_app() -> FastAPI:
         summary="Fits brms-style Bayesian regression models, and answers questions about them.",
         lifespan=_background_work,
         description=description.INTRODUCTION,
+        docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
         separate_input_output_schemas=False,
-        static_url="/docs/files",
-        swagger_ui_parameters={"validatorUrl": None, "defaultModelsExpandDepth": 0},
+        static_url=api_page.FILES,
     )
     for router in ROUTERS:
         app.include_router(router)
