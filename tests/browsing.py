@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 PATIENCE_SECONDS = 120
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 700}
+HISTORY = ("Estimate", "Error", "95% interval")
 
 _OFFLINE_CHROMIUM = [
     "--disable-gpu",
@@ -35,26 +36,50 @@ def chromium(playwright):
 
 
 @contextlib.contextmanager
-def signed_in(browser, url, key):
-    """Opens the link. A script error, a breach of the policy or a request elsewhere fails the test."""
-    faults, requests = [], []
-    with browser.new_context(base_url=f"{url}/", viewport=DESKTOP, ignore_https_errors=True) as context:
+def window(browser):
+    with browser.new_context(viewport=DESKTOP, ignore_https_errors=True) as context:
         page = context.new_page()
         page.set_default_timeout(1000 * PATIENCE_SECONDS)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: _is_fault(line) and faults.append(line.text))
-        page.on("request", lambda request: requests.append(request.url))
         page.on("dialog", lambda dialog: dialog.accept())
-        page.goto(f"#key={key}")
+        yield page
+
+
+@contextlib.contextmanager
+def signed_in(page, url, key):
+    """Opens the link. A script error, a breach of the policy or a request elsewhere fails the test."""
+    faults, requests = [], []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda line: _is_fault(line) and faults.append(line.text),
+        "request": lambda request: requests.append(request.url),
+    }
+    with contextlib.ExitStack() as stack:
+        for event, listener in listeners.items():
+            page.on(event, listener)
+            stack.callback(page.remove_listener, event, listener)
+        page.goto(f"{url}/#key={key}")
+        page.locator("header nav").wait_for()
+        stack.callback(_leave, page)
         yield page
     assert not faults, faults
     sent = {each.partition("#")[0] for each in requests if not each.startswith("blob:")}
     assert not (strays := {each for each in sent if key in each or not each.startswith(url)}), strays
 
 
+def _leave(page):
+    """Signing out drops all that the tab holds, and costs far less than a new window."""
+    page.unroute_all()
+    page.set_viewport_size(DESKTOP)
+    page.get_by_role("button", name="Sign out").evaluate_all("found => found.forEach(each => each.click())")
+
+
 def _is_fault(line):
     """Chromium also logs each refusal by the API as an error."""
     return line.type in ("error", "warning") and "Failed to load resource" not in line.text
+
+
+def visit(page, place):
+    page.goto(f"{page.url.partition('#')[0]}#/{place}")
 
 
 def choose_files(page, files, label="Drop files here"):
@@ -104,6 +129,16 @@ def plot(page, title):
     settled(page)
     assert image.evaluate("image => image.naturalWidth") > 200
     return image
+
+
+def requested(page, button="Fit", route="fits"):
+    """What a form sends, without the cost of sampling it."""
+    address = f"**/v1/{route}?"
+    page.route(address, lambda held: held.fulfill(status=422, json={"detail": "Held back."}), times=1)
+    with page.expect_response(address) as answered:
+        press(page, button)
+    expect(page.get_by_text("Held back.")).to_be_visible()
+    return answered.value.request.post_data_json
 
 
 def saved(page, button):

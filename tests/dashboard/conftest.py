@@ -6,8 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from bayesd_cli.stroop import simulated_csv
-from tests.browsing import chromium, signed_in
-from tests.dashboard.deployed import clocked, proxied  # noqa: F401
+from tests.browsing import chromium, signed_in, window
 from tests.serving import fit_id, upload
 
 PRIORS = [{"prior": "normal(0, 100)", "class": "b"}]
@@ -18,6 +17,12 @@ FORMULA = "rt ~ condition + age + (1 | subject)"
 def browser():
     with sync_playwright() as playwright, chromium(playwright) as launched:
         yield launched
+
+
+@pytest.fixture(scope="package")
+def tab(browser):
+    with window(browser) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="package")
@@ -39,6 +44,6 @@ def lab(service):
 
 
 @pytest.fixture
-def page(browser, service, lab):
-    with signed_in(browser, service.url, lab.key) as opened:
+def page(tab, service, lab):
+    with signed_in(tab, service.url, lab.key) as opened:
         yield opened

@@ -1,22 +1,24 @@
 """The model that is fitted is the one on screen."""
 
-import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browsing import expect_estimate, field, fitted, follow, opened_id, press, row, settled
+from bayesd.model.spec import ModelSpec
+from tests.browsing import (
+    expect_estimate,
+    field,
+    fitted,
+    follow,
+    opened_id,
+    press,
+    requested,
+    row,
+    settled,
+    visit,
+)
 from tests.serving import ENDLESS, fit_id, simulated_csv, upload
-
-
-def requested(page):
-    """What Fit sends, without the cost of sampling it."""
-    page.route("**/v1/fits?", lambda route: route.fulfill(status=422, json={"detail": "Held back."}))
-    with page.expect_request("**/v1/fits?") as sent:
-        press(page, "Fit")
-    expect(page.get_by_text("Held back.")).to_be_visible()
-    return sent.value.post_data_json
 
 
 @pytest.fixture
@@ -29,7 +31,7 @@ def as_stored(lab):
 
 
 def test_lines_and_comments_are_read_as_the_service_reads_them(page, lab):
-    page.goto(f"#/data/{upload(lab.api, simulated_csv())}")
+    visit(page, f"data/{upload(lab.api, simulated_csv())}")
     field(page, "Formula").fill("y ~ x + (1 | gg)")
     expect(page.get_by_role("alert")).to_contain_text("Did you mean 'g'?")
     expect(page.locator("mark")).to_have_text("gg")
@@ -41,20 +43,8 @@ def test_lines_and_comments_are_read_as_the_service_reads_them(page, lab):
         expect_estimate(row(page, name), parameters[name])
 
 
-def test_other_fields_are_used_or_refused(page, lab):
-    page.goto(f"#/data/{lab.dataset}")
-    field(page, "Formula").fill("rt ~ age")
-    page.get_by_text("More responses").click()
-    for name, value in {"priors": [], "family": "student", "formulas": [], "prior_only": True}.items():
-        field(page, "Other fields, as JSON").fill(json.dumps({name: value}))
-        press(page, "Fit")
-        expect(page.get_by_role("alert").first).to_contain_text("cannot be among the other fields")
-    field(page, "Other fields, as JSON").fill('{"center": false}')
-    assert requested(page)["model"]["center"] is False
-
-
 def test_a_model_is_built_without_json_and_survives_reload_and_back(page, lab, as_stored):
-    page.goto(f"#/data/{lab.dataset}")
+    visit(page, f"data/{lab.dataset}")
     field(page, "Formula").fill("correct ~ condition + years")
     field(page, "Family").select_option("bernoulli")
     field(page, "Link").select_option("probit")
@@ -68,6 +58,8 @@ def test_a_model_is_built_without_json_and_survives_reload_and_back(page, lab, a
     expect(field(page, "Levels in order")).to_have_value("congruent\nincongruent")
     field(page, "Levels in order").fill("incongruent\ncongruent")
     field(page, "Contrasts").select_option("sum")
+    page.get_by_text("More responses").click()
+    page.get_by_label("Correlate the true values").uncheck()
     press(page, "Set the prior of b_years")
     page.keyboard.type("normal(0, 1)")
     field(page, "Coefficient").fill("")
@@ -87,40 +79,44 @@ def test_a_model_is_built_without_json_and_survives_reload_and_back(page, lab, a
             "derived": {"years": "center(age)"},
             "factors": {"condition": ["incongruent", "congruent"]},
             "contrasts": "sum",
+            "mecor": False,
             "priors": [{"prior": "normal(0, 1)", "lb": -2, "ub": 0.5}],
         }
     )
 
 
-@pytest.mark.parametrize(
-    "model",
-    [
-        {"formula": "rt ~ age"},
-        {
-            "formula": "rt ~ 0 + condition # note\n + s(age, bs = 'cr', k = 3)",
-            "formulas": ["sigma ~ condition"],
-            "links": {"sigma": "softplus"},
-            "cmc": False,
-            "responses": [{"formula": "age ~ 1", "center": False}],
-            "rescor": False,
-            "knots": {"age": [18, 40.5, 68]},
-            "contrasts": {"condition": {"a: b": [-0.5, 0.5]}},
-            "priors": [{"prior": "normal(0, 9)", "resp": "rt", "lb": 0}],
-        },
-    ],
-)
-def test_changing_a_model_starts_from_all_of_it(page, lab, model):
-    request = {"dataset": lab.dataset, "model": model, "sampler": ENDLESS | {"adapt_delta": 0.9}}
-    fit = lab.api.post("/v1/fits", json=request, headers={"Prefer": "wait=0"}).raise_for_status().json()
-    lab.api.post(f"/v1/fits/{fit['id']}/cancel")
-    page.goto(f"#/fits/{fit['id']}")
+def test_changing_a_model_starts_from_all_of_it(page, lab):
+    model = {
+        "formula": "rt ~ 0 + condition # note\n + s(age, bs = 'cr', k = 3)",
+        "formulas": ["sigma ~ condition"],
+        "links": {"sigma": "softplus"},
+        "cmc": False,
+        "responses": [{"formula": "age ~ 1", "center": False}],
+        "rescor": False,
+        "mecor": False,
+        "knots": {"age": [18, 40.5, 68]},
+        "contrasts": {"condition": {"a: b": [-0.5, 0.5]}},
+        "priors": [{"prior": "normal(0, 9)", "resp": "rt", "lb": 0}],
+        "units": {"levels": {"item": ["w02"]}},
+    }
+
+    def stopped(request):
+        fit = lab.api.post("/v1/fits", json=request, headers={"Prefer": "wait=0"}).raise_for_status().json()
+        lab.api.post(f"/v1/fits/{fit['id']}/cancel")
+        return fit
+
+    fit = stopped({"dataset": lab.dataset, "model": model, "sampler": ENDLESS | {"adapt_delta": 0.9}})
+    visit(page, f"fits/{fit['id']}")
+    for fact in ("softplus link for sigma", "not centred", "a: b (-0.5 0.5)", "18, 40.5, 68", "item: w02"):
+        expect(page.locator("dl")).to_contain_text(fact)
     follow(page, "Change the model")
-    expect(field(page, "Other fields, as JSON").last).to_have_value('{"cmc":false}' if "cmc" in model else "")
+    expect(page.get_by_label("Keep the units")).to_be_checked()
+    expect(page.locator("main")).not_to_contain_text("JSON")
     sent = requested(page)
-    again = lab.api.post(
-        "/v1/fits", json=sent | {"sampler": sent["sampler"] | {"seed": 1}}, headers={"Prefer": "wait=0"}
-    ).json()
-    lab.api.post(f"/v1/fits/{again['id']}/cancel")
+    # A field that is new to the API needs a place in the form, or a change would drop it.
+    unused = {"link", "threshold", "factors", "filter", "derived", "data2", "imputations", "sparse", "decomp"}
+    assert ModelSpec.model_fields.keys() - sent["model"].keys() == unused
+    again = stopped(sent | {"sampler": sent["sampler"] | {"seed": 1}})
     assert (again["model"], again["sampler"]) == (fit["model"], fit["sampler"] | {"seed": 1})
 
 
@@ -130,7 +126,7 @@ def test_changing_an_older_fit_keeps_its_version_and_offers_the_latest(page, lab
     lab.api.post(
         f"/v1/datasets/{dataset}/versions?change=append", content=simulated_csv(30)
     ).raise_for_status()
-    page.goto(f"#/fits/{fit}")
+    visit(page, f"fits/{fit}")
     follow(page, "Change the model")
     field(page, "Formula").fill("y ~ x + g")
     expect(page.get_by_text("60 rows used")).to_be_visible()
@@ -142,7 +138,7 @@ def test_changing_an_older_fit_keeps_its_version_and_offers_the_latest(page, lab
 
 
 def test_a_bad_fits_advice_leads_to_its_settings(page, lab):
-    page.goto(f"#/fits/{fit_id(lab.api, lab.dataset, 'rt ~ age', draws=20, seed=1)}")
+    visit(page, f"fits/{fit_id(lab.api, lab.dataset, 'rt ~ age', draws=20, seed=1)}")
     expect(page.get_by_role("status")).to_contain_text("Ask for more draws")
     expect(page.get_by_alt_text("Plot: Traces")).to_be_visible()
     follow(page, "Fit again with other settings")

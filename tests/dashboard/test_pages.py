@@ -6,7 +6,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.browsing import DESKTOP, PHONE, field, follow, plot, press, row, settled, signed_in
+from tests.browsing import DESKTOP, PHONE, field, follow, plot, press, row, settled, signed_in, visit
 from tests.plots.examples import AWKWARD
 from tests.serving import fit_id, simulated_csv, upload
 
@@ -35,19 +35,20 @@ def each_tab(page):
 
 def test_users_text_stays_text_and_long_names_push_nothing_out_of_view(page, awkward):
     dataset, fit, formula = awkward
-    for place, title in {f"#/data/{dataset}": AWKWARD[0], f"#/fits/{fit}": formula}.items():
-        page.goto(place)
+    for place, title in {f"data/{dataset}": AWKWARD[0], f"fits/{fit}": formula}.items():
+        visit(page, place)
         expect(page.get_by_role("heading", level=1)).to_have_text(title)
         for tab in each_tab(page):
             for size in (PHONE, DESKTOP):
                 page.set_viewport_size(size)
                 assert page.evaluate(OVERFLOWING) == [], (tab, size)
+            expect(page.get_by_text("bayesd failed")).to_have_count(0)
             expect(page.locator("main img:not([alt^=Plot])")).to_have_count(0)
 
 
 def test_every_plot_is_drawn_for_a_phone_and_can_be_enlarged(page, awkward):
     page.set_viewport_size(PHONE)
-    page.goto(f"#/fits/{awkward[1]}")
+    visit(page, f"fits/{awkward[1]}")
     plot(page, "Estimates")
     titles = field(page, "Plot").locator("option").all_inner_texts()
     assert "Smooths" in titles
@@ -62,11 +63,11 @@ def test_every_plot_is_drawn_for_a_phone_and_can_be_enlarged(page, awkward):
     expect(page.locator("dialog")).to_have_count(0)
 
 
-def test_a_read_only_key_is_offered_nothing_that_it_cannot_do(browser, service, lab):
+def test_a_read_only_key_is_offered_nothing_that_it_cannot_do(tab, service, lab):
     changing = re.compile("^(Delete|Fit$|Change|Add or|Read again|Schedule$|Plan a study|Drop files)")
-    with signed_in(browser, service.url, service.new_key("dashboard", can_write=False)) as page:
+    with signed_in(tab, service.url, service.new_key("dashboard", can_write=False)) as page:
         for place in ("data", "power", f"data/{lab.dataset}", f"fits/{lab.fit}"):
-            page.goto(f"#/{place}")
+            visit(page, f"{place}")
             expect(page.get_by_role("heading", level=1)).to_be_visible()
             settled(page)
             assert (
@@ -85,8 +86,8 @@ def test_a_key_or_a_pasted_link_signs_in_and_keeps_the_place(page, lab, service)
         field(page, "API key or link").fill(given)
         press(page, "Sign in")
         expect(page.get_by_role("heading", name="Fits")).to_be_visible()
-    page.goto("#/fits/fit_none")
-    expect(page.get_by_role("alert")).to_contain_text("fit_none")
+    visit(page, f"fits/fit_{20 * '0'}")
+    expect(page.get_by_role("alert")).to_have_text("There is no such fit.")
 
 
 def test_the_files_need_no_key_and_carry_a_strict_policy(service):

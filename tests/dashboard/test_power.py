@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browsing import expect_numbers, field, follow, opened_id, plot, press
+from tests.browsing import expect_numbers, field, follow, opened_id, plot, press, visit
 
 
 def expect_results(page, lab):
@@ -16,7 +16,7 @@ def expect_results(page, lab):
 
 
 def test_from_a_pilots_fit(page, lab):
-    page.goto(f"#/fits/{lab.fit}")
+    visit(page, f"fits/{lab.fit}")
     follow(page, "Plan a study")
     press(page, "Add a true value")
     field(page, "Parameter").fill("b_conditionincongruent")

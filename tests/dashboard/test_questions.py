@@ -6,20 +6,24 @@ import os
 import subprocess
 import sys
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browsing import expect_estimate, expect_numbers, field, follow, plot, press, row, saved, signed_in
-from tests.serving import fit_id, simulated_csv, upload
+from tests.browsing import (
+    expect_estimate,
+    expect_numbers,
+    field,
+    follow,
+    plot,
+    press,
+    row,
+    saved,
+    signed_in,
+    visit,
+    window,
+)
 
 MEDIANS = ("Median", "MAD", "95% interval")
 HDI = ("Median", "MAD", "95% HDI")
-
-
-@pytest.fixture
-def page(page, lab):
-    page.goto(f"#/fits/{lab.fit}")
-    return page
 
 
 def add_hypothesis(page, text):
@@ -30,6 +34,7 @@ def add_hypothesis(page, text):
 
 
 def test_estimates_follow_the_chosen_summary(page, lab):
+    visit(page, f"fits/{lab.fit}")
     for parameter in lab.ask("summary")["parameters"]:
         expect_estimate(row(page, parameter["name"]), parameter)
     page.get_by_text("How draws are summarised").click()
@@ -43,6 +48,7 @@ def test_estimates_follow_the_chosen_summary(page, lab):
 
 
 def test_each_kind_of_hypothesis_is_labelled_for_what_it_is(page, lab):
+    visit(page, f"fits/{lab.fit}")
     texts = ["age > 0.5", "age = 0", "conditionincongruent = 400", "sigma * conditionincongruent = 0"]
     results = lab.ask("hypotheses", {"hypotheses": texts})["results"]
     (sided, point, huge, bounded), shown = results, [add_hypothesis(page, text) for text in texts]
@@ -69,11 +75,13 @@ def test_each_kind_of_hypothesis_is_labelled_for_what_it_is(page, lab):
 
 
 def test_a_link_shows_a_colleague_the_same_view(page, lab, browser, service):
+    visit(page, f"fits/{lab.fit}")
     add_hypothesis(page, "age > 0")
     field(page, "Plot").select_option("Conditional effects")
     field(page, "Along").select_option("age")
     field(page, "By").select_option("condition")
-    with signed_in(browser, service.url, service.new_key("dashboard", can_write=False)) as colleague:
+    key = service.new_key("dashboard", can_write=False)
+    with window(browser) as other, signed_in(other, service.url, key) as colleague:
         colleague.goto(page.url)
         expect(row(colleague, "age > 0")).to_be_visible()
         plot(colleague, "Conditional effects")
@@ -84,6 +92,7 @@ def test_a_link_shows_a_colleague_the_same_view(page, lab, browser, service):
 
 
 def test_a_plot_is_saved_as_its_fields_are_without_enter(page, lab):
+    visit(page, f"fits/{lab.fit}")
     plot(page, "Estimates")
     page.get_by_label("Parameters, or classes").fill("sigma, r_subject[s01,Intercept]")
     download = saved(page, "Vega-Lite")
@@ -93,7 +102,7 @@ def test_a_plot_is_saved_as_its_fields_are_without_enter(page, lab):
 
 
 def test_means_contrasts_and_slopes(page, lab):
-    follow(page, "Means and contrasts")
+    visit(page, f"fits/{lab.fit}?tab=means")
     request = {"variables": ["condition"], "scale": "response", "contrasts": "revpairwise"}
     found = lab.ask("marginal-means", request)
     for each in (*found["means"], *found["contrasts"]):
@@ -117,7 +126,7 @@ def test_means_contrasts_and_slopes(page, lab):
 
 
 def test_average_effects(page, lab):
-    follow(page, "Average effects")
+    visit(page, f"fits/{lab.fit}?tab=averages")
     (effect,) = lab.ask("averages", {"compare": {"condition": None}})["results"]
     expect_estimate(row(page, effect["label"]), effect, MEDIANS)
 
@@ -134,7 +143,7 @@ def test_average_effects(page, lab):
 
 
 def test_predictions_for_typed_rows(page, lab):
-    follow(page, "Predictions")
+    visit(page, f"fits/{lab.fit}?tab=predictions")
     field(page, "Predict").select_option("predictive")
     field(page, "Group effects").select_option("as fitted")
     field(page, "age").fill("30")
@@ -152,7 +161,7 @@ def test_predictions_for_typed_rows(page, lab):
 
 
 def test_each_group_levels_numbers(page, lab):
-    follow(page, "Groups")
+    visit(page, f"fits/{lab.fit}?tab=groups")
     for scope in ("coef", "ranef"):
         field(page, "Show").select_option(scope)
         third = lab.ask("group-effects", scope=scope)["results"][2]
@@ -161,7 +170,7 @@ def test_each_group_levels_numbers(page, lab):
 
 
 def test_rope_and_bayes_factors(page, lab):
-    follow(page, "Evidence")
+    visit(page, f"fits/{lab.fit}?tab=evidence")
     field(page, "Parameters").fill("age")
     field(page, "ROPE from").fill("-1")
     field(page, "ROPE to").fill("1")
@@ -182,10 +191,11 @@ def test_rope_and_bayes_factors(page, lab):
     press(page, "Work it out")
     for each in lab.ask("prior-bayes-factors", {"parameter": "b_age", "priors": priors})["results"]:
         expect_numbers(row(page, each["prior"]), {"Against zero": each["bf"]})
+    plot(page, "Bayes factors by prior")
 
 
 def test_accuracy_fit_and_sensitivity(page, lab):
-    follow(page, "Checks")
+    visit(page, f"fits/{lab.fit}?tab=checks")
     expect_numbers(row(page, "Leave-one-out"), {"elpd": lab.ask("loo")["elpd"]})
     expect_estimate(row(page, "R² of rt"), lab.ask("r2", {})["results"][0])
     icc = next(each for each in lab.ask("variances", {})["results"] if each["quantity"] == "icc")
@@ -198,21 +208,15 @@ def test_accuracy_fit_and_sensitivity(page, lab):
     expect_numbers(row(page, "exact refits"), {"elpd": exact["elpd"], "Refits": exact["refits"]})
 
 
-def test_imputed_values(page, lab):
-    dataset = upload(lab.api, simulated_csv(20) + "NA,0.5,g1\n")
-    page.goto(f"#/fits/{(fit := fit_id(lab.api, dataset, 'y | mi() ~ x', seed=1))}?tab=imputed")
-    (imputed,) = lab.ask(f"/v1/fits/{fit}/imputed")["results"]
-    expect_numbers(row(page, "y"), {"Row or level": 21, "Mean": imputed["estimate"]})
-
-
 def test_the_classical_fit(page, lab):
-    follow(page, "Classical fit")
+    visit(page, f"fits/{lab.fit}?tab=classical")
     field(page, "Method").select_option("ML")
     for each in lab.ask("classical", method="ML")["parameters"][:3]:
         expect_numbers(row(page, each["name"]), {"Estimate": each["estimate"], "SE": each["std_error"]})
 
 
 def test_the_report_the_program_and_code_that_gives_the_same_fit(page, lab):
+    visit(page, f"fits/{lab.fit}")
     add_hypothesis(page, "age > 0")
     follow(page, "Report and code")
     field(page, "With the average effects, as you set them").check()
@@ -233,11 +237,12 @@ def test_the_report_the_program_and_code_that_gives_the_same_fit(page, lab):
     assert (
         run("Python", sys.executable).strip() == lab.api.get(f"/v1/fits/{lab.fit}/summary.txt").text.strip()
     )
+    assert f'dataset = "{lab.dataset}",\n  version = 1,\n  model = list("formula" = "rt ~' in run("R", "cat")
     assert run("Stan", "cat") == lab.api.get(f"/v1/fits/{lab.fit}/program").text
 
 
 def test_fits_of_one_formula_are_told_apart_and_compared(page, lab):
-    page.goto(f"#/fits/{lab.other}")
+    visit(page, f"fits/{lab.other}")
     for fact in ("student", "sum", lab.model["filter"], "normal(0, 100)"):
         expect(page.locator("dl")).to_contain_text(fact)
 

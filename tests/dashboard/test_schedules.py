@@ -1,18 +1,14 @@
 """Making, following and deleting schedules on screen."""
 
-import json
-
 from playwright.sync_api import expect
 
-from tests.browsing import expect_estimate, field, follow, opened_id, plot, press, row, signed_in
+from tests.browsing import HISTORY, expect_estimate, field, follow, opened_id, plot, press, row, visit
 from tests.serving import fit_id, simulated_csv, upload
-
-HISTORY = ("Estimate", "Error", "95% interval")
 
 
 def test_a_schedule_is_made_from_a_fit_followed_and_deleted(page, lab):
     dataset = upload(lab.api, simulated_csv(groups=2))
-    page.goto(f"#/fits/{fit_id(lab.api, dataset, 'y ~ x + g', seed=1)}")
+    visit(page, f"fits/{fit_id(lab.api, dataset, 'y ~ x + g', seed=1)}")
     page.get_by_label("As in brms").fill("x > 0")
     press(page, "Test")
     expect(row(page, "x > 0")).to_be_visible()
@@ -47,19 +43,3 @@ def test_a_schedule_is_made_from_a_fit_followed_and_deleted(page, lab):
     press(page, "Delete")
     expect(page.get_by_role("heading", name="Schedules")).to_be_visible()
     assert lab.api.get(route).status_code == 404
-
-
-def test_a_cron_time_fires_shows_on_the_open_page_and_reaches_a_webhook(browser, proxied, clocked):
-    route = f"/v1/schedules/{clocked.schedule}"
-    with signed_in(browser, proxied.url, clocked.key) as page:
-        follow(page, "Schedules")
-        expect(row(page, "y ~ x")).to_contain_text("Every minute")
-        follow(page, "y ~ x")
-        expect(row(page, "100 rows").filter(has_text="by the clock")).to_be_visible()
-        press(page, "Pause")
-        latest = clocked.api.get(f"{route}/history", params={"name": "b_x"}).json()["results"][-1]
-        field(page, "Quantity").select_option("b_x")
-        expect_estimate(page.locator("tbody tr").first, latest, HISTORY)
-    while (run := json.loads(clocked.received.get(timeout=60)[2])["data"])["number"] != latest["run"]:
-        pass
-    assert (run["trigger"], run["version"], run["status"]) == ("cron", 2, "succeeded")

@@ -6,7 +6,7 @@ import { post } from "../lib/api.js";
 import { Form, Options, Select, Text, useSlot } from "../lib/fields.js";
 import { count, percent, short } from "../lib/format.js";
 import { Notes } from "../lib/messages.js";
-import { Table, below } from "../lib/table.js";
+import { Table, below, nameColumn } from "../lib/table.js";
 import { lines, withoutEmpty } from "../lib/typed.js";
 import { html, useLayoutEffect, useRef, useState } from "../lib/view.js";
 import { FromFiles } from "./updating.js";
@@ -52,7 +52,7 @@ export function Columns({ dataset, editable }) {
     <${Table}
       rows=${dataset.columns}
       columns=${[
-        ["Name", (each) => each.name, "name code"],
+        nameColumn("Name", (each) => each.name),
         ["Type", type],
         ["Values", values, "name"],
       ]}
@@ -78,7 +78,9 @@ function valuesOf({ type, levels, level_count, minimum, maximum, mean, earliest,
 
 /** A column's levels, one a line, or nothing if they are too many to put in order by hand. */
 export const listedLevels = (column) =>
-  column?.levels && column.level_count <= MOST_LEVELS_LISTED ? column.levels.join("\n") : "";
+  column?.levels?.length <= MOST_LEVELS_LISTED && column.levels.length === column.level_count
+    ? column.levels.join("\n")
+    : "";
 
 function Declaration({ dataset, column, close }) {
   const { name } = column;

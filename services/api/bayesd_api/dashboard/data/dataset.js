@@ -115,9 +115,7 @@ function Rows({ dataset: { id, label, version, columns } }) {
         </span>
         ${offset > 0 && turn("Previous", Math.max(0, offset - rows.length))}
         ${offset + rows.length < total && turn("Next", offset + rows.length)}
-        <span class="hint apart">Save all as</span>
-        ${download("csv", "CSV")}
-        ${download("parquet", "Parquet")}
+        <span class="hint apart">Save all as ${download("csv", "CSV")} ${download("parquet", "Parquet")}</span>
       </div>
       <${Table}
         scrolls

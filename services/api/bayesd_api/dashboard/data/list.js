@@ -1,12 +1,11 @@
 // The data sets, and the way to a new one.
 
 import { path } from "../lib/address.js";
-import { Paged } from "../lib/answers.js";
 import { session } from "../lib/api.js";
 import { More, Text, useSlot } from "../lib/fields.js";
 import { count, when } from "../lib/format.js";
-import { Heading } from "../lib/page.js";
-import { NUMBER, Table } from "../lib/table.js";
+import { Heading, List } from "../lib/page.js";
+import { NUMBER } from "../lib/table.js";
 import { html } from "../lib/view.js";
 import { DropZone, ReadingOptions } from "./choosing.js";
 import { begin } from "./uploads.js";
@@ -22,15 +21,7 @@ const COLUMNS = [
 export const DatasetsPage = () => html`
   <${Heading} title="Data" />
   ${session.canWrite && html`<${NewDataset} />`}
-  <${Paged} route="datasets">
-    ${(items) =>
-      items.length ? html`
-        <${Table} columns=${COLUMNS} rows=${items} />
-      ` : html`
-        <p class="hint">There are no data sets yet.</p>
-      `
-    }
-  <//>
+  <${List} route="datasets" columns=${COLUMNS} none="There are no data sets yet." />
 `;
 
 function NewDataset() {

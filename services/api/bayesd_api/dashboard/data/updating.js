@@ -36,6 +36,10 @@ export function ReadAgain({ dataset }) {
   const own = optionsOf(dataset);
   const options = kept("reading", own);
   const { format, encoding, delimiter, decimal, header_row, sheets, inherited } = dataset.reading;
+  const carriedOver = ([name, value]) => {
+    const { label, choices } = OPTIONS[name];
+    return !(name in dataset.reading) && `${label.toLowerCase()}: ${choices?.[value] ?? value}, as before`;
+  };
   const found = [
     OPTIONS.format.choices[format],
     encoding,
@@ -43,7 +47,7 @@ export function ReadAgain({ dataset }) {
     decimal && `decimal ${OPTIONS.decimal.choices[decimal]}`,
     header_row && `names in row ${header_row}`,
     sheets?.length > 1 && `its sheets are ${sheets.join(", ")}`,
-    ...Object.entries(inherited).map(([name, value]) => `“${OPTIONS[name].label}” ${value}, as before`),
+    ...Object.entries(inherited).map(carriedOver),
   ];
   // Rows that were skipped would be skipped again if nothing were said.
   const cleared = ["skip_after_header", "skip_footer"].filter(

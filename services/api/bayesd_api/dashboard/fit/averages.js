@@ -1,19 +1,20 @@
 // Predictions, differences and slopes, averaged over the fit's rows or those of another data set.
 
+import { DatasetChoice } from "../data/references.js";
 import { kept, path } from "../lib/address.js";
 import { useAsked } from "../lib/answers.js";
-import { Checks, Form, Select, Text } from "../lib/fields.js";
+import { Checks, Form, Options, Select, Text } from "../lib/fields.js";
 import { Figure } from "../lib/figure.js";
 import { count, fitName } from "../lib/format.js";
 import { NUMBER } from "../lib/table.js";
 import { number, truth, withoutEmpty } from "../lib/typed.js";
 import { html } from "../lib/view.js";
-import { DatasetChoice } from "../model/fields.js";
 import { Marginals } from "./means.js";
 import {
   HeldValues,
   ParameterChoice,
   Question,
+  ResponseChoice,
   hasGroups,
   heldValues,
   namesOf,
@@ -52,7 +53,7 @@ export function keptAverages(model) {
 }
 
 export function averagesRequest(form, model, how) {
-  const { column, groups, by, dataset, weights, dpar, at } = form;
+  const { column, groups, by, dataset, new_levels, weights, response, dpar, at } = form;
   const grouping = groups === "new" ? { integrate: true } : { groups: truth(groups) };
   return withoutEmpty({
     ...how,
@@ -60,7 +61,9 @@ export function averagesRequest(form, model, how) {
     ...grouping,
     by,
     dataset,
+    new_levels: dataset && new_levels ? "gaussian" : null,
     weights,
+    response,
     dpar,
     at: heldValues(at),
   });
@@ -147,9 +150,11 @@ export function Averages({ fit, route, summary, model, how }) {
           choices=${[...new Set([...namesOf(labels), ...by])]}
         />
         <${HeldValues} of=${form.at("at")} covariates=${predictors} />
+        <${ResponseChoice} of=${form.at("response")} model=${model} />
         <${ParameterChoice} of=${form.at("dpar")} summary=${summary} />
         ${hasGroups(summary) && select("Group effects", "groups", GROUPS)}
         <${DatasetChoice} label="Over the rows of" of=${form.at("dataset")} none="this fit" />
+        ${dataset && hasGroups(summary) && html`<${Options} names="new_levels" of=${form} />`}
         ${select("Weighted by", "weights", [
           ["", "nothing"],
           ...namesOf(columns.filter(({ type }) => type === "numeric")),

@@ -148,15 +148,13 @@ function Shares({ route, summary, how }) {
 }
 
 function Sensitivity({ route, summary }) {
+  const finding = ({ diagnosis }) =>
+    diagnosis ? html`<span class="amiss">${DIAGNOSES[diagnosis]}</span>` : "none";
   const columns = [
     nameColumn("Parameter", (row) => row.name),
     ["Prior", (row) => fixed(row.prior, 3), NUMBER],
     ["Likelihood", (row) => fixed(row.likelihood, 3), NUMBER],
-    [
-      "Finding",
-      (row) => row.diagnosis && html`<span class="amiss">${DIAGNOSES[row.diagnosis]}</span>`,
-      NUMBER,
-    ],
+    ["Finding", finding, NUMBER],
   ];
   return html`
     <${Question} summary=${summary} route=${`${route}/checks/sensitivity`} body=${{}}>

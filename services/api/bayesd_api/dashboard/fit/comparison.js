@@ -36,7 +36,7 @@ const linkTo = (fit) => html`
 function Differences({ fits }) {
   const definitions = fits.map((fit) => ({
     ...definitionOf(fit.model),
-    "Data version": [String(fit.version ?? NONE)],
+    Data: fit.dataset && [{ dataset: fit.dataset, version: fit.version }],
     fit,
   }));
   const differs = (topic) =>

@@ -35,15 +35,15 @@ function AcrossPriors({ fit, route, summary }) {
   ];
   const curve = ({ results }) => html`
     <div class="split">
-      <section>
-        <${Results} columns=${columns} rows=${results} name=${(row) => row.prior} />
-      </section>
       <${Figure}
         title="Bayes factors by prior"
         subject=${fitName(fit)}
         route=${`${route}/plots`}
         body=${{ ...body, plot: "prior_bayes_factors" }}
       />
+      <section>
+        <${Results} columns=${columns} rows=${results} name=${(row) => row.prior} />
+      </section>
     </div>
   `;
   return html`

@@ -32,17 +32,17 @@ export function Groups({ fit, route, summary, how }) {
     <p class="hint">A level's coefficient is the population's plus its own deviation.</p>
     <div class="split">
       <section>
-        <${Question} summary=${summary} route=${`${route}/group-effects`} query=${request}>
-          ${table}
-        <//>
-      </section>
-      <section>
         <${Figure}
           title="Group effects"
           subject=${fitName(fit)}
           route=${`${route}/plots`}
           body=${{ plot: "group_effects", ...request }}
         />
+      </section>
+      <section>
+        <${Question} summary=${summary} route=${`${route}/group-effects`} query=${request}>
+          ${table}
+        <//>
       </section>
     </div>
   `;

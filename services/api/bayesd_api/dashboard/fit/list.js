@@ -1,7 +1,8 @@
 // The fits of the project or of one data set, to open or to tick for a comparison.
 
+import { DatasetLink } from "../data/references.js";
 import { go, kept, path } from "../lib/address.js";
-import { Paged, listOf, useAnswer } from "../lib/answers.js";
+import { Paged } from "../lib/answers.js";
 import { session } from "../lib/api.js";
 import { Form, among } from "../lib/fields.js";
 import { fitName, when } from "../lib/format.js";
@@ -32,9 +33,6 @@ const None = () => html`
 
 function Fits({ fits }) {
   const ticks = kept("ticked", []);
-  const used = [...new Set(fits.map((fit) => fit.dataset))];
-  const datasets = useAnswer((options) => listOf("datasets", Infinity, options), used).value?.items;
-  const labels = new Map(datasets?.map(({ id, label }) => [id, label]));
   const named = (fit) => {
     const { value, set } = among(ticks, fit.id);
     return html`
@@ -53,14 +51,14 @@ function Fits({ fits }) {
       </div>
     `;
   };
-  const data = ({ dataset, version }) =>
-    labels.has(dataset) && html`
-      <a href=${path`#/data/${dataset}?version=${version}`}>${labels.get(dataset)}</a>, version ${version}
-    `;
   const columns = [
     ["Fit", named, "name"],
-    ["Data", data, "name"],
-    ["Status", statusOf],
+    [
+      "Data",
+      (fit) => fit.dataset && html`<${DatasetLink} dataset=${fit.dataset} version=${fit.version} />`,
+      "name",
+    ],
+    ["Status", statusOf, "unbroken"],
     ["Started", (fit) => when(fit.created_at), NUMBER],
   ];
   const chosen = ticks.value.filter((id) => fits.some((fit) => fit.id === id));

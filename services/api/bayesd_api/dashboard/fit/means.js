@@ -13,6 +13,7 @@ import {
   HeldValues,
   ParameterChoice,
   Question,
+  ResponseChoice,
   heldValues,
   namesOf,
   predictorsOf,
@@ -82,12 +83,22 @@ export const Marginals = ({ title, answer, rows, against, more }) =>
     />
   `;
 
+function Contrasts({ of }) {
+  const { contrasts, variables, interaction } = of.value;
+  const options = variables.length > 1 || interaction ? "ratios interaction" : "ratios";
+  return html`
+    <${Select} label="Contrasts" of=${of.at("contrasts")} choices=${CONTRASTS} />
+    ${contrasts === OWN_WEIGHTS && html`<${Weights} of=${of.at("own")} />`}
+    ${contrasts && html`<${Options} names=${options} of=${of} />`}
+  `;
+}
+
 export function Means({ fit, route, summary, model, how }) {
   const form = keptMeans(model);
   const predictors = predictorsOf(model);
   const factors = namesOf(predictors.filter(({ levels }) => levels));
   const numeric = namesOf(predictors.filter(({ levels }) => !levels));
-  const { variables, contrasts } = form.value;
+  const { variables } = form.value;
   const body = meansRequest(form.value, model, how);
   const tables = (answer) => {
     const { means, slope, ratios, averaged_over, scale, dpar } = answer;
@@ -137,15 +148,9 @@ export function Means({ fit, route, summary, model, how }) {
             choices=${[["", "means"], ...numeric.map((name) => [name, `slopes along ${name}`])]}
           />
         `}
+        <${ResponseChoice} of=${form.at("response")} model=${model} />
         <${ParameterChoice} of=${form.at("dpar")} summary=${summary} />
-        <${Select} label="Contrasts" of=${form.at("contrasts")} choices=${CONTRASTS} />
-        ${contrasts === OWN_WEIGHTS && html`<${Weights} of=${form.at("own")} />`}
-        ${contrasts && html`
-          <${Options}
-            names=${variables.length > 1 || form.value.interaction ? "ratios interaction" : "ratios"}
-            of=${form}
-          />
-        `}
+        ${body.variables && html`<${Contrasts} of=${form} />`}
         <${HeldValues} of=${form.at("at")} covariates=${predictors} />
         <${Options} names="scale weights" of=${form} />
       <//>

@@ -1,12 +1,13 @@
 // One fit: what defines it, its chains while it runs, then its verdict and the questions that it answers.
 
+import { DatasetLink } from "../data/references.js";
 import { kept, path } from "../lib/address.js";
-import { Action, Answer, Ask, useAnswer, useAsked } from "../lib/answers.js";
+import { Action, Answer, Ask, useAnswer } from "../lib/answers.js";
 import { ask, post, session } from "../lib/api.js";
 import { More, Options } from "../lib/fields.js";
 import { count, counted, fitName, fixed, joined, progressText } from "../lib/format.js";
 import { Advice, Notes, Refusal } from "../lib/messages.js";
-import { Delete, Heading, Tabs, isUnderWay } from "../lib/page.js";
+import { Delete, Fact, Heading, Tabs, isUnderWay } from "../lib/page.js";
 import { withoutEmpty } from "../lib/typed.js";
 import { html } from "../lib/view.js";
 import { Definition } from "../model/definition.js";
@@ -21,6 +22,7 @@ import { Groups } from "./groups.js";
 import { Imputed, imputes } from "./imputed.js";
 import { Means } from "./means.js";
 import { Predictions } from "./predictions.js";
+import { hasGroups } from "./question.js";
 import { Program, Report } from "./report.js";
 
 export const FitPage = ({ id }) => html`
@@ -42,7 +44,7 @@ function Fit({ fit }) {
     <//>
     ${fit.model ? html`
       <${Definition} of=${fit}>
-        <${Data} fit=${fit} />
+        <${Fact} term="Data"><${DatasetLink} dataset=${fit.dataset} version=${fit.version} /><//>
       <//>
     ` : html`
       <${More} label="The Stan program">
@@ -58,30 +60,10 @@ function Fit({ fit }) {
   `;
 }
 
-function Data({ fit: { dataset, version } }) {
-  const { value } = useAsked(path`datasets/${dataset}`, { query: { version } });
-  return (
-    value && html`
-      <div>
-        <dt>Data</dt>
-        <dd>
-          <a href=${path`#/data/${dataset}?version=${version}`}>${value.label}</a>, version ${version}
-          ${version < value.latest_version && ` of ${value.latest_version}`}
-        </dd>
-      </div>
-    `
-  );
-}
-
 function Chains({ fit: { id, progress, notes } }) {
   const bar = ({ chain, iteration, iterations, warming_up }) => {
-    const phase = !iteration
-      ? "waiting"
-      : iteration === iterations
-        ? "done"
-        : warming_up
-          ? "warming up"
-          : "sampling";
+    const running = warming_up ? "warming up" : "sampling";
+    const phase = { 0: "waiting", [iterations]: "done" }[iteration] ?? running;
     return html`
       <div class="chain">
         Chain ${chain}
@@ -104,33 +86,30 @@ function Chains({ fit: { id, progress, notes } }) {
   `;
 }
 
+function tabsOf({ model }, summary) {
+  const mayPlan = model && session.canWrite;
+  return [
+    ["estimates", "Estimates", Estimates],
+    model && ["means", "Means and contrasts", Means],
+    model && ["averages", "Average effects", Averages],
+    model && ["predictions", "Predictions", Predictions],
+    model && hasGroups(summary) && ["groups", "Groups", Groups],
+    model && imputes(summary) && ["imputed", "Imputed values", Imputed],
+    model && ["evidence", "Evidence", Evidence],
+    model && ["checks", "Checks", Checks],
+    model && ["classical", "Classical fit", Classical],
+    ["report", "Report and code", Report],
+    mayPlan && !model.imputations && ["power", "Plan a study", PlanFromFit],
+    mayPlan && ["schedule", "Schedule", NewSchedule],
+  ];
+}
+
 /** Each tab gets the `fit`, its `route`, its `summary` and `model`, and `how` draws are to be summarised. */
 function Results({ fit, route }) {
   const chosen = kept("how", { center: "", interval: "", probability: "0.95" });
   const how = withoutEmpty({ ...chosen.value, probability: Number(chosen.value.probability) });
   const results = ({ summary, model }) => {
-    const tabs = [
-      ["estimates", "Estimates", Estimates],
-      ...(fit.model
-        ? [
-            ["means", "Means and contrasts", Means],
-            ["averages", "Average effects", Averages],
-            ["predictions", "Predictions", Predictions],
-            Object.keys(summary.groups).length > 0 && ["groups", "Groups", Groups],
-            imputes(summary) && ["imputed", "Imputed values", Imputed],
-            ["evidence", "Evidence", Evidence],
-            ["checks", "Checks", Checks],
-            ["classical", "Classical fit", Classical],
-          ]
-        : []),
-      ["report", "Report and code", Report],
-      ...(fit.model && session.canWrite
-        ? [
-            ["power", "Plan a study", PlanFromFit],
-            ["schedule", "Schedule", NewSchedule],
-          ]
-        : []),
-    ];
+    const tabs = tabsOf(fit, summary);
     return html`
       <${Verdict} fit=${fit} summary=${summary} />
       <${Tabs} tabs=${tabs} fit=${fit} route=${route} summary=${summary} model=${model} how=${how} />

@@ -37,6 +37,10 @@ export function ParameterChoice({ of, summary }) {
   );
 }
 
+export const ResponseChoice = ({ of, model }) =>
+  model.responses.length > 1 &&
+  html`<${Select} label="Response" of=${of} choices=${[["", "all"], ...namesOf(model.responses)]} />`;
+
 /** Values of predictors at which to answer. */
 export function HeldValues({ of, covariates }) {
   const fields = (row) => {

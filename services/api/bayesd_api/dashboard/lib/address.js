@@ -25,11 +25,12 @@ export function here(changes) {
   return `#/${address.parts.join("/")}${query.size ? `?${query}` : ""}`;
 }
 
+export const differs = (one, other) => JSON.stringify(one) !== JSON.stringify(other);
+
 /** A slot in the address, for text, an array or an object. Only what differs from `usual` is written. */
 export function kept(name, usual) {
   const isText = typeof usual === "string";
   const isObject = !isText && !Array.isArray(usual);
-  const differs = (one, other) => JSON.stringify(one) !== JSON.stringify(other);
   const written = (value) => {
     if (isText) return value;
     const own = isObject && Object.entries(value).filter(([key, part]) => differs(part, usual[key]));

@@ -75,13 +75,7 @@ function Picture({ limits: [least, most], ...plot }) {
   const frame = useRef();
   const [room, setRoom] = useState(0);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(
-      ([
-        {
-          contentRect: { width },
-        },
-      ]) => width && setRoom(width),
-    );
+    const observer = new ResizeObserver(([{ contentRect: box }]) => box.width && setRoom(box.width));
     observer.observe(frame.current);
     return () => observer.disconnect();
   }, []);

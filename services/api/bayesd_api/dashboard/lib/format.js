@@ -77,13 +77,5 @@ export function progressText({ stage, reason, seconds_left: left }) {
 export const fitName = ({ name, model, program }) =>
   name ?? model?.formula.replace(/\s*\n\s*/g, " ↵ ") ?? `Stan program ${program.sha256.slice(0, 8)}`;
 
-export const fileName = (parts, extension) =>
-  `${parts
-    .map(
-      (part) =>
-        part
-          .match(/[\p{L}\p{N}_]+/gu)
-          ?.join("-")
-          .slice(0, 80) ?? "",
-    )
-    .join("_")}.${extension}`;
+const inFileName = (text) => (text.match(/[\p{L}\p{N}_]+/gu) ?? []).join("-").slice(0, 80);
+export const fileName = (parts, extension) => `${parts.map(inFileName).join("_")}.${extension}`;

@@ -25,6 +25,10 @@ const REWORDINGS = [
   [/Declare '\.\.\.1' to keep it/g, "It can be kept under “Read again”"],
   [/The job 'job_\w+'/g, "The work"],
   [/ in the option columns/g, ""],
+  [/add "data2": .*/g, "add it under “Matrices”."],
+  [/(?<=(?:to|in|and) )`by`/g, "“Separately by”"],
+  [/, or set `draws`/g, ""],
+  [/There is no (.*?)(?: or job)? '[a-z]+_[0-9a-f]{20}'/g, "There is no such $1"],
   [/ GET \/v1\/jobs lists them\./g, ""],
 ];
 

@@ -10,7 +10,7 @@ export const OPTIONS = {
   format: {
     label: "Format",
     choices: {
-      "": "by its extension",
+      "": "automatic",
       csv: "CSV or text",
       excel: "Excel",
       parquet: "Parquet",
@@ -32,13 +32,14 @@ export const OPTIONS = {
   encoding: { label: "Encoding", placeholder: "automatic" },
   fill: { label: "Fill short lines", choices: { "": "no", true: "yes" } },
   missing: { label: "Missing-value codes", lines: true, placeholder: "one a line" },
-  labels: { label: "Labels, not missing", lines: true, placeholder: "such as NA, one a line" },
+  labels: { label: "Labels, not missing", lines: true, placeholder: "such as NA" },
 
   formulas: { label: "Formula" },
   factors: { label: "Factors" },
   derived: { label: "New columns" },
   knots: { label: "Knots" },
   data2: { label: "Matrices" },
+  responses: { label: "Further responses" },
   imputations: { label: "Imputed data sets are numbered by" },
   contrasts: { label: "Contrasts" },
   filter: { label: "Use only the rows where", placeholder: "rt < 2000 & correct" },
@@ -69,7 +70,10 @@ export const OPTIONS = {
   variables: { label: "For each level of" },
   at: { label: "At chosen values" },
   groups: { label: "Group effects", choices: { false: "at zero", true: "as fitted" } },
-  new_levels: { label: "a new one" },
+  new_levels: { label: "Allow new levels", check: true },
+  response: { label: "Response" },
+  compare: { label: "Effect of" },
+  dataset: { label: "Over the rows of" },
   scale: {
     label: "Scale",
     choices: { response: "response", link: "link", expected: "mean of expected values" },
@@ -81,8 +85,11 @@ export const OPTIONS = {
   ratios: { label: "As ratios", check: true },
   interaction: { label: "Differences of differences", check: true },
   parameters: { label: "Parameters" },
+  indices: { label: "Evidence" },
   rope: { label: "ROPE" },
   group: { label: "Group" },
   folds: whole("Folds", "10"),
   source: { label: "Simulate from", choices: { posterior: "the posterior", prior: "the priors" } },
+  truth: { label: "True values" },
+  max_width: { label: "its interval is narrower than" },
 };

@@ -1,8 +1,10 @@
-// What pages have in common: a heading, tabs, and the words for a job's state.
+// What pages have in common: a heading, facts, a list, tabs, creating and deleting, and a job's state.
 
-import { address, go, here } from "./address.js";
-import { Action } from "./answers.js";
-import { remove, session } from "./api.js";
+import { address, go, here, path } from "./address.js";
+import { Action, Paged, useWork } from "./answers.js";
+import { post, remove, session } from "./api.js";
+import { Form } from "./fields.js";
+import { Table } from "./table.js";
 import { html, useEffect } from "./view.js";
 
 /** Its children are the page's actions. */
@@ -13,6 +15,38 @@ export function Heading({ title, children }) {
       <h1>${title}</h1>
       <div class="actions">${children}</div>
     </div>
+  `;
+}
+
+/** A term of a definition list, unless there is nothing to say. */
+export const Fact = ({ term, children }) =>
+  children && html`
+    <div>
+      <dt>${term}</dt>
+      <dd>${children}</dd>
+    </div>
+  `;
+
+/** The table of all that a route lists. */
+export const List = ({ route, columns, none = "There are none yet." }) => html`
+  <${Paged} route=${route}>
+    ${(rows) =>
+      rows.length ? html`<${Table} columns=${columns} rows=${rows} />` : html`<p class="hint">${none}</p>`}
+  <//>
+`;
+
+/** A form that posts what `request` gives, and goes to the page of what that made, in `section`. */
+export function Create({ route, request, section, label, children }) {
+  const { run, busy, refusal } = useWork();
+  const submit = () => run(async () => go(path`#/${section}/${(await post(route, await request())).id}`));
+  return html`
+    <${Form} class="medium" submit=${submit}>
+      ${children}
+      <div class="actions">
+        ${session.canWrite && html`<button class="primary" aria-disabled=${busy}>${label}</button>`}
+      </div>
+      ${refusal}
+    <//>
   `;
 }
 

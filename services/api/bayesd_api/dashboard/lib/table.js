@@ -63,7 +63,7 @@ export const Results = ({ name, ...table }) => html`
 `;
 
 /** Lets a long name break between its parts. */
-export const breakable = (name) => name.split(/(?<=__|:)/).map((part) => [part, html`<wbr />`]);
+export const breakable = (name) => name.split(/(?<=_(?!_)|:)/).map((part) => [part, html`<wbr />`]);
 export const nameColumn = (title, name) => [title, (row) => breakable(name(row)), "name code"];
 export const below = (text) => text && html`<div class="hint">${text}</div>`;
 

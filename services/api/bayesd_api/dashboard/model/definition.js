@@ -1,16 +1,15 @@
 // All that defines a model, in words.
 
-import { joined } from "../lib/format.js";
+import { DatasetLink } from "../data/references.js";
+import { short } from "../lib/format.js";
 import { OPTIONS } from "../lib/options.js";
+import { Fact } from "../lib/page.js";
 import { html } from "../lib/view.js";
-import { others } from "./draft.js";
-
-const ALWAYS_SHOWN = ["Formula", "Family"];
 
 const eachOf = (fields, describe) =>
   Object.entries(fields ?? {}).map(([name, value]) => describe(name, value));
 
-function familyOf({ family, link, links, threshold, nonlinear }) {
+function familyOf({ family, link, links, threshold, nonlinear, center, sparse, cmc }) {
   const linked = eachOf(links, (name, own) => `${own} link for ${name}`);
   return [
     family,
@@ -18,6 +17,8 @@ function familyOf({ family, link, links, threshold, nonlinear }) {
     ...linked,
     threshold && `${threshold} thresholds`,
     nonlinear && "non-linear",
+    (!center || sparse) && "predictors not centred",
+    !cmc && "no coefficient for a first level",
   ]
     .filter(Boolean)
     .join(", ");
@@ -40,16 +41,15 @@ function codingOf(coding) {
   return weights.join(", ");
 }
 
-function otherOf(name, value) {
-  if (name !== "units") return `${name} = ${JSON.stringify(value)}`;
-  const kept = [
-    ...eachOf(value.transforms, (of, numbers) => `${of}: ${numbers}`),
-    ...eachOf(value.levels, (of, levels) => `${of}: ${levels.join(", ")}`),
-  ];
-  return kept.length > 0 && `units of an earlier fit (${kept.join("; ")})`;
-}
+const unitsOf = (units) => [
+  ...eachOf(units?.transforms, (of, numbers) => `${of}: ${[numbers].flat(2).map(short).join(", ")}`),
+  ...eachOf(units?.levels, (of, levels) => `${of}: ${levels.join(", ")}`),
+];
 
-/** Lines of text by their topic. A topic on which the model has only defaults is left out. */
+/**
+ * Lines by their topic, each a text or a matrix's name and data set. A topic on which the model has only
+ * defaults is left out.
+ */
 export function definitionOf(model) {
   if (!model) return {};
   const { contrasts, rescor } = model;
@@ -70,47 +70,35 @@ export function definitionOf(model) {
     Priors: model.priors.map(priorOf),
     "Sampled from": [model.prior_only && "the priors alone"],
     Knots: eachOf(model.knots, (name, knots) => `${name}: ${knots.join(", ")}`),
-    Matrices: eachOf(
-      model.data2,
-      (name, { dataset, version }) => `${name}: ${dataset}, version ${version}`,
-    ),
+    Matrices: eachOf(model.data2, (name, matrix) => ({ name, ...matrix })),
     [OPTIONS.rescor.label]: [rescor != null && OPTIONS.rescor.choices[rescor]],
-    Also: responses.flatMap((each) => eachOf(others(each), otherOf)),
+    "True values in me()": [!model.mecor && "uncorrelated"],
+    "Units kept": unitsOf(model.units),
   };
   const stated = Object.entries(topics).map(([topic, lines]) => [topic, lines.filter(Boolean)]);
   return Object.fromEntries(stated.filter(([, lines]) => lines.length));
 }
 
-export const Lines = ({ lines }) => lines.map((line) => html`<div class="code line">${line}</div>`);
+const shown = (line) =>
+  line.dataset ? [line.name && `${line.name}: `, html`<${DatasetLink} ...${line} />`] : line;
+const between = (separator, parts) => parts.map((part, at) => [at > 0 && separator, part]);
+
+export const Lines = ({ lines }) => lines.map((line) => html`<div class="code line">${shown(line)}</div>`);
 
 /** What the title of a fit or a schedule leaves unsaid, on one line. */
 export function particulars({ name, model }) {
   const { Formula: formulas = [], ...topics } = definitionOf(model);
-  const said = eachOf(
-    topics,
-    (topic, lines) => (ALWAYS_SHOWN.includes(topic) ? "" : `${topic.toLowerCase()} `) + lines.join("; "),
-  );
-  return joined([...formulas.slice(name ? 0 : 1), ...said]);
+  const said = eachOf(topics, (topic, lines) => [
+    topic !== "Family" && `${topic.toLowerCase()} `,
+    between("; ", lines.map(shown)),
+  ]);
+  return between(" · ", [...formulas.slice(name ? 0 : 1), ...said]);
 }
 
-/** Its children are further terms and their descriptions. */
+/** Its children are further facts. */
 export function Definition({ of: { name, model }, children }) {
-  const topics = Object.entries(definitionOf(model));
   const isTitle = (topic, lines) => topic === "Formula" && !name && lines.length === 1;
-  return html`
-    <dl>
-      ${topics.map(
-        ([topic, lines]) =>
-          !isTitle(topic, lines) && html`
-            <div>
-              <dt>${topic}</dt>
-              <dd>
-                <${Lines} lines=${lines} />
-              </dd>
-            </div>
-          `,
-      )}
-      ${children}
-    </dl>
-  `;
+  const fact = (topic, lines) =>
+    !isTitle(topic, lines) && html`<${Fact} term=${topic}><${Lines} lines=${lines} /><//>`;
+  return html`<dl>${eachOf(definitionOf(model), fact)}${children}</dl>`;
 }

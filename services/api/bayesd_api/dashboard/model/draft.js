@@ -16,23 +16,6 @@ const USUAL = {
   decomp: "none",
   mecor: true,
 };
-const OF_RESPONSE = ["formula", "formulas", "family", "link", "links", "threshold", "nonlinear"];
-const OF_MODEL = [
-  "responses",
-  "rescor",
-  "priors",
-  "prior_only",
-  "contrasts",
-  "factors",
-  "knots",
-  "filter",
-  "derived",
-  "data2",
-  "imputations",
-];
-
-const without = (fields, names) =>
-  Object.fromEntries(Object.entries(fields).filter(([name]) => !names.includes(name)));
 const rowsOf = (fields, row) =>
   Object.entries(fields ?? {}).map(([name, value]) => ({ name, ...row(value) }));
 
@@ -43,21 +26,10 @@ export function stated(model) {
   return { ...Object.fromEntries(own), ...withoutEmpty(parts) };
 }
 
-/** The fields of a model that have no control and no words of their own. */
-export const others = (model) => without(stated(model), [...OF_RESPONSE, ...OF_MODEL]);
-
+/** `sparse` only turns the centring off, and `decomp` has no effect, so neither has a field. */
 export function responseDraft(response = {}) {
-  const {
-    formula = "",
-    formulas = [],
-    family = "gaussian",
-    link,
-    links = {},
-    threshold,
-    nonlinear = false,
-  } = response;
-  const rest = others(response);
-  const other = isEmpty(rest) ? "" : JSON.stringify(rest);
+  const { formula = "", formulas = [], family = "gaussian", link, links = {}, threshold } = response;
+  const { nonlinear, cmc, center, sparse } = { ...USUAL, ...response };
   return {
     text: [formula, ...formulas].join("\n"),
     family,
@@ -65,7 +37,8 @@ export function responseDraft(response = {}) {
     links,
     threshold: threshold ?? "",
     nonlinear,
-    other,
+    cmc,
+    center: center && !sparse,
   };
 }
 
@@ -77,6 +50,8 @@ export function draftOf(model = {}) {
     rescor: String(model.rescor ?? ""),
     priors: (model.priors ?? []).map(withoutEmpty),
     prior_only: model.prior_only ?? false,
+    mecor: model.mecor ?? true,
+    units: model.units && !isEmpty(withoutEmpty(model.units)) ? model.units : null,
     contrasts: perFactor ? BY_FACTOR : typeof model.contrasts === "string" ? model.contrasts : "",
     codings: perFactor ? rowsOf(model.contrasts, codingDraft) : [],
     factors: rowsOf(model.factors, (levels) => ({ levels: levels.join("\n") })),
@@ -100,14 +75,15 @@ function codingDraft(coding) {
 }
 
 /** The service says where one formula ends and the next begins. */
-async function responseOf({ text, family, link, links, threshold, nonlinear, other }, options) {
+async function responseOf({ text, family, link, links, threshold, nonlinear, cmc, center }, options) {
   if (!text.trim()) throw new Problem({ detail: "The formula is empty." });
   const formulas = await ask("formulas", { ...options, body: { text } });
   return {
-    ...otherFields(other),
     ...formulas,
     ...withoutEmpty({ family, link, links: withoutEmpty(links), threshold }),
     nonlinear,
+    cmc,
+    center,
   };
 }
 
@@ -131,35 +107,18 @@ export async function modelOf(draft, options) {
       rescor: truth(draft.rescor),
       priors: priors.filter(({ prior, lb, ub }) => prior || lb != null || ub != null),
       prior_only: draft.prior_only,
+      mecor: draft.mecor,
+      units: draft.units,
       contrasts: draft.contrasts === BY_FACTOR ? named(draft.codings, coding) : draft.contrasts,
       factors: named(draft.factors, (row) => lines(row.levels)),
       knots: named(draft.knots, (row) => numbers(row.knots)),
       filter: draft.filter.trim(),
       imputations: draft.imputations,
       derived: named(draft.derived, (row) => row.definition ?? ""),
-      data2: named(draft.data2, ({ dataset, version }) => ({ dataset, version })),
+      data2: named(draft.data2, ({ dataset, version }) => ({ dataset, version: number(version) })),
     }),
   };
 }
 
 export const samplerOf = (typed) =>
   withoutEmpty(Object.fromEntries(SAMPLER.map((name) => [name, number(typed[name])])));
-
-function otherFields(text) {
-  let fields;
-  try {
-    fields = JSON.parse(text.trim() || "{}");
-  } catch (error) {
-    throw new Problem({ detail: "The other fields are not valid JSON.", hint: error.message });
-  }
-  if (fields?.constructor !== Object)
-    throw new Problem({ detail: "The other fields must be a JSON object." });
-  const taken = [...OF_RESPONSE, ...OF_MODEL].find((name) => name in fields);
-  if (taken) {
-    throw new Problem({
-      detail: `${taken} cannot be among the other fields.`,
-      hint: "It has its own place in this form.",
-    });
-  }
-  return fields;
-}

@@ -1,6 +1,6 @@
 // The form for a model, with a dry run after every change.
 
-import { address, go, kept, path } from "../lib/address.js";
+import { address, differs, go, kept, path } from "../lib/address.js";
 import { Answer, Ask, useAnswer, useWork } from "../lib/answers.js";
 import { ask, post } from "../lib/api.js";
 import { Form, More, Options, Text } from "../lib/fields.js";
@@ -20,7 +20,8 @@ export function ModelEditor({ dataset }) {
 }
 
 function Editor({ dataset, earlier }) {
-  const draft = kept("model", draftOf(earlier?.model));
+  const start = draftOf(earlier?.model);
+  const draft = kept("model", start);
   const inherited = Object.entries(earlier?.sampler ?? {}).filter(
     ([name, value]) => name !== "seed" && value !== USUAL_SAMPLER[name],
   );
@@ -54,8 +55,8 @@ function Editor({ dataset, earlier }) {
     [...element.current.querySelectorAll("[data-prior]")].at(-1).focus();
   };
   useEffect(() => element.current.querySelector("[data-formula]").focus({ preventScroll: true }), []);
-  const uses = (names) =>
-    names.split(" ").some((each) => draft.value[each] && !isEmpty(draft.value[each]));
+  const blank = draftOf();
+  const uses = (names) => names.split(" ").some((each) => differs(draft.value[each], blank[each]));
 
   return html`
     <div ref=${element}>
@@ -74,9 +75,9 @@ function Editor({ dataset, earlier }) {
         <//>
         <${More}
           label="More responses, matrices and other options"
-          open=${uses("nonlinear prior_only responses rescor data2 knots other")}
+          open=${uses("nonlinear center cmc mecor units prior_only responses rescor data2 knots")}
         >
-          <${Structure} of=${draft} />
+          <${Structure} of=${draft} units=${start.units} />
         <//>
         <${More} label="Sampling" open=${!isEmpty(sampler.value) || earlier?.converged === false}>
           <div class="fields">

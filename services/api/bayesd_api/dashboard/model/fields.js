@@ -1,8 +1,9 @@
 // The fields of a model. Each takes the slot of its draft.
 
 import { listedLevels } from "../data/columns.js";
-import { listOf, useAnswer, useAsked } from "../lib/answers.js";
-import { Items, Options, Select, Text } from "../lib/fields.js";
+import { DatasetChoice } from "../data/references.js";
+import { useAsked } from "../lib/answers.js";
+import { Check, Items, Options, Select, Text } from "../lib/fields.js";
 import { CODINGS, OPTIONS } from "../lib/options.js";
 import { isEmpty } from "../lib/typed.js";
 import { html, slot, useRef } from "../lib/view.js";
@@ -59,7 +60,7 @@ export function Response({ of, label = "Formula", children }) {
         choices=${[...families.map(({ name }) => name), [MIXTURE, "a mixture"]]}
       />
       ${isMixture && html`<${Text} wide label="Its components" of=${of.at("family")} />`}
-      <${Select} label="Link" of=${of.at("link")} choices=${linkChoices(mean)} />
+      ${!isMixture && html`<${Select} label="Link" of=${of.at("link")} choices=${linkChoices(mean)} />`}
       ${others.filter(mayBeModelled).map((each) => html`
         <${Select}
           label=${`Link of ${each.name}`}
@@ -176,33 +177,29 @@ export const Weights = ({ of }) => html`
   />
 `;
 
-/** Chooses among the project's data sets. */
-export function DatasetChoice({ label, of, none = "" }) {
-  const datasets =
-    useAnswer((options) => listOf("datasets", Infinity, options), "datasets").value?.items ?? [];
-  return html`
-    <${Select}
-      label=${label}
-      of=${of}
-      choices=${[["", none], ...datasets.map((each) => [each.id, each.label])]}
-    />
-  `;
-}
-
-const OtherFields = ({ of }) => html`
-  <${Text} lines wide label="Other fields, as JSON" of=${of.at("other")} placeholder=${'{"center": false}'} />
+const FormulaOptions = ({ of }) => html`
+  <${Options} names="nonlinear" of=${of} />
+  <${Check} label="Centre the predictors for the intercept's prior" of=${of.at("center")} />
+  <${Check} label="Without an intercept, give each level a coefficient" of=${of.at("cmc")} />
 `;
 
-export const Structure = ({ of }) => html`
-  <${Options} names="nonlinear" of=${of} />
+/** `units` are those that an earlier fit took from the first run of its schedule. */
+export const Structure = ({ of, units }) => html`
+  <${FormulaOptions} of=${of} />
+  <${Check} label="Correlate the true values of variables in me()" of=${of.at("mecor")} />
+  ${units && html`
+    <${Check}
+      label="Keep the units and reference levels of the schedule"
+      of=${slot(of.value.units, (keeps) => of.at("units").set(keeps ? units : null))}
+    />
+  `}
   <${Options} names="prior_only" of=${of} />
   <h3>Further responses</h3>
   <${Items} of=${of.at("responses")} noun="response" blank=${responseDraft()}>
     ${(row) => html`
       <div class="wide">
         <${Response} label="Its formula" of=${row} />
-        <${Options} names="nonlinear" of=${row} />
-        <${OtherFields} of=${row} />
+        <${FormulaOptions} of=${row} />
       </div>
     `}
   <//>
@@ -217,6 +214,7 @@ export const Structure = ({ of }) => html`
         label="Data set that holds it"
         of=${slot(row.value.dataset, (dataset) => row.set({ name: row.value.name, dataset }))}
       />
+      <${Text} label="Version" of=${row.at("version")} placeholder="latest" data-brief />
     `}
   <//>
   <h3>Knots</h3>
@@ -226,5 +224,4 @@ export const Structure = ({ of }) => html`
       <${Text} label="Knots" of=${row.at("knots")} placeholder="0 24" />
     `}
   <//>
-  <${OtherFields} of=${of} />
 `;

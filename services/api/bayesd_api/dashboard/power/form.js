@@ -1,16 +1,15 @@
 // Asking for a power analysis: from a fit, or from a design and a model.
 
+import { DatasetChoice } from "../data/references.js";
 import { exampleOf, keptHypotheses } from "../fit/hypotheses.js";
 import { mainGroup } from "../fit/question.js";
-import { go, kept, path } from "../lib/address.js";
-import { useWork } from "../lib/answers.js";
-import { post } from "../lib/api.js";
-import { Form, Items, Options, Select, Text } from "../lib/fields.js";
-import { Heading } from "../lib/page.js";
+import { kept } from "../lib/address.js";
+import { Items, Options, Select, Text } from "../lib/fields.js";
+import { Create, Heading } from "../lib/page.js";
 import { byName, number, numbers, withoutEmpty } from "../lib/typed.js";
 import { html } from "../lib/view.js";
 import { draftOf, modelOf } from "../model/draft.js";
-import { DatasetChoice, Priors, Response } from "../model/fields.js";
+import { Priors, Response } from "../model/fields.js";
 import { Design, USUAL_DESIGN, designOf } from "./design.js";
 
 const RULES = {
@@ -91,26 +90,23 @@ export function PlanPage() {
 /** `study` gives the part of the request that its children edit. `units` are what a size may count. */
 function Plan({ usual, units, parameters, truth: advice, study, children }) {
   const form = kept("plan", { truth: [], ...usual });
-  const { run, busy, refusal } = useWork();
-  const submit = () =>
-    run(async () => {
-      const { unit, sizes, truth, decisions, simulations, wanted, seed, name } = form.value;
-      const decisionOf = ({ hypothesis, rule, limit }) =>
-        rule ? { hypothesis, [rule]: isRegion(rule) ? numbers(limit) : number(limit) } : hypothesis;
-      const request = withoutEmpty({
-        ...(await study()),
-        sizes: withoutEmpty({ [unit]: numbers(sizes) }),
-        truth: byName(truth.map((row) => [row.name.trim(), number(row.value)])),
-        hypotheses: decisions.map(decisionOf),
-        simulations: number(simulations),
-        wanted_power: number(wanted),
-        seed: number(seed),
-        name: name?.trim(),
-      });
-      go(path`#/power/${(await post("power-analyses", request)).id}`);
+  const request = async () => {
+    const { unit, sizes, truth, decisions, simulations, wanted, seed, name } = form.value;
+    const decisionOf = ({ hypothesis, rule, limit }) =>
+      rule ? { hypothesis, [rule]: isRegion(rule) ? numbers(limit) : number(limit) } : hypothesis;
+    return withoutEmpty({
+      ...(await study()),
+      sizes: withoutEmpty({ [unit]: numbers(sizes) }),
+      truth: byName(truth.map((row) => [row.name.trim(), number(row.value)])),
+      hypotheses: decisions.map(decisionOf),
+      simulations: number(simulations),
+      wanted_power: number(wanted),
+      seed: number(seed),
+      name: name?.trim(),
     });
+  };
   return html`
-    <${Form} class="medium" submit=${submit}>
+    <${Create} route="power-analyses" request=${request} section="power" label="Simulate">
       ${children}
       <h2>True values</h2>
       <p class="hint">${advice}</p>
@@ -145,7 +141,7 @@ function Plan({ usual, units, parameters, truth: advice, study, children }) {
         `}
       <//>
       <h2>Sizes and simulations</h2>
-      <div class="fields">
+      <div class="fields even">
         <${Text} label="Number of" of=${form.at("unit")} suggestions=${units} />
         <${Text} label="Sizes to try" of=${form.at("sizes")} placeholder="20 40 80" />
         <${Text} label="Wanted power" of=${form.at("wanted")} placeholder="0.8" />
@@ -153,12 +149,6 @@ function Plan({ usual, units, parameters, truth: advice, study, children }) {
         <${Options} names="seed" of=${form} />
         <${Text} prose label="Name" of=${form.at("name")} maxlength="200" />
       </div>
-      <div class="actions">
-        <button class="primary" aria-disabled=${busy}>
-          Simulate
-        </button>
-      </div>
-      ${refusal}
     <//>
   `;
 }

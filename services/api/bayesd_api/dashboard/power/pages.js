@@ -1,12 +1,13 @@
 // The project's power analyses, and the results of one as they firm up.
 
+import { DatasetLink } from "../data/references.js";
 import { path } from "../lib/address.js";
-import { Ask, JobProgress, Paged } from "../lib/answers.js";
+import { Ask, JobProgress, useAsked } from "../lib/answers.js";
 import { session } from "../lib/api.js";
 import { Figure } from "../lib/figure.js";
-import { NONE, count, counted, fixed, held, joined, percent, when } from "../lib/format.js";
+import { NONE, count, counted, fitName, fixed, held, joined, percent, when } from "../lib/format.js";
 import { Notes, Refusal } from "../lib/messages.js";
-import { Delete, Heading, isUnderWay, statusOf } from "../lib/page.js";
+import { Delete, Fact, Heading, List, isUnderWay, statusOf } from "../lib/page.js";
 import { NUMBER, Table, below } from "../lib/table.js";
 import { html } from "../lib/view.js";
 import { Definition, Lines } from "../model/definition.js";
@@ -60,15 +61,7 @@ export const PowerListPage = () => html`
       To start from a pilot, open <a href="#/fits">its fit</a> and choose “Plan a study”.
     `}
   </p>
-  <${Paged} route="power-analyses">
-    ${(items) =>
-      items.length ? html`
-        <${Table} columns=${LIST_COLUMNS} rows=${items} />
-      ` : html`
-        <p class="hint">There are none yet.</p>
-      `
-    }
-  <//>
+  <${List} route="power-analyses" columns=${LIST_COLUMNS} />
 `;
 
 export function PowerPage({ id }) {
@@ -98,15 +91,14 @@ function leastSize({ hypothesis, decision, size, held: others, interpolated }, w
     : `${what}: no size that was tried reaches ${percent(wanted)}.`;
 }
 
+function FitLink({ id }) {
+  const { value, error } = useAsked(path`fits/${id}`);
+  return value ? html`<a href=${path`#/fits/${id}`}>${fitName(value)}</a>` : error && "a deleted fit";
+}
+
 function Analysis({ route, analysis }) {
   const { request, results, least_sizes, warnings, status, error } = analysis;
-  const fact = (term, description) =>
-    description && html`
-      <div>
-        <dt>${term}</dt>
-        <dd>${description}</dd>
-      </div>
-    `;
+  const truth = held(request.truth);
   const design =
     request.design &&
     joined([
@@ -119,18 +111,14 @@ function Analysis({ route, analysis }) {
       <${Delete} route=${route} sure="Delete this power analysis?" />
     <//>
     <${Definition} of=${{ name: titleOf(analysis), model: request.model }}>
-      ${fact("Design", design)}
-      ${fact(
-        "Design",
-        request.dataset && html`
-          <a href=${path`#/data/${request.dataset}?version=${request.version}`}>a data set's rows</a>
-        `,
-      )}
-      ${fact("True values", held(request.truth) && html`<${Lines} lines=${[held(request.truth)]} />`)}
-      ${fact(
-        "Drawn from",
-        request.fit && html`<a href=${path`#/fits/${request.fit}`}>a fit's ${request.source}</a>`,
-      )}
+      <${Fact} term="Design">${design}<//>
+      <${Fact} term="Rows of">
+        ${request.dataset && html`<${DatasetLink} dataset=${request.dataset} version=${request.version} />`}
+      <//>
+      <${Fact} term="True values">${truth && html`<${Lines} lines=${[truth]} />`}<//>
+      <${Fact} term=${`Drawn from the ${request.source} of`}>
+        ${request.fit && html`<${FitLink} id=${request.fit} />`}
+      <//>
     <//>
     ${isUnderWay(analysis) && html`
       <${JobProgress} job=${analysis} stop=${session.canWrite && `${route}/cancel`} />

@@ -2,11 +2,10 @@
 
 import { exampleOf, keptHypotheses } from "../fit/hypotheses.js";
 import { keptMeans, meansRequest } from "../fit/means.js";
-import { go, here, kept, path } from "../lib/address.js";
-import { useWork } from "../lib/answers.js";
-import { post } from "../lib/api.js";
-import { Check, Form, Items, Select, Text } from "../lib/fields.js";
+import { here, kept } from "../lib/address.js";
+import { Check, Items, Select, Text } from "../lib/fields.js";
 import { fitName } from "../lib/format.js";
+import { Create } from "../lib/page.js";
 import { number, withoutEmpty } from "../lib/typed.js";
 import { html } from "../lib/view.js";
 
@@ -52,30 +51,26 @@ export function NewSchedule({ fit, summary, model, how }) {
     means: false,
   });
   const { name, on_new_version, clock, timezone, means } = form.value;
-  const { run, busy, refusal } = useWork();
-  const submit = () =>
-    run(async () => {
-      const followed = form.value.followed.filter(({ hypothesis }) => hypothesis?.trim());
-      const watched = followed.map(({ hypothesis, threshold }) => ({
-        hypothesis,
-        threshold: number(threshold),
-      }));
-      const request = {
-        ...withoutEmpty({ name: name.trim() }),
-        dataset: fit.dataset,
-        model: fit.model,
-        sampler: fit.sampler,
-        on_new_version,
-        cron: cronOf(form.value),
-        timezone,
-        hypotheses: followed.map(({ hypothesis }) => hypothesis),
-        watch: watched.filter(({ threshold }) => threshold != null),
-        effects: means ? { Means: meansRequest(keptMeans(model).value, model, how) } : {},
-      };
-      go(path`#/schedules/${(await post("schedules", request)).id}`);
-    });
+  const request = () => {
+    const followed = form.value.followed.filter(({ hypothesis }) => hypothesis?.trim());
+    const watched = followed.map(({ hypothesis, threshold }) => ({ hypothesis, threshold: number(threshold) }));
+    // Without their versions, the matrices follow the latest as the data does.
+    const matrices = Object.entries(fit.model.data2).map(([name, { dataset }]) => [name, dataset]);
+    return {
+      ...withoutEmpty({ name: name.trim() }),
+      dataset: fit.dataset,
+      model: { ...fit.model, data2: Object.fromEntries(matrices) },
+      sampler: fit.sampler,
+      on_new_version,
+      cron: cronOf(form.value),
+      timezone,
+      hypotheses: followed.map(({ hypothesis }) => hypothesis),
+      watch: watched.filter(({ threshold }) => threshold != null),
+      effects: means ? { Means: meansRequest(keptMeans(model).value, model, how) } : {},
+    };
+  };
   return html`
-    <${Form} class="medium" submit=${submit}>
+    <${Create} route="schedules" request=${request} section="schedules" label="Save the schedule">
       <p class="hint">
         Fit this model again as the data grows, and follow each estimate across the runs. The first run
         starts at once.
@@ -119,12 +114,6 @@ export function NewSchedule({ fit, summary, model, how }) {
         }
         of=${form.at("means")}
       />
-      <div class="actions">
-        <button class="primary" aria-disabled=${busy}>
-          Save the schedule
-        </button>
-      </div>
-      ${refusal}
     <//>
   `;
 }

@@ -1,11 +1,10 @@
 // The project's schedules.
 
 import { path } from "../lib/address.js";
-import { Paged } from "../lib/answers.js";
 import { session } from "../lib/api.js";
 import { fitName, when } from "../lib/format.js";
-import { Heading, statusOf } from "../lib/page.js";
-import { NUMBER, Table, below } from "../lib/table.js";
+import { Heading, List, statusOf } from "../lib/page.js";
+import { NUMBER, below } from "../lib/table.js";
 import { html } from "../lib/view.js";
 import { particulars } from "../model/definition.js";
 
@@ -37,13 +36,5 @@ export const SchedulesPage = () => html`
       To make one, open <a href="#/fits">a fit</a> and choose “Schedule”.
     `}
   </p>
-  <${Paged} route="schedules">
-    ${(items) =>
-      items.length ? html`
-        <${Table} columns=${COLUMNS} rows=${items} />
-      ` : html`
-        <p class="hint">There are none yet.</p>
-      `
-    }
-  <//>
+  <${List} route="schedules" columns=${COLUMNS} />
 `;

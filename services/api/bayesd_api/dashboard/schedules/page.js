@@ -1,13 +1,14 @@
 // One schedule: its runs, and the course of each estimate across them.
 
+import { DatasetLink } from "../data/references.js";
 import { kept, path } from "../lib/address.js";
-import { Action, Answer, Ask, Paged, useAnswer, useAsked } from "../lib/answers.js";
+import { Action, Answer, Ask, Paged, useAnswer } from "../lib/answers.js";
 import { ask, post, session } from "../lib/api.js";
 import { Select } from "../lib/fields.js";
 import { Figure } from "../lib/figure.js";
 import { count, fitName, share, when } from "../lib/format.js";
 import { Notes, Refusal } from "../lib/messages.js";
-import { Delete, Heading, statusOf } from "../lib/page.js";
+import { Delete, Fact, Heading, statusOf } from "../lib/page.js";
 import { NUMBER, Table, below, estimateColumns } from "../lib/table.js";
 import { html } from "../lib/view.js";
 import { Definition } from "../model/definition.js";
@@ -49,31 +50,15 @@ export function SchedulePage({ id }) {
 }
 
 function Schedule({ route, schedule }) {
-  const dataset = useAsked(path`datasets/${schedule.dataset}`).value;
   const command = (label, verb) => html`<${Action} work=${() => post(`${route}/${verb}`)}>${label}<//>`;
   return html`
     <${Heading} title=${fitName(schedule)}>
       <${Delete} route=${route} sure="Delete this schedule and its history? Its fits stay." />
     <//>
     <${Definition} of=${schedule}>
-      ${dataset && html`
-        <div>
-          <dt>Data</dt>
-          <dd>
-            <a href=${path`#/data/${dataset.id}`}>${dataset.label}</a>
-          </dd>
-        </div>
-      `}
-      <div>
-        <dt>Runs</dt>
-        <dd>${timing(schedule)}</dd>
-      </div>
-      ${schedule.next_run_at && html`
-        <div>
-          <dt>Next</dt>
-          <dd>${when(schedule.next_run_at)}</dd>
-        </div>
-      `}
+      <${Fact} term="Data"><${DatasetLink} dataset=${schedule.dataset} /><//>
+      <${Fact} term="Runs">${timing(schedule)}<//>
+      <${Fact} term="Next">${schedule.next_run_at && when(schedule.next_run_at)}<//>
     <//>
     ${session.canWrite && html`
       <div class="actions">
