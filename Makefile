@@ -36,10 +36,12 @@ densities: install
 	EVERY_FAMILY=1 $(BIN)/pytest --timeout 0 tests/sampling/program/test_compiled.py
 
 # The dashboard's tests need Chromium and Firefox: those on PATH, or else Debian's for root.
+# Chromium's headless shell is preferred, since it takes half the time.
 APT_INSTALL = test "$$(id -u)" = 0 && apt-get update -qq && apt-get install -y -qq --no-install-recommends
 browser: install
-	@test -n "$$CHROMIUM" || command -v chromium || command -v chromium-browser || command -v google-chrome \
-		|| { $(APT_INSTALL) chromium; } || $(BIN)/playwright install --only-shell chromium
+	@test -n "$$CHROMIUM" || command -v chromium-headless-shell || { $(APT_INSTALL) chromium-headless-shell; } \
+		|| command -v chromium || command -v chromium-browser || command -v google-chrome \
+		|| $(BIN)/playwright install --only-shell chromium
 	@test -n "$$FIREFOX" || command -v firefox-esr || command -v firefox \
 		|| { $(APT_INSTALL) firefox-esr; } || echo "The tests will install conda-forge's Firefox."
 

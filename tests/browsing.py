@@ -31,7 +31,10 @@ def installed(variable, *names):
 
 
 def chromium(playwright):
-    program = installed("CHROMIUM", "chromium", "chromium-browser", "google-chrome")
+    """The headless shell comes first, since it takes half the time of the whole browser."""
+    program = installed(
+        "CHROMIUM", "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    )
     return playwright.chromium.launch(executable_path=program, args=_OFFLINE_CHROMIUM)
 
 

@@ -18,7 +18,7 @@ from tests.browsing import (
     settled,
     visit,
 )
-from tests.serving import ENDLESS, fit_id, simulated_csv, upload
+from tests.serving import fit_id, simulated_csv, upload
 
 
 @pytest.fixture
@@ -85,12 +85,13 @@ def test_a_model_is_built_without_json_and_survives_reload_and_back(page, lab, a
     )
 
 
-def test_changing_a_model_starts_from_all_of_it(page, lab):
+def test_changing_a_model_starts_from_all_of_it(page, lab, as_stored):
     model = {
         "formula": "rt ~ 0 + condition # note\n + s(age, bs = 'cr', k = 3)",
         "formulas": ["sigma ~ condition"],
         "links": {"sigma": "softplus"},
         "cmc": False,
+        "filter": "item == 'w01'",
         "responses": [{"formula": "age ~ 1", "center": False}],
         "rescor": False,
         "mecor": False,
@@ -99,14 +100,8 @@ def test_changing_a_model_starts_from_all_of_it(page, lab):
         "priors": [{"prior": "normal(0, 9)", "resp": "rt", "lb": 0}],
         "units": {"levels": {"item": ["w02"]}},
     }
-
-    def stopped(request):
-        fit = lab.api.post("/v1/fits", json=request, headers={"Prefer": "wait=0"}).raise_for_status().json()
-        lab.api.post(f"/v1/fits/{fit['id']}/cancel")
-        return fit
-
-    fit = stopped({"dataset": lab.dataset, "model": model, "sampler": ENDLESS | {"adapt_delta": 0.9}})
-    visit(page, f"fits/{fit['id']}")
+    sampler = {"chains": 1, "draws": 10, "adapt_delta": 0.9}
+    visit(page, f"fits/{fit_id(lab.api, lab.dataset, model, **sampler)}")
     for fact in ("softplus link for sigma", "not centred", "a: b (-0.5 0.5)", "18, 40.5, 68", "item: w02"):
         expect(page.locator("dl")).to_contain_text(fact)
     follow(page, "Change the model")
@@ -114,10 +109,10 @@ def test_changing_a_model_starts_from_all_of_it(page, lab):
     expect(page.locator("main")).not_to_contain_text("JSON")
     sent = requested(page)
     # A field that is new to the API needs a place in the form, or a change would drop it.
-    unused = {"link", "threshold", "factors", "filter", "derived", "data2", "imputations", "sparse", "decomp"}
+    unused = {"link", "threshold", "factors", "derived", "data2", "imputations", "sparse", "decomp"}
     assert ModelSpec.model_fields.keys() - sent["model"].keys() == unused
-    again = stopped(sent | {"sampler": sent["sampler"] | {"seed": 1}})
-    assert (again["model"], again["sampler"]) == (fit["model"], fit["sampler"] | {"seed": 1})
+    assert as_stored(sent["model"]) == as_stored(model)
+    assert sampler.items() <= sent["sampler"].items()
 
 
 def test_changing_an_older_fit_keeps_its_version_and_offers_the_latest(page, lab):

@@ -15,7 +15,7 @@ from bayesd.platform.storage.tables import ProgramRow
 from bayesd_api.app import bare_app
 from bayesd_client import BayesdError
 from bayesd_client.programs import read_data, read_program
-from tests.browsing import chromium, signed_in
+from tests.browsing import chromium, signed_in, visit, window
 from tests.serving import BAYESD, await_fit
 from tests.user_programs.examples import DATA, PROGRAM, Fault, Y, exact_loo, line_of, posterior, request
 
@@ -206,12 +206,16 @@ def test_the_client_refuses_other_data(tmp_path, text, words):
 
 @pytest.fixture
 def page(service, key):
-    with sync_playwright() as playwright, signed_in(chromium(playwright), service.url, key) as opened:
-        yield opened
+    with (
+        sync_playwright() as playwright,
+        window(chromium(playwright)) as tab,
+        signed_in(tab, service.url, key),
+    ):
+        yield tab
 
 
 def test_the_dashboard(fit, page):
-    page.goto("/#/fits")
+    visit(page, "fits")
     page.get_by_role("link", name="mean", exact=True).click()
     expect(page.get_by_text("The chains converged.")).to_be_visible()
     expect(page.get_by_role("cell", name="cell[2,3]")).to_be_visible()
