@@ -12,7 +12,14 @@ from pathlib import Path
 
 from bayesd.errors import BayesdError
 from bayesd.toolchain.cache import Report, make_once
-from bayesd.toolchain.cmdstan import CmdStan, build_directory, compile_main, digest, scratch_beside
+from bayesd.toolchain.cmdstan import (
+    CmdStan,
+    build_directory,
+    compile_main,
+    digest,
+    program_flags,
+    scratch_beside,
+)
 
 MOST_CACHED = 200
 """Programs in one directory of the cache, at about 3 MB each."""
@@ -63,10 +70,13 @@ class Build:
     def _compile(self, cmdstan: CmdStan, target: Path) -> Path:
         main = compile_main(cmdstan)
         target.with_suffix(".stan").write_text(self.source)
-        cmdstan.make(target.with_suffix(".o"), main)
+        cmdstan.make(target.with_suffix(".o"), main, f"CXXFLAGS_PROGRAM={self._flags(cmdstan)}")
         target.with_suffix(".stan").unlink()  # or make would preprocess it all again, for its headers
         cmdstan.make(target, main)
         return target
+
+    def _flags(self, cmdstan: CmdStan) -> str:
+        return program_flags(cmdstan)
 
 
 _begun: set[Path] = set()

@@ -5,8 +5,10 @@ import functools
 import hashlib
 import os
 import platform
+import shlex
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +21,9 @@ from bayesd.toolchain.conda import conda_environment
 from bayesd.toolchain.processes import start_child
 
 CMDSTAN_SPEC = "cmdstan=2.39"
+# On Linux CmdStan comes with g++, whose precompiled headers take 1 GB. Clang's take a quarter of that.
+_PACKAGES = (CMDSTAN_SPEC, "clangxx=21") if sys.platform == "linux" else (CMDSTAN_SPEC,)
+_HEADER = Path(__file__).with_name("one_density.hpp")
 # make would take any other variable, such as STAN_THREADS, as a setting that the cache's key lacks.
 _INHERITED = ("PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "CXX", "SDKROOT", "DEVELOPER_DIR")
 
@@ -44,10 +49,9 @@ class CmdStan:
                 )
             compiler = shutil.which(environment.get("CXX", "g++")) or "/usr/bin/g++"
             return cls(Path(own), environment, Path(compiler).resolve().parent.parent, idle)
-        programs = conda_environment("cmdstan", [CMDSTAN_SPEC], report) / "bin"
+        programs = conda_environment("cmdstan", _PACKAGES, report) / "bin"
         environment["PATH"] = f"{programs}{os.pathsep}{environment.get('PATH', os.defpath)}"
-        compilers = [*programs.glob("*-conda-*-c++"), *programs.glob("*-apple-*-clang++")]
-        environment["CXX"] = str(compilers[0])
+        environment["CXX"] = str(next(programs.glob("*-clang++")))
         return cls(programs / "cmdstan", environment, programs.parent, idle)
 
     @property
@@ -63,9 +67,11 @@ class CmdStan:
         ]
         return [*("nice", "-n", "19") * self.idle, "make", *_make_options(), *own]
 
-    def make(self, target: Path, main: Path) -> None:
+    def make(self, target: Path, main: Path, *options: str) -> None:
         output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-        with start_child([*self.make_command(main), target], env=self.environment, **output) as make:
+        with start_child(
+            [*self.make_command(main), *options, target], env=self.environment, **output
+        ) as make:
             printed, _ = make.communicate()
         if make.returncode:
             raise SetupError(
@@ -90,12 +96,31 @@ def compile_main(cmdstan: CmdStan) -> Path:
     return main
 
 
+def program_flags(cmdstan: CmdStan) -> str:
+    """Those that put `one_density.hpp` first. For bayesd's own CmdStan it is precompiled, with Stan."""
+    if os.environ.get("CMDSTAN"):
+        return f"-include {shlex.quote(str(_HEADER))}"
+    # It holds only for the very compiler and headers that it was made from, so it lies among them.
+    header = cmdstan.prefix / f"{digest(_HEADER.read_text(), *_make_options())}.hpp"
+    precompiled = header.with_suffix(".pch")
+
+    def build() -> None:
+        shutil.copy(_HEADER, header)
+        flags = "-x c++-header -fpch-instantiate-templates -Xclang -fno-pch-timestamp"
+        rule = f"--eval={precompiled}: ; $(COMPILE.cpp) {flags} {header} -o $@"  # Clang writes it in one step
+        cmdstan.make(precompiled, build_directory() / "main.o", rule)
+
+    make_once(precompiled, build, "Stan's headers", lambda _: None)
+    # Eigen has vectorised the long loops. Clang would slow down the short ones, as over a level's effects.
+    return f"-include-pch {precompiled} -fno-vectorize -fno-unroll-loops"
+
+
 @functools.cache
 def _make_options() -> tuple[str, ...]:
     return (
         "STANCFLAGS=--O1",
         "STAN_NO_RANGE_CHECKS=true",
-        "PRECOMPILED_HEADERS=false",  # they would take 1 GB
+        "PRECOMPILED_HEADERS=false",  # CmdStan's own are written with no lock
         "O=2",
         f"CXXFLAGS_OPTIM={cpu_flag()} -DNDEBUG -fno-math-errno",
     )
@@ -111,8 +136,9 @@ def cpu_flag() -> str:
 
 
 def build_directory() -> Path:
-    toolchain = os.environ.get("CMDSTAN") or CMDSTAN_SPEC
-    return cache_directory() / "programs" / digest(toolchain, platform.machine(), *_make_options())
+    toolchain = os.environ.get("CMDSTAN") or " ".join(_PACKAGES)
+    key = digest(toolchain, platform.machine(), _HEADER.read_text(), *_make_options())
+    return cache_directory() / "programs" / key
 
 
 @contextlib.contextmanager
