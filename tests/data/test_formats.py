@@ -167,7 +167,7 @@ LINES = "".join(f"{json.dumps(row)}\r\n" for row in ROWS)
         (json.dumps(ROWS).replace("512.5", '"512.5"'), "a.json"),
         (json.dumps(ROWS[:1]) + "\n" + json.dumps(ROWS[1:]), "a.json"),
         (LINES, "a.jsonl"),
-        (gzip.compress(LINES.encode("utf-8-sig")), "a.ndjson.gz"),
+        (gzip.compress(LINES.encode("utf-8-sig"), mtime=0), "a.ndjson.gz"),
     ],
 )
 def test_json_rows(content, name):
