@@ -36,6 +36,9 @@ def test_data_frames_and_files_are_pooled_alike(bayesd, client):
     assert "4 for each of 3 imputed data sets" in fit.report("report.md", plots=False).read_text()
     with pytest.raises(ClientError, match="number 2"):
         client.stack(DATA, DATA[["y"]])
+    DATA.assign(y=["timeout", *DATA.y[1:]]).to_csv("stray.csv", index=False)
+    with pytest.raises(ClientError, match="timeout"):
+        client.stack("stray.csv", "stray.csv")
 
 
 def test_a_model_that_only_priors_identify_is_named_at_every_step(client):

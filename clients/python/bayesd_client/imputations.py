@@ -20,7 +20,7 @@ def stacked(connection: Connection, sets: Sequence[Dataset | Data], read: ReadOp
     tables: list[pyarrow.Table] = []
     for number, data in enumerate(sets, 1):
         if isinstance(data, Dataset | str | os.PathLike):
-            content = stored(connection, data, read).parquet()
+            content = _exported(stored(connection, data, read))
         else:
             content, _ = as_file(data)
         table = pyarrow.parquet.read_table(io.BytesIO(content))
@@ -38,3 +38,16 @@ def stacked(connection: Connection, sets: Sequence[Dataset | Data], read: ReadOp
         raise ClientError(
             "different_columns", f"The imputed data sets differ in a column's type: {error}"
         ) from None
+
+
+def _exported(dataset: Dataset) -> bytes:
+    """Parquet would drop stored contrasts, and make labels of numbers that have a stray word among them."""
+    for column in dataset.json["columns"]:
+        if column["problem"]:
+            raise ClientError("not_stackable", column["problem"])
+        if column["contrasts"]:
+            hint = "Stack the data sets in R, and name the column that numbers them as `imputations`."
+            raise ClientError(
+                "not_stackable", f"Stacking would lose the contrasts of '{column['name']}'.", hint
+            )
+    return dataset.parquet()

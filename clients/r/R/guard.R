@@ -19,7 +19,7 @@ checked_request <- function(service, fit) {
     theirs <- check_parameters(table, preview$priors)
     differing <- theirs[!same_priors(table, theirs), ]
     if (!nrow(differing)) {
-      return(list(request = request, priors = theirs, notes = preview$notes))
+      return(list(request = request, priors = theirs, notes = preview$notes, inputs = translated$inputs))
     }
     if (last) {
       unsupported("bayesd's prior of ", quoted(differing$parameter), " would not be brms's.")

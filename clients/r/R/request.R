@@ -17,6 +17,7 @@
 bayesd_request <- function(route, ..., fit = NULL, method = if (...length()) "POST" else "GET") {
   service <- find_service()
   if (!is.null(fit)) {
+    refuse_computed(fit, list(...))
     route <- fit_path(on_service(service, fit), route)
   }
   if (!startsWith(route, "/")) {
@@ -37,6 +38,22 @@ bayesd_request <- function(route, ..., fit = NULL, method = if (...length()) "PO
     text_of(response$content)
   } else {
     response$content
+  }
+}
+
+# A term that R has computed, such as `f(x)`, is a column of its own to the service, and would not follow x.
+refuse_computed <- function(fit, fields) {
+  varied <- c(
+    lapply(fields[c("at", "compare", "grid")], names),
+    fields[c("slope", "variables")],
+    strsplit(as.character(fields[["effects"]]), ":", fixed = TRUE)
+  )
+  if (length(sources <- intersect(unlist(varied), fit$bayesd$computed_from))) {
+    fail(
+      "computed_in_r",
+      paste0("R has computed a term of the formula from ", quoted(sources), ", so the service cannot vary that."),
+      "Use marginaleffects, emmeans or brms's own functions on the fit."
+    )
   }
 }
 

@@ -15,6 +15,7 @@ sample_model <- function(fit, arguments) {
   service <- find_service()
   checked <- checked_request(service, fit)
   fit$bayesd$request <- c(checked$request, list(sampler = sampler))
+  fit$bayesd$computed_from <- checked$inputs$computed_from
   silent <- isTRUE(arguments[["silent"]] >= 2) || isTRUE(arguments[["refresh"]] == 0)
   caution(checked$notes$message[checked$notes$code == "not_identified"], "bayesd_not_identified")
   fit$bayesd$id <- submit(service, fit$bayesd$request, silent)

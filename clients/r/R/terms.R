@@ -24,6 +24,7 @@ new_inputs <- function(fit) {
     data2 = fit$data2,
     complete = is.null(attr(data, "na.action")),
     columns = list(),
+    computed_from = character(),
     matrices = character()
   ))
 }
@@ -126,6 +127,9 @@ rewrite_variable <- function(variable, inputs, coded = FALSE) {
   }
   name <- if (is.name(variable)) as.character(variable) else deparse1(variable, width.cutoff = 500)
   values <- inputs$data[[name]] %||% eval(variable, c(inputs$data, inputs$data2), inputs$env)
+  if (is.call(variable)) {
+    inputs$computed_from <- union(inputs$computed_from, all.vars(variable))
+  }
   if (NCOL(values) == 1) {
     if (coded || is.null(inputs$columns[[name]])) {
       inputs$columns[[name]] <- as_column(values, coded)

@@ -136,10 +136,15 @@ class Fit(SampledFit):
             )
         )
 
-    def blocks(self, frame: Frame | None = None, new_levels: NewLevels | None = None) -> Iterator[Block]:
-        """The rows of `frame`, or of the fit, a few at a time, so that memory never holds draws × rows."""
+    def blocks(
+        self, frame: Frame | None = None, new_levels: NewLevels | None = None, *, whole_series: bool = False
+    ) -> Iterator[Block]:
+        """The rows of `frame`, or of the fit, a few at a time, so that memory never holds draws × rows.
+
+        A series is simulated as one only within a block, so `whole_series` keeps a frame of series in one.
+        """
         frame = frame or self.frame
-        return map(self._block_of(frame, new_levels), self._stretches(frame))
+        return map(self._block_of(frame, new_levels), self._stretches(frame, whole_series))
 
     def map_blocks(
         self,
@@ -151,12 +156,10 @@ class Fit(SampledFit):
     ) -> Iterator[Value]:
         """What `work` makes of each block, in order. Results may pile up, so they should be small.
 
-        The blocks are shared among threads, which run at once while NumPy works. A series is simulated as one
-        only within a block, so `whole_series` keeps a frame of series in one.
+        The blocks are shared among threads, which run at once while NumPy works.
         """
         whole = frame or self.frame
-        stretches, block_of = self._stretches(whole), self._block_of(whole, new_levels)
-        stretches = [slice(0, whole.size)] if whole_series and whole.has_series else stretches
+        stretches, block_of = self._stretches(whole, whole_series), self._block_of(whole, new_levels)
         if (threads := min(self.cores, _MOST_THREADS, len(stretches) // 2)) < 2:
             yield from (work(block_of(rows)) for rows in stretches)
             return
@@ -201,9 +204,11 @@ class Fit(SampledFit):
         dpars |= {name: total.T for name, total in sums.items()}
         return with_nonlinear(self.plan, frame, {**dpars, **(given or {})})
 
-    def _stretches(self, frame: Frame) -> list[slice]:
+    def _stretches(self, frame: Frame, whole_series: bool) -> list[slice]:
         width = max(1, *(len(each.categories) for each in self.plan.responses))
         expect_cells(self.size * frame.size * width)
+        if whole_series and frame.has_series:
+            return [slice(0, frame.size)]
         step = max(1, (_CELLS_IN_SERIES if frame.has_series else CELLS_AT_ONCE) // (self.size * width))
         return [slice(start, min(start + step, frame.size)) for start in range(0, frame.size, step)]
 

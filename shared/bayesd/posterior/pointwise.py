@@ -7,7 +7,9 @@ from bayesd.arrays import Floats
 from bayesd.cost import expect_numbers
 from bayesd.data.table import Table, table_from_rows
 from bayesd.errors import InputError
+from bayesd.model.frame import Frame
 from bayesd.model.model_matrices import frame_for
+from bayesd.model.plan import Plan
 from bayesd.posterior.answer import Answer, caveats, check_result_size
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.predictions.predictions import ChosenRows
@@ -38,6 +40,11 @@ def log_likelihood(fit: Fit, request: LogLikelihoodRequest, dataset: Table | Non
     check_result_size(count, "Ask for fewer draws.", len(rows))
     positions = np.arange(count) * fit.size // count
     frame = fit.frame if table is None else frame_for(fit.plan, table, response=True)
+    if table is not None and _needs_true_values(fit.plan, frame):
+        detail = (
+            "The likelihood of these rows needs true values of a response, which only the fit's rows have."
+        )
+        raise InputError("missing_value", detail)
     values = np.hstack([block.log_likelihood() for block in fit.taking(positions).blocks(frame)])
     return LogLikelihood(
         **caveats(fit),
@@ -45,6 +52,11 @@ def log_likelihood(fit: Fit, request: LogLikelihoodRequest, dataset: Table | Non
         rows=tuple((rows + 1).tolist()),
         values=finite_or_null(values),
     )
+
+
+def _needs_true_values(plan: Plan, frame: Frame) -> bool:
+    """They are sampled under `rescor`, and where an error of measurement cannot be integrated out."""
+    return any(each.noise is not None or (plan.rescor and each.unknown.any()) for each in frame.observed)
 
 
 def smooth_bases(fit: Fit) -> dict[str, Floats]:

@@ -63,6 +63,7 @@ class Study:
             table = self._usable(self.design)
             for name, count in size.items():
                 table = resized(table, name, count, *self._predictors_and_groups(table))
+        self._refuse_renumbered(table, size)
         table = self._with_stand_ins(table)
         plan = self._true_plan(table)
         if latent := next((term.latent for term in plan.groups if term.latent), None):
@@ -129,6 +130,15 @@ class Study:
             raise InputError(
                 "unsupported", detail, hint="Let predictors and trials be columns of the design."
             )
+
+    def _refuse_renumbered(self, table: Table, size: Size) -> None:
+        """The matrix of `fcor()` is matched to the numbers of the rows."""
+        whole = self.fit.data if self.fit and self.design is self.fit.table else self.design
+        if size or (isinstance(whole, Table) and whole.rows != table.rows):
+            for spec in (self.model, self.true_model):
+                terms = (each.autocorrelation for each in read_formulas(spec, ()).responses)
+                if any(term and term.matrix for term in terms):
+                    raise _unsupported("fcor(), on rows that are resized or left out,")
 
     def _usable(self, table: Table) -> Table:
         """The rows that pass the filters and have all predictors, without the sources of real responses."""
@@ -212,12 +222,6 @@ class Simulator:
 
     def planned(self, table: Table, *, real_responses: bool = True) -> tuple[Plan, Frame]:
         """The analysis of a simulated table."""
-        if self.model.imputations:
-            raise InputError(
-                "bad_request",
-                "A simulated study has no imputations to pool.",
-                hint="Give a `model` without them.",
-            )
         return plan_model(self.model, table, self.study.data2(self.model), real_responses=real_responses)
 
     def shares_scales_with(self, analysis: Plan) -> bool:

@@ -20,7 +20,7 @@ from bayesd.plots.validation import pareto_plot
 from bayesd.posterior.comparison.loo import Loo
 from bayesd.posterior.effects.averages import AveragesRequest
 from bayesd.posterior.effects.marginal import MarginalMeansRequest
-from bayesd.posterior.evidence.indices import IndicesRequest, indices
+from bayesd.posterior.evidence.indices import IndicesRequest, default_parameters, indices
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.hypotheses import MAX_HYPOTHESES
 from bayesd.posterior.summary import Summary, summary
@@ -94,7 +94,8 @@ def report(
         Summarizing.model_validate(request.model_dump(include=set(Summarizing.model_fields))),
     )
     found = summary(fit, how)
-    tested = () if plan.prior_only else indices(fit, IndicesRequest(bayes_factors=False)).results
+    testable = default_parameters(plan) and not plan.prior_only
+    tested = indices(fit, IndicesRequest(bayes_factors=False)).results if testable else ()
     by_name = {row.name: row for row in tested}
     blocks = [
         Paragraph(_byline(origin), "aside"),

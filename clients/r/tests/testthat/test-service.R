@@ -1,5 +1,14 @@
 # Finding the service, and talking to it.
 
+test_that("the service does not vary a column that R has computed a term from", {
+  bend <- function(x) pmax(x, 0)
+  fit <- quick(y ~ x + bend(x) + z)
+  expect_error(bayesd_request("averages", slope = "x", fit = fit), class = "bayesd_computed_in_r")
+  expect_error(bayesd_request("averages", at = list(x = 1), fit = fit), class = "bayesd_computed_in_r")
+  found <- suppressWarnings(bayesd_request("averages", slope = "z", center = "mean", fit = fit))
+  expect_equal(found$results$estimate, fixef(fit)["z", "Estimate"], tolerance = 1e-6)
+})
+
 test_that("any route can be reached, with data frames and fits as fields", {
   fit <- quick(y ~ x + arm)
   asked <- function(...) suppressWarnings(bayesd_request(..., fit = fit), classes = "bayesd_warning")

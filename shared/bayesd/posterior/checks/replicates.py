@@ -122,7 +122,8 @@ class Replicates:
         step, position = max(1, _CELLS_AT_ONCE // frame.size), self.fit.plan.responses.index(self.response)
         for start in range(0, self.source.size, step):
             part = self.source.taking(np.arange(start, min(start + step, self.source.size)))
-            yield np.hstack([block.simulate(rng)[position] for block in part.blocks(frame)])
+            blocks = part.blocks(frame, whole_series=True)
+            yield np.hstack([block.simulate(rng)[position] for block in blocks])
 
     @property
     def names(self) -> tuple[str, str]:

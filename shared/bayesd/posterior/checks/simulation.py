@@ -11,6 +11,7 @@ from bayesd.arrays import Floats, Ints
 from bayesd.data.description import cells_of
 from bayesd.data.study_design import StudyDesign
 from bayesd.data.table import Column, Factor, Numeric, Table, table_from_rows
+from bayesd.errors import InputError, quoted
 from bayesd.expr.tree import Name
 from bayesd.model.formulas import read_left_sides
 from bayesd.model.frame import Frame
@@ -121,14 +122,21 @@ def simulations(fit: Fit, request: SimulationRequest, dataset: Table | None) -> 
 
 def simulated_columns(fit: Fit, request: SimulationRequest, dataset: Table | None) -> dict[str, Column]:
     """The rows, once for each data set, with simulated responses in place of the real ones."""
-    made = _simulate(fit, request, dataset)
+    made, covariates = _simulate(fit, request, dataset), covariates_of(fit)
+    given = {*covariates.predictors, *covariates.additions} - {each.variable for each in fit.plan.latents}
+    if both := sorted(given & made.responses.keys()):
+        raise InputError(
+            "unsupported",
+            f"Responses are simulated given the real {quoted(both)}, so a file cannot hold simulated ones.",
+            hint="Give trials() a column of its own, and write a mediator as m | mi() ~ ... and mi(m).",
+        )
     check_result_size(
         made.table.rows * request.count, "Ask for fewer data sets.", len(made.table.columns) // 10
     )
     copied = made.table.take(np.tile(np.arange(made.table.rows), request.count))
     numbers = Numeric(np.repeat(np.arange(1.0, request.count + 1), made.table.rows))
     # Beside a simulated `log(y)`, the real `y` would be fitted by mistake.
-    real = covariates_of(fit).outcomes | {SIMULATION_COLUMN}
+    real = covariates.outcomes | {SIMULATION_COLUMN}
     kept = {name: copied.columns[name] for name in copied.columns if name not in real}
     return {SIMULATION_COLUMN: numbers} | kept | made.responses
 
@@ -160,7 +168,7 @@ def _simulate(fit: Fit, request: SimulationRequest, dataset: Table | None) -> _S
 def simulated_responses(truth: Fit, frame: Frame, seed: int, rng: np.random.Generator) -> dict[str, Column]:
     """A data set for each draw, one after another. `seed` is for the effects of new levels."""
     lefts = read_left_sides(truth.plan.spec)
-    blocks = truth.blocks(frame.without_responses(), levels := NewLevels("gaussian", seed))
+    blocks = truth.blocks(frame.without_responses(), levels := NewLevels("gaussian", seed), whole_series=True)
     parts = [list(_simulated_in(*in_turn(truth, block, levels, rng), lefts, rng)) for block in blocks]
     measured: dict[str, Column] = {
         name: Numeric(x.ravel()) for name, x in measurements(truth, frame, seed, rng)

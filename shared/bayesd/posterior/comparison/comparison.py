@@ -34,6 +34,10 @@ _UNCHECKED = (
     "Of a Stan program, only the length of log_lik is checked. It must hold the same observations in the "
     "same order, with normalising constants."
 )
+_UNEVEN_SERIES = (
+    "A term with `cov`, such as cosy() or unstr(), predicts a row from later rows too, and ar() or ma() "
+    "without it only from earlier ones. That favours the first kind. Set cov = TRUE, or use Bayes factors."
+)
 
 
 class FitsRequest(Record):
@@ -142,6 +146,9 @@ def compare(scores: Mapping[str, Score], criterion: str) -> Comparison:
     warnings = [f"{name}: {warning}" for name in ranked for warning in scores[name].answer.warnings]
     if not all(each.predicted.responses for each in scores.values()):
         warnings.append(_UNCHECKED)
+    terms = (part.response.autocorrelation for each in scores.values() for part in each.predicted.responses)
+    if len({term.cov for term in terms if term}) > 1:
+        warnings.append(_UNEVEN_SERIES)
     return Comparison(
         converged=all(each.converged for each in results),
         warnings=tuple(warnings),

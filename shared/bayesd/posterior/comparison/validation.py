@@ -135,6 +135,12 @@ def validation(fit: Fit, refits: Sequence[HeldOut]) -> Validation:
         warnings.append(
             f"These rows have a high Pareto k, and were not refitted: {listed(doubtful.tolist())}."
         )
+    first = rows[numbers == 1]
+    if fit.frame.has_series and len(first) > 1 and without_rows(fit.plan, fit.frame, first) is None:
+        warnings.append(
+            "As in brms, the rows of a series that is held out are still predicted from one another. "
+            "That favours this fit over one that has only a group term."
+        )
     about = caveats(fit, warnings)
     with np.errstate(invalid="ignore"):
         penalty, penalty_error = map(finite_or_none, total_and_error(found.lpd[rows] - elpd, counts))

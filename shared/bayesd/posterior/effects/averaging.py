@@ -49,6 +49,14 @@ def shared_weights(by_response: Iterable[Weights]) -> Weights:
 def predict_from_averages(quantity: Integrated, frame: Frame, reference: ReferenceGrid) -> Floats:
     """The prediction from each cell's mean on the link scale: (draws, cells, outcomes)."""
     fit, cells, totals, scalars = quantity.fit, reference.cells.size, {}, {}
+    for response in () if quantity.dpar else quantity.responses:
+        stratum = fit.observed(response, frame).stratum
+        if stratum is not None and (stratum != stratum[reference.firsts][reference.cell]).any():
+            raise InputError(
+                "bad_request",
+                f"The means of '{response.name}' are over levels with their own thresholds or baselines.",
+                hint="Choose the scale 'expected', or put that column in `variables` or `at`.",
+            )
     for block in fit.blocks(frame, quantity.new_levels):
         for name, values in block.dpars.items():
             if name in fit.values:

@@ -70,7 +70,8 @@ def back_transform(fit: Fit, response: Response) -> BackTransform | None:
 
     def find() -> BackTransform | None:
         node = read_left_sides(fit.plan.spec)[fit.plan.responses.index(response)].y
-        scope, steps, transformed = new_rows(fit.plan, fit.table).scope, [], False
+        recorded = fit.table.take(np.flatnonzero(fit.observed(response).is_recorded))
+        scope, steps, transformed = new_rows(fit.plan, recorded).scope, [], False
         while peeled := _peeled(scope, node := bare(node)):
             step, inner = peeled
             transformed |= step.slope is None or (isinstance(node, Call) and node.function in _SCALINGS)

@@ -261,9 +261,10 @@ class _Means:
         return {*self.request.at, *self.covariates.behind_dpars(dpars)}
 
     def _row_weights(self) -> Floats | None:
+        counting = {"weights"} if self.request.weights == "equal" else {"weights", "subset"}
         try:
             return shared_weights(
-                self.fit.observed(each).weights if "weights" in each.additions else None
+                self.fit.observed(each).weights if counting.intersection(each.additions) else None
                 for each in self.quantity.responses
             )
         except InputError:

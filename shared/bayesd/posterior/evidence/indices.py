@@ -87,8 +87,7 @@ def indices(fit: Fit, request: IndicesRequest, measure: Measure | None = None) -
     measure = measure or partial(posterior_mass, fit)
     reported = {row.name: row for row in fit.plan.parameters.reported}
     results = []
-    effects = [row.name for row in reported.values() if row.class_ in _EFFECT_CLASSES]
-    for name, estimand in estimands_of(fit.plan, request.parameters or effects).items():
+    for name, estimand in estimands_of(fit.plan, request.parameters or default_parameters(fit.plan)).items():
         rope = Rope(*request.rope, "given") if request.rope else _rope_for(fit, name, estimand, request.null)
         if not request.bayes_factors:
             point = interval = _NOT_ASKED
@@ -103,6 +102,10 @@ def indices(fit: Fit, request: IndicesRequest, measure: Measure | None = None) -
         hint = "Name others in `parameters`."
         raise InputError("no_parameters", "The model has no population-level coefficients.", hint=hint)
     return Indices(**heading(fit, request), null=request.null, results=tuple(results))
+
+
+def default_parameters(plan: Plan) -> list[str]:
+    return [row.name for row in plan.parameters.reported if row.class_ in _EFFECT_CLASSES]
 
 
 def estimands_of(plan: Plan, texts: Sequence[str]) -> dict[str, Estimand]:

@@ -91,14 +91,14 @@ def evidence_of(fit: Fit) -> MarginalLikelihood:
 def bayes_factors(names: Sequence[str], load: Callable[[str], Fit]) -> BayesFactors:
     check_comparable({name: predicted_by(load(name)) for name in names})
     measured = {
-        name: sorted(each.variable for each in load(name).plan.latents if each.response is None)
+        name: {(each.variable, each.group) for each in load(name).plan.latents if each.response is None}
         for name in names
     }
     if odd := [name for name in names if measured[name] != measured[names[0]]]:
         raise InputError(
             "different_response",
-            f"{names[0]} and {odd[0]} have different variables in me(), whose measurements are part of "
-            "the data that a marginal likelihood is of.",
+            f"{names[0]} and {odd[0]} have different variables or groups in me(), whose measurements are "
+            "part of the data that a marginal likelihood is of.",
             hint="To test a slope, use a hypothesis or `indices`, or hold it at 0 with a constant prior.",
         )
     weighed = {name: _weigh(load(name)) for name in names}
