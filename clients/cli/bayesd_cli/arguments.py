@@ -16,6 +16,11 @@ NOT_CONVERGED = 3
 
 FitName = Annotated[str, typer.Argument(metavar="FIT", help="A fit's id or name.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the service's JSON.")]
+PlotFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it too, as .svg or .png.")]
+NewRows = Annotated[
+    str | None,
+    typer.Argument(metavar="[FILE]", help="New rows, or a stored data set. Default: the fitted rows."),
+]
 Read = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME=VALUE", help="How to read the file, such as sheet=Trials or missing=-99."),

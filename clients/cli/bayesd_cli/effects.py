@@ -1,12 +1,11 @@
 """The commands about effects: averages over rows, and Bayes factors across priors."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from bayesd_cli import arguments
-from bayesd_cli.arguments import AsJson, FitName, given
+from bayesd_cli.arguments import AsJson, FitName, NewRows, PlotFile, given
 from bayesd_cli.connecting import connected
 from bayesd_cli.questions import (
     PANEL,
@@ -27,7 +26,6 @@ from bayesd_client import Client, Fit
 commands = typer.Typer()
 command = commands.command(rich_help_panel=PANEL, no_args_is_help=True)
 
-Drawn = Annotated[Path | None, typer.Option("--plot", metavar="FILE", help="Draw it too, as .svg or .png.")]
 Compare = Annotated[
     list[str] | None,
     typer.Option(
@@ -40,10 +38,7 @@ Compare = Annotated[
 @command
 def averages(
     fit: FitName,
-    rows: Annotated[
-        str | None,
-        typer.Argument(metavar="[FILE]", help="New rows, or a stored data set. Default: the fitted rows."),
-    ] = None,
+    rows: NewRows = None,
     by: Annotated[list[str] | None, typer.Option(help="Average within this column's values.")] = None,
     weights: Annotated[str | None, typer.Option(help="A column of the rows.")] = None,
     compare: Compare = None,
@@ -61,7 +56,7 @@ def averages(
     center: Center = None,
     interval: Interval = None,
     probability: Probability = None,
-    plot: Drawn = None,
+    plot: PlotFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Predictions, differences, ratios or slopes, averaged over rows, as marginaleffects gives."""
@@ -91,7 +86,7 @@ def prior_bayes_factors(
         float | None, typer.Option(help="A lower bound on the priors, for a one-sided test.")
     ] = None,
     ub: Annotated[float | None, typer.Option(help="An upper bound on the priors.")] = None,
-    plot: Drawn = None,
+    plot: PlotFile = None,
     as_json: AsJson = False,
 ) -> None:
     """A coefficient's Bayes factor against a point, under other priors than the fit's."""

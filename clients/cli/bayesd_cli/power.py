@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from bayesd_cli import arguments
-from bayesd_cli.arguments import AsJson, by_name, given
+from bayesd_cli.arguments import AsJson, PlotFile, by_name, given
 from bayesd_cli.connecting import connected, say
 from bayesd_cli.fitting import NoWait, model_file, prepare
 from bayesd_client import PowerAnalysis
@@ -15,7 +15,6 @@ from bayesd_client import PowerAnalysis
 commands = typer.Typer(help="Find the power of a planned study, by simulation.", no_args_is_help=True)
 
 Analysis = Annotated[str, typer.Argument(metavar="ANALYSIS", help="A power analysis's id or name.")]
-PlotFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it too, as .svg or .png.")]
 
 
 def _option(panel: str, help: str, metavar: str | None = None, *names: str) -> Any:

@@ -1,13 +1,12 @@
 """The commands that put a question to a fit."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from bayesd_cli import arguments
-from bayesd_cli.arguments import AsJson, FitName, by_name, given
+from bayesd_cli.arguments import AsJson, FitName, NewRows, PlotFile, by_name, given
 from bayesd_cli.connecting import connected
 from bayesd_client import Client, Fit, Result
 from bayesd_client.options import Level
@@ -88,10 +87,7 @@ def indices(
 @command
 def predict(
     fit: FitName,
-    rows: Annotated[
-        str | None,
-        typer.Argument(metavar="[FILE]", help="New rows, or a stored data set. Default: the fitted rows."),
-    ] = None,
+    rows: NewRows = None,
     at: At = None,
     kind: Annotated[str | None, typer.Option(help="expected (the default), predictive or linear.")] = None,
     groups: Groups = None,
@@ -191,15 +187,8 @@ def variances(
     as_json: AsJson = False,
 ) -> None:
     """The ICC, and the shares of the variance."""
-    _ask(
-        fit,
-        as_json,
-        Fit.variances,
-        response=response,
-        center=center,
-        interval=interval,
-        probability=probability,
-    )
+    how = given(center=center, interval=interval, probability=probability)
+    _ask(fit, as_json, Fit.variances, response=response, **how)
 
 
 @command
@@ -217,12 +206,8 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Statistics of the response, against those of data sets that the model simulates."""
-    _ask(
-        fit,
-        as_json,
-        Fit.check,
-        **given(statistics=statistics, transform=transform, group=group, source=source),
-    )
+    options = given(statistics=statistics, transform=transform, group=group, source=source)
+    _ask(fit, as_json, Fit.check, **options)
 
 
 @command
@@ -238,9 +223,7 @@ def classical(
 @command
 def simulate(
     fit: FitName,
-    rows: Annotated[
-        str | None, typer.Argument(metavar="[FILE]", help="The design. Default: the fitted rows.")
-    ] = None,
+    rows: NewRows = None,
     truth: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A parameter's value. Repeatable.")
     ] = None,
@@ -263,7 +246,7 @@ def compare(
     ],
     criterion: Annotated[str | None, typer.Option(help="loo (the default), waic, kfold or reloo.")] = None,
     moment_match: MomentMatch = False,
-    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it too, as .svg or .png.")] = None,
+    plot: PlotFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Rank fits by how well they predict."""

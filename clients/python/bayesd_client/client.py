@@ -123,7 +123,7 @@ class Client:
             request["parameters"] = renamed
         if to:
             request.setdefault("format", format_of(to, _TABLE_FORMATS))
-        response = self._connection.finish(self._connection.send("POST", "/v1/tables", request))
+        response = self._connection.result("POST", "/v1/tables", request)
         if to:
             save(to, response.content)
         return response.text

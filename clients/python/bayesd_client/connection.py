@@ -21,6 +21,7 @@ sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
 import httpx  # noqa: E402
 
 Json = dict[str, Any]
+Fields = Mapping[str, Any] | None
 
 UNFINISHED = ("queued", "running")
 _PASSING_TROUBLE = (429, 502, 503, 504)
@@ -75,14 +76,12 @@ class Connection:
         """What a request that creates or changes something answers at once."""
         return dict(self.send("POST", path, body).json())
 
-    def answer(
-        self,
-        method: str,
-        path: str,
-        body: Mapping[str, Any] | None = None,
-        query: Mapping[str, Any] | None = None,
-    ) -> Json:
-        return dict(self.finish(self.send(method, path, body, query)).json())
+    def answer(self, method: str, path: str, body: Fields = None, query: Fields = None) -> Json:
+        return dict(self.result(method, path, body, query).json())
+
+    def result(self, method: str, path: str, body: Fields = None, query: Fields = None) -> httpx.Response:
+        """The response, after waiting for any job that the request begins."""
+        return self.finish(self.send(method, path, body, query))
 
     def finish(self, response: httpx.Response) -> httpx.Response:
         """The response itself or, if it only says that a job has begun, the job's result."""

@@ -67,9 +67,7 @@ class Dataset:
     def parquet(self) -> bytes:
         """All rows, as the content of a Parquet file."""
         query = {"version": self.version, "format": "parquet"}
-        return self._connection.finish(
-            self._connection.send("GET", f"{path_of(self.id)}/export", query=query)
-        ).content
+        return self._connection.result("GET", f"{path_of(self.id)}/export", query=query).content
 
     def delete(self, *, with_fits: bool = False) -> None:
         """Delete all versions. If fits or schedules use them, it takes `with_fits` to delete those too."""

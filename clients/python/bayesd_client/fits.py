@@ -178,8 +178,7 @@ class Fit(FitJob):
         request = as_fields({"format": format_of(to, _REPORT_FORMATS), **options})
         for name in request.keys() & ("averages", "marginal_means"):
             request[name] = list(map(self._with_rows, request[name]))
-        connection = self.wait()._connection
-        return save(to, connection.finish(connection.send("POST", f"{self._path}/report", request)).content)
+        return save(to, self.wait()._connection.result("POST", f"{self._path}/report", request).content)
 
     def program(self) -> str:
         """The text of the Stan program that was fitted."""
@@ -228,8 +227,7 @@ class Fit(FitJob):
         return self.wait()._connection.answer("POST", f"{self._path}/{route}", as_fields(body))
 
     def _download(self, route: str, query: Mapping[str, Any]) -> bytes:
-        connection = self.wait()._connection
-        return connection.finish(connection.send("GET", f"{self._path}/{route}", query=query)).content
+        return self.wait()._connection.result("GET", f"{self._path}/{route}", query=query).content
 
 
 def find_fit(connection: Connection, id_or_name: str) -> Fit:

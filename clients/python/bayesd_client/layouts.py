@@ -6,19 +6,8 @@ from bayesd_client.connection import Json
 from bayesd_client.results import Printed, Result
 from bayesd_common.tables import cell_text, table_of
 
-_PRIOR_COLUMNS = (
-    "parameter",
-    "prior",
-    "class",
-    "coef",
-    "group",
-    "resp",
-    "dpar",
-    "nlpar",
-    "lb",
-    "ub",
-    "source",
-)
+_ADDRESS = ("class", "coef", "group", "resp", "dpar", "nlpar")
+_PRIOR_COLUMNS = ("parameter", "prior", *_ADDRESS, "lb", "ub", "source")
 
 
 def hypotheses(json: Json) -> Result:
@@ -36,20 +25,10 @@ def hypotheses(json: Json) -> Result:
 
 def indices(json: Json) -> Result:
     """The ROPEs' origins, the logarithms and the errors are in the rows, but too many to print."""
-    brief = (
-        "name",
-        "estimate",
-        "est_error",
-        "lower",
-        "upper",
-        "pd",
-        "rope_lower",
-        "rope_upper",
-        "rope_full",
-        "rope_ci",
-    )
+    brief = ("name", "estimate", "est_error", "lower", "upper", "pd")
+    rope = ("rope_lower", "rope_upper", "rope_full", "rope_ci")
     rows = [
-        {name: row[name] for name in (*brief, "reason")}
+        {name: row[name] for name in (*brief, *rope, "reason")}
         | {name: _factor(row, name) for name in ("bf_point", "bf_rope")}
         for row in json["results"]
     ]

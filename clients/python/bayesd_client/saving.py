@@ -47,7 +47,7 @@ class Plot:
 def plot(connection: Connection, path: str, request: Mapping[str, Any] | None, to: File | None) -> Plot:
     chosen = format_of(to, _PLOT_FORMATS) if to else "svg"
     method = "GET" if request is None else "POST"
-    content = connection.finish(connection.send(method, path, request, {"format": chosen})).content
+    content = connection.result(method, path, request, {"format": chosen}).content
     if to:
         save(to, content)
     return Plot(content, chosen)

@@ -51,7 +51,7 @@ refuse_computed <- function(fit, fields) {
   if (length(sources <- intersect(unlist(varied), fit$bayesd$computed_from))) {
     fail(
       "computed_in_r",
-      paste0("R has computed a term of the formula from ", quoted(sources), ", so the service cannot vary that."),
+      paste0("R has computed a term from ", quoted(sources), ", so the service cannot vary that."),
       "Use marginaleffects, emmeans or brms's own functions on the fit."
     )
   }

@@ -183,7 +183,7 @@ class Laplace:
 
     def _derivatives(self, linear: Floats) -> _Derivatives:
         observed, y, link = self._likelihood.observed, self._likelihood.y, self._likelihood.response.link
-        weights = 1 if observed.weights is None else observed.weights
+        weights = observed.row_weights
         if link == "log":
             mean = weights * np.exp(linear) * (1 if observed.rate is None else observed.rate)
             return _Derivatives(weights * y - mean, mean, mean, mean)

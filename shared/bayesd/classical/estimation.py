@@ -44,7 +44,7 @@ def estimate(likelihood: Likelihood, frame: Frame, groups: Sequence[Group], rest
         unit = 1.0
     else:
         y = (np.log(likelihood.y) if likelihood.response.definition.log_scale else likelihood.y) - offset
-        weights = np.ones(frame.size) if likelihood.observed.weights is None else likelihood.observed.weights
+        weights = likelihood.observed.row_weights
         unit = float(weights.mean()) ** 0.5  # so that the size of the weights does not matter to Λ
         # Less its least-squares fit, a response that is far from zero keeps its digits.
         normal = Normal(fixed, groups, y - fixed @ (rough := y @ fixed), weights / unit**2, restricted)

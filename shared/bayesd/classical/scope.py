@@ -23,20 +23,8 @@ _CALLS = {*TABLE_FUNCTIONS, *FUNCTIONS, "c", "seq", "offset", "gr", *_ADDITIONS}
 _GROUP_OPTIONS = (None, "group", "cor", "id")
 _CLASSES = ("b", "sd", "cor", "sigma")
 _MODEL_FIELDS = {
-    *(
-        "formula",
-        "family",
-        "link",
-        "links",
-        "cmc",
-        "center",
-        "sparse",
-        "decomp",
-        "rescor",
-        "priors",
-        "prior_only",
-    ),
-    *("contrasts", "factors", "knots", "filter", "derived", "data2", "units"),
+    *("formula", "family", "link", "links", "cmc", "center", "sparse", "decomp", "rescor"),
+    *("priors", "prior_only", "contrasts", "factors", "knots", "filter", "derived", "data2", "units"),
 }
 _RESPONSE_FIELDS = {"name", "family", "link", "outcomes", "additions", "weight_scale"}
 _GROUP_FIELDS = {"group", "levels", "columns", "correlated", "factors", "combinations", "designs"}

@@ -117,6 +117,8 @@ LINKS = {
 IDENTITY = LINKS["identity"]
 
 PROBABILITY_LINKS = ("logit", "probit", "probit_approx", "cloglog", "cauchit")
+LATENT_VARIANCES = {"logit": math.pi**2 / 3, "probit": 1.0, "probit_approx": 1.0, "cloglog": math.pi**2 / 6}
+"""Of the distribution whose distribution function is the inverse link."""
 POSITIVE_LINKS = ("log", "identity", "softplus", "squareplus")
 REAL_LINKS = ("identity", "log", "inverse", "softplus", "squareplus")
 

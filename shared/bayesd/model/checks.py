@@ -21,7 +21,7 @@ from bayesd.model.predictors.predictors import Predictor
 
 def refuse_collinear(plan: Plan, frame: Frame) -> None:
     """Under flat priors, a direction that the data says nothing about makes the posterior improper."""
-    flat = {each.name for each in plan.parameters.sampled if not each.proper}
+    flat = set(plan.parameters.improper_names)
     checked = set()
     for predictor in plan.predictors:
         # A category-specific effect adds to the mean, and competes with the thresholds as that does.

@@ -38,7 +38,7 @@ _STEEPEST = 1e12  # where the fit is so poor, the responses are lost in the roun
 
 def identification_notes(plan: Plan, frame: Frame) -> Iterator[Note]:
     names = _unidentified(plan, frame.independent())
-    flat = {each.name for each in plan.parameters.sampled if not each.proper}
+    flat = set(plan.parameters.improper_names)
     if names:
         one = len(names) == 1
         message = f"Only the priors identify {quoted(_as_reported(plan, names))}: "
@@ -139,7 +139,7 @@ def _resolved(point: _Point, rows: Frame, slopes: Floats) -> Ints:
 
 def _tested(plan: Plan) -> list[str]:
     """The parts of joint priors are redundant by design, and are held still."""
-    free = {each.name for each in plan.parameters.sampled if each.constant is None}
+    free = set(plan.parameters.free_names)
     own = {name for each in plan.responses for name in each.other_parameters}
     rows = (row for row in plan.parameters.priors if row.class_ in _CLASSES or row.class_ in own)
     return [row.parameter for row in rows if row.parameter in free]

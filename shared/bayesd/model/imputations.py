@@ -10,16 +10,16 @@ from bayesd.model.frame import Frame
 from bayesd.model.model_matrices import frame_for
 from bayesd.model.plan import Note, Plan
 from bayesd.model.selection import select_rows
-from bayesd.model.units import units_of
+from bayesd.model.units import units_of, with_group_means
 
 
 def frame_of(plan: Plan, table: Table, imputation: str) -> Frame:
-    """Coefficients keep the first's units. Group means are data, so they are the imputation's own."""
+    """Coefficients keep the units of the first imputation."""
     spec = plan.spec.model_copy(update={"units": units_of(plan)})
     rows, _ = select_rows(spec, read_formulas(spec, list(table.columns)), table, imputation)
-    means = {key: state for key, state in rows.scope.learned.items() if isinstance(state, dict)}
-    own = plan.model_copy(update={"learned": plan.learned | means})
-    frame = frame_for(own, table.take(rows.row_numbers - 1), response=True, fitted=True)
+    frame = frame_for(
+        with_group_means(plan, rows), table.take(rows.row_numbers - 1), response=True, fitted=True
+    )
     if any(each.points is not None for each in frame.groups):
         detail = "An exact Gaussian process needs the same points in every imputation."
         raise InputError("bad_term", detail, hint="Give gp() k and c, for an approximate one.")

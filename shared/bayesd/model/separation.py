@@ -37,9 +37,9 @@ class _Problem:
 
 def refuse_separation(plan: Plan, frame: Frame) -> None:
     sampled = {each.name: each for each in plan.parameters.sampled}
-    flat = {name for name, each in sampled.items() if not each.proper}
+    flat = set(plan.parameters.improper_names)
     for response, observed in zip(plan.responses, completed(plan, frame).observed, strict=True):
-        counted = np.arange(frame.size) if observed.weights is None else np.flatnonzero(observed.weights > 0)
+        counted = np.flatnonzero(observed.row_weights)
         likelihood = Likelihood(response, observed.take(counted))
         if response.definition.in_columns:  # a row counts for each category that it has any of
             rows, category = np.nonzero(likelihood.y)

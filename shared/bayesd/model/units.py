@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from hashlib import sha256
 
+from bayesd.design.rows import ModelRows
 from bayesd.expr.arithmetic import COMPARISONS
 from bayesd.expr.parser import parse
 from bayesd.expr.scope import learned_key, sets_units
@@ -30,6 +31,12 @@ def units_of(plan: Plan) -> Units:
             },
         }
     )
+
+
+def with_group_means(plan: Plan, rows: ModelRows) -> Plan:
+    """Those of `ave()` are data, and not units, so other rows have their own."""
+    means = {key: state for key, state in rows.scope.learned.items() if isinstance(state, dict)}
+    return plan.model_copy(update={"learned": plan.learned | means})
 
 
 def definitions(plan: Plan) -> dict[str, str]:

@@ -32,7 +32,7 @@ class _Component(NamedTuple):
 def confounded_variances(plan: Plan, frame: Frame) -> Iterator[list[str]]:
     """For each linear predictor, one set of them if it has any."""
     for response, observed in zip(plan.responses, frame.observed, strict=True):
-        counted = np.arange(frame.size) if observed.weights is None else np.flatnonzero(observed.weights)
+        counted = np.flatnonzero(observed.row_weights)
         for predictor in (each for each in plan.predictors if each.resp == response.resp):
             components = list(_of_groups(plan, predictor.dpar_name))
             if predictor.dpar_name == response.dpar_name("mu"):
@@ -53,7 +53,7 @@ def confounded_variances(plan: Plan, frame: Frame) -> Iterator[list[str]]:
 
 
 def _of_groups(plan: Plan, dpar_name: str) -> Iterator[_Component]:
-    free = {each.name for each in plan.parameters.sampled if each.constant is None}
+    free = set(plan.parameters.free_names)
     for position, term in enumerate(plan.group_terms):
         own = [at for at, each in enumerate(term.columns) if each.dpar_name == dpar_name and each.sd in free]
         names = {(at, at): term.columns[at].sd for at in own}
@@ -69,7 +69,7 @@ def _of_residuals(plan: Plan, response: Response, observed: Observed) -> Iterato
         return
     sigma = response.dpar_name("sigma")
     if response.family in ("gaussian", "lognormal") and response.link == "identity":
-        if any(each.name == sigma and each.constant is None for each in plan.parameters.sampled):
+        if sigma in plan.parameters.free_names:
             yield _Component(sigma)
     elif response.family in ("bernoulli", "cumulative"):
         yield _Component("")

@@ -93,7 +93,7 @@ def _with_effects(fit: Fit, request: EffectsPlot) -> tuple[EffectsPlot, str]:
 def _is_idle(fit: Fit, covariates: Covariates, shown: Panel) -> bool:
     """Whether the effect's columns belong to other responses, so that this one's line is flat."""
     own = {name for term in covariates.terms([shown.response]) for name in term}
-    own.update(name for term in fit.plan.group_terms for name in covariates.behind_group(term))
+    own.update(name for term in fit.plan.group_terms for name in covariates.behind(term.variables))
     return all(name in covariates.fixed and name not in own for name in shown.effect.columns)
 
 

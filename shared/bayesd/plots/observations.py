@@ -47,7 +47,7 @@ class Observations:
         if binned and len(distinct) > _MOST_BINS:
             count = int(np.clip(len(x) // _LEAST_IN_BIN, 2, _MOST_BINS))
             bins = np.searchsorted(np.quantile(x, np.arange(1, count) / count), x)
-        weights = np.ones(len(x)) if own.weights is None else own.weights
+        weights = own.row_weights
         tries = weights if own.trials is None else weights * own.trials
         total = np.bincount(bins, tries)
         filled = total > 0

@@ -100,9 +100,8 @@ def _check_response(names: tuple[str, str], rows: Ints, one: Likelihood, another
     both, events = " and ".join(names), (_Events.of(one), _Events.of(another))
     _check_values(both, rows, *(each.likelihood for each in events))
     first, second = (each.likelihood.observed for each in events)
-    weights = [np.ones(len(rows)) if each.weights is None else each.weights for each in (first, second)]
-    _check_same(both, rows, "weights", *weights)
-    counted = weights[0] > 0
+    _check_same(both, rows, "weights", first.row_weights, second.row_weights)
+    counted = first.row_weights > 0
     if first.censoring is not None or second.censoring is not None:
         _check_same(both, rows, "censoring", *(counted * each.censoring for each in events))
         _check_same(both, rows, "censoring", first.y_upper, second.y_upper)

@@ -32,7 +32,7 @@ def fitted_model(fit: Fit, _: Record) -> FittedModel:
     for name in covariates.additions:
         roles.setdefault(name, "addition")
     for term in plan.group_terms:
-        for name in covariates.behind_group(term):
+        for name in covariates.behind(term.variables):
             roles.setdefault(name, "group")
     times = {each.name: each.time for each in plan.inputs if each.time}
 

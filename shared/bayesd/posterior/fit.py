@@ -1,6 +1,6 @@
 """A fitted model, and the one way from its draws to the distributional parameters on any rows."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -98,7 +98,10 @@ class Fit(SampledFit):
 
     @cached_property
     def frame(self) -> Frame:
-        return frame_for(self.plan, self.table, response=True, fitted=True)
+        return self.frame_with(True)
+
+    def frame_with(self, groups: bool | str | Sequence[str]) -> Frame:
+        return frame_for(self.plan, self.table, response=True, groups=groups, fitted=True)
 
     def response(self, name: str | None = None) -> Response:
         """The response of that name, or the first."""
@@ -122,7 +125,7 @@ class Fit(SampledFit):
         """At most `count` draws, evenly spaced over all chains, as one chain."""
         if count is None or count >= self.size:
             return self
-        return self.taking(np.arange(count) * self.size // count)
+        return self.taking(self.spaced(count))
 
     def taking(self, positions: Ints) -> Self:
         """The draws at these positions, as one chain."""

@@ -8,12 +8,10 @@ from pydantic import Field
 
 from bayesd.arrays import Ints
 from bayesd.data.table import Factor, as_factor
-from bayesd.errors import InputError, LimitError, Place
-from bayesd.expr.tree import Name
-from bayesd.model.formulas import read_formulas
-from bayesd.model.selection import select_rows
+from bayesd.errors import InputError, LimitError
 from bayesd.posterior.fit import Fit
 from bayesd.posterior.frequencies import counts_of
+from bayesd.posterior.predictions.derived_columns import column_of
 from bayesd.records import Record
 from bayesd.sampling.settings import MAX_SEED
 
@@ -44,12 +42,9 @@ class Fold(NamedTuple):
 
 def levels_of(fit: Fit, column: str) -> Factor:
     """A column of the data, or a derived one, on the rows used. Rows that lack it get the level NA."""
-    spec = fit.plan.spec
-    if column in spec.derived:
-        rows, _ = select_rows(spec, read_formulas(spec, list(fit.data.columns)), fit.data)
-        factor = rows.labels(Name(column, Place(column, 0, len(column)))).drop_unused()
-    else:
-        factor = as_factor(fit.table.column(column), name=column).drop_unused()
+    derived = column in fit.plan.spec.derived
+    values = column_of(fit.plan, fit.table, column) if derived else fit.table.column(column)
+    factor = as_factor(values, name=column).drop_unused()
     if not factor.missing.any():
         return factor
     return Factor(np.where(factor.missing, len(factor.levels), factor.codes), (*factor.levels, "NA"))

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from bayesd.arrays import Floats
 from bayesd.cost import expect_numbers
-from bayesd.data.table import Table, table_from_rows
+from bayesd.data.table import Table
 from bayesd.errors import InputError
 from bayesd.model.frame import Frame
 from bayesd.model.model_matrices import frame_for
@@ -33,12 +33,11 @@ class LogLikelihood(Answer):
 
 
 def log_likelihood(fit: Fit, request: LogLikelihoodRequest, dataset: Table | None = None) -> LogLikelihood:
-    """`dataset` is the table that the request names, if it names one."""
-    table = dataset or (table_from_rows(request.rows) if request.rows else None)
+    table = request.given(dataset)
     rows = fit.rows if table is None else np.arange(table.rows)
     count = min(request.draws or fit.size, fit.size)
     check_result_size(count, "Ask for fewer draws.", len(rows))
-    positions = np.arange(count) * fit.size // count
+    positions = fit.spaced(count)
     frame = fit.frame if table is None else frame_for(fit.plan, table, response=True)
     if table is not None and _needs_true_values(fit.plan, frame):
         detail = (

@@ -28,13 +28,9 @@ _ORDERING_ROUNDS = 200
 _ORDERING_BATCH = 2_000
 
 
-def improper_names(plan: Plan) -> list[str]:
-    return [each.name for each in plan.parameters.sampled if not each.proper]
-
-
 def proper_prior_hint(plan: Plan) -> str:
     """Gives the address of the first improper prior."""
-    improper = set(improper_names(plan))
+    improper = set(plan.parameters.improper_names)
     row = next(row for row in plan.parameters.priors if row.parameter in improper)
     address = {"class": row.class_, "resp": row.resp, "dpar": row.dpar, "nlpar": row.nlpar}
     example = {"prior": "normal(0, 1)"} | {field: value for field, value in address.items() if value}
@@ -43,12 +39,12 @@ def proper_prior_hint(plan: Plan) -> str:
 
 def prior_fit(fit: Fit, size: int, seed: int) -> Fit:
     """The fit's model and rows under `size` draws from its priors."""
-    if improper := improper_names(fit.plan):
+    if improper := fit.plan.parameters.improper_names:
         detail = f"Nothing can be drawn from the improper prior of {quoted(improper)}."
         raise InputError("improper_prior", detail, hint=proper_prior_hint(fit.plan))
     drawn = prior_draws(fit.plan, size, seed)
     if any(term.latent == "mi" for term in fit.plan.groups):  # these have no prior, and are taken as imputed
-        fitted = fit.taking(np.arange(size) * fit.size // size).draws.group_effects
+        fitted = fit.taking(fit.spaced(size)).draws.group_effects
         terms = zip(fit.plan.groups, fitted, drawn.group_effects, strict=True)
         drawn = replace(
             drawn, group_effects=tuple(own if term.latent == "mi" else new for term, own, new in terms)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from bayesd.arrays import Floats
+from bayesd.arrays import Floats, Ints
 from bayesd.cost import expect_numbers
 from bayesd.model.draws import Draws
 from bayesd.sampling.sample import Sample
@@ -14,7 +14,19 @@ from bayesd.sampling.sample import Sample
 Value = TypeVar("Value")
 
 
-class SampledFit:
+class Remembering:
+    def remember(self, key: object, compute: Callable[[], Value]) -> Value:
+        """Works out what depends on this object alone once, for as long as it is loaded."""
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        return cast(Value, self._remembered[key])
+
+    @cached_property
+    def _remembered(self) -> dict[object, Any]:
+        return {}
+
+
+class SampledFit(Remembering):
     """In its arrays, `draws` runs over all chains, one after another."""
 
     sample: Sample
@@ -46,12 +58,6 @@ class SampledFit:
             for each in self.draws.group_effects
         )
 
-    def remember(self, key: object, compute: Callable[[], Value]) -> Value:
-        """Works out what depends on the fit alone once, for as long as the fit is loaded."""
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        return cast(Value, self._remembered[key])
-
-    @cached_property
-    def _remembered(self) -> dict[object, Any]:
-        return {}
+    def spaced(self, count: int) -> Ints:
+        """The positions of so many draws, evenly spaced over all chains."""
+        return np.arange(count) * self.size // count

@@ -10,10 +10,11 @@ import numpy as np
 from bayesd.arrays import Bools, Floats, Ints
 from bayesd.cost import expect_cells, expect_numbers
 from bayesd.errors import InputError
-from bayesd.model.autocorrelation.residuals import Dpars, Residuals, in_parts, innovation_name
+from bayesd.model.autocorrelation.residuals import Residuals, in_parts, innovation_name
 from bayesd.model.frame import Frame
 from bayesd.model.joint import simulate
 from bayesd.model.plan import Plan
+from bayesd.model.response.likelihood import Dpars
 from bayesd.model.response.response import Observed, Response
 from bayesd.stats.series import Series
 

@@ -11,7 +11,7 @@ from scipy import special
 
 from bayesd.arrays import Floats
 from bayesd.errors import InputError
-from bayesd.model.model_matrices import frame_for
+from bayesd.families.links import LATENT_VARIANCES
 from bayesd.model.response.response import Response
 from bayesd.posterior.answer import SummarizedAnswer, check_result_size, heading
 from bayesd.posterior.effects.integration import effect_covariances, in_new_groups
@@ -23,7 +23,6 @@ from bayesd.stats.estimates import Estimate, Summarizing
 Quantity = Literal["icc", "share", "variance"]
 Component = Literal["population", "group", "all_groups", "residual"]
 
-_LATENT = {"logit": math.pi**2 / 3, "probit": 1.0, "probit_approx": 1.0, "cloglog": math.pi**2 / 6}
 _COUNT_SHAPES = {"poisson": math.inf, "negbinomial": math.nan, "geometric": 1.0}  # unless it is a parameter
 
 
@@ -47,8 +46,8 @@ _RESIDUAL: Mapping[tuple[str, str], Callable[[Mapping[str, Floats]], Floats | fl
         p["sigma"] ** 2 * (p["quantile"] ** -2 + (1 - p["quantile"]) ** -2)
     ),
     ("gamma", "log"): lambda p: _trigamma(p["shape"]),
-    ("weibull", "log"): lambda p: _LATENT["cloglog"] / p["shape"] ** 2,
-    ("exponential", "log"): lambda p: _LATENT["cloglog"],
+    ("weibull", "log"): lambda p: LATENT_VARIANCES["cloglog"] / p["shape"] ** 2,
+    ("exponential", "log"): lambda p: LATENT_VARIANCES["cloglog"],
     ("beta", "logit"): lambda p: _trigamma(p["mu"] * p["phi"]) + _trigamma((1 - p["mu"]) * p["phi"]),
 }
 """By family and link: the variance of the link of y, or for a lognormal of log(y), in one row."""
@@ -85,8 +84,8 @@ class Variances(SummarizedAnswer):
 def variances(fit: Fit, request: VariancesRequest) -> Variances:
     response, used = fit.response(request.response), fit.thinned(request.draws)
     _refuse_unsuited(fit, response)
-    weights = fit.observed(response).weights
-    shares = np.full(fit.frame.size, 1 / fit.frame.size) if weights is None else weights / weights.sum()
+    weights = fit.observed(response).row_weights
+    shares = weights / weights.sum()
     by_group = _of_groups(used, response, shares)
     all_groups, residual = sum(by_group.values(), np.zeros(used.size)), _residual(used, response, shares)
     groups: dict[tuple[Component, str | None], Floats] = {
@@ -144,7 +143,7 @@ def _refuse_unsuited(fit: Fit, response: Response) -> None:
 
 def _of_population(fit: Fit, response: Response, shares: Floats) -> Floats:
     """The variance over the rows of what all but the group terms add: (draws,)."""
-    frame = frame_for(fit.plan, fit.table, response=True, groups=False, fitted=True).independent()
+    frame = fit.frame_with(False).independent()
     (mean,) = response.mean_dpars
     origin = fit.dpars(frame.take(slice(1)))[mean]  # taken off first, so that the squares keep their digits
 
@@ -183,8 +182,8 @@ def _residual(fit: Fit, response: Response, shares: Floats) -> Floats | None:
 
     if of_row := _RESIDUAL.get((family.name, link)):
         return mean_of(of_row)
-    if family.name in ("bernoulli", "binomial", "cumulative") and link in _LATENT:
-        return mean_of(lambda p: _LATENT[link] / p.get("disc", 1.0) ** 2)
+    if family.name in ("bernoulli", "binomial", "cumulative") and link in LATENT_VARIANCES:
+        return mean_of(lambda p: LATENT_VARIANCES[link] / p.get("disc", 1.0) ** 2)
     if (shape := _COUNT_SHAPES.get(family.name)) and link == "log":
         return np.log1p(1 / mean_of(lambda p: p["mu"]) + mean_of(lambda p: 1 / p.get("shape", shape)))
     return None

@@ -9,17 +9,13 @@ from bayesd.data.table import Column, Factor, Numeric, Table, as_factor, table_f
 from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError
 from bayesd.expr.parser import parse
-from bayesd.expr.tree import Name, Node, backticked, deparse, names_in
+from bayesd.expr.tree import Node, backticked, names_in
 from bayesd.model.formulas import ResponseFormulas, read_derived, read_formulas, read_left_sides
 from bayesd.model.response.encoding import family_of
-from bayesd.model.response.formula import LeftFormula, evaluate_left_side
+from bayesd.model.response.formula import evaluate_left_side
 from bayesd.model.spec import ModelSpec, ResponseSpec
 
 _STAND_INS = ((0.25, 0.5, 0.75), (1.0, 2.0, 3.0))  # one of them suits each family
-
-
-def response_name(left: LeftFormula) -> str:
-    return left.y.name if isinstance(left.y, Name) else deparse(left.y)
 
 
 def names_behind(spec: ModelSpec, nodes: Iterable[Node]) -> set[str]:
@@ -41,12 +37,12 @@ def on_simulated(spec: ModelSpec, true_model: ModelSpec, gone: Collection[str]) 
 
     The filter has chosen the design's rows already. The design need not have the columns that are `gone`.
     """
-    simulated = {response_name(left) for left in read_left_sides(true_model)}
+    simulated = {left.name for left in read_left_sides(true_model)}
 
     def formula_of(response: ResponseSpec) -> dict[str, str]:
         text = response.formula
         for left in reversed(read_left_sides(ModelSpec(formula=text))):
-            if (name := response_name(left)) in simulated:
+            if (name := left.name) in simulated:
                 text = text[: left.y.place.start] + backticked(name) + text[left.y.place.end :]
         return {"formula": text}
 
@@ -72,7 +68,7 @@ def on_simulated(spec: ModelSpec, true_model: ModelSpec, gone: Collection[str]) 
 def stand_ins(spec: ModelSpec, table: Table, given: Collection[str]) -> dict[str, Column]:
     """For each response, a few values that its family can have and that show all of its categories."""
     return {
-        response_name(each.left): _stand_in(spec, each, table, given)
+        each.left.name: _stand_in(spec, each, table, given)
         for each in read_formulas(spec, list(table.columns)).responses
     }
 
@@ -95,7 +91,7 @@ def within_bounds(spec: ModelSpec, rows: ModelRows) -> dict[str, Column]:
 
 
 def _stand_in(spec: ModelSpec, response: ResponseFormulas, table: Table, given: Collection[str]) -> Column:
-    family, name = family_of(response.spec).family, response_name(response.left)
+    family, name = family_of(response.spec).family, response.left.name
     real = table.columns.get(name)
     cycle: Column
     if family.outcome == "number":

@@ -22,18 +22,11 @@ from bayesd.model.planning import plan_model
 from bayesd.model.response.encoding import family_of
 from bayesd.model.selection import apply_filter, select_rows
 from bayesd.model.spec import ModelSpec
-from bayesd.model.units import definitions, units_of
+from bayesd.model.units import definitions, units_of, with_group_means
 from bayesd.posterior import truth
 from bayesd.posterior.checks.simulation import simulated_responses
 from bayesd.posterior.fit import Fit
-from bayesd.power.responses import (
-    names_behind,
-    names_used,
-    on_simulated,
-    response_name,
-    stand_ins,
-    within_bounds,
-)
+from bayesd.power.responses import names_behind, names_used, on_simulated, stand_ins, within_bounds
 from bayesd.sampling.sample import Sample
 from bayesd.sampling.settings import MAX_SEED
 
@@ -85,7 +78,7 @@ class Study:
 
     @cached_property
     def _simulated(self) -> set[str]:
-        return {response_name(left) for left in read_left_sides(self.true_model)}
+        return {left.name for left in read_left_sides(self.true_model)}
 
     @cached_property
     def _outcomes(self) -> set[str]:
@@ -120,7 +113,7 @@ class Study:
             raise _unsupported("the family cox, and no fit to give its baseline hazard,")
         for left in read_left_sides(self._analysing):
             if not names_behind(self._analysing, [left.y]) & self._simulated:
-                detail = f"The truth gives {quoted(sorted(self._simulated))}, and no '{response_name(left)}'."
+                detail = f"The truth gives {quoted(sorted(self._simulated))}, and no '{left.name}'."
                 raise InputError("unknown_response", detail)
         generating = self._generating
         if read := self._simulated & names_behind(generating, _givens(read_formulas(generating, ()))):
@@ -179,9 +172,8 @@ class Study:
 
     def _true_plan(self, table: Table) -> Plan:
         rows = _complete_rows(self._generating, table)
-        if self.fit:  # group means are data, and so the design's own
-            means = {key: state for key, state in rows.scope.learned.items() if isinstance(state, dict)}
-            return self.fit.plan.model_copy(update={"learned": self.fit.plan.learned | means})
+        if self.fit:
+            return with_group_means(self.fit.plan, rows)
         table = table.with_columns(within_bounds(self._generating, rows))
         plan, _ = plan_model(self._generating, table, self.data2(self.true_model), real_responses=False)
         if self.from_priors:

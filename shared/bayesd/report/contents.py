@@ -89,10 +89,7 @@ def report(
     fit: Fit, request: ReportRequest, origin: Provenance, loo: Loo | None, asked: Sequence[Block] = ()
 ) -> str:
     """`loo` is pointwise, and None where the fit ignored the response. `asked` follows the estimates."""
-    plan, how = (
-        fit.plan,
-        Summarizing.model_validate(request.model_dump(include=set(Summarizing.model_fields))),
-    )
+    plan, how = fit.plan, Summarizing(**request.model_dump(include=set(Summarizing.model_fields)))
     found = summary(fit, how)
     testable = default_parameters(plan) and not plan.prior_only
     tested = indices(fit, IndicesRequest(bayes_factors=False)).results if testable else ()

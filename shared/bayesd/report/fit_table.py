@@ -17,7 +17,7 @@ from bayesd.posterior.summary import summary
 from bayesd.posterior.variances import VariancesRequest, variances
 from bayesd.report.document import Paragraph, ReportTable, write
 from bayesd.report.latex import latex_table
-from bayesd.report.results import estimate_cells, number_cell
+from bayesd.report.results import credible_words, estimate_cells, number_cell
 from bayesd.stats.estimates import Estimate, Summarizing
 
 MAX_FITS = 20
@@ -71,8 +71,7 @@ def fit_table(request: TableRequest, fits: Iterable[AnyFit]) -> str:
     labels = _chosen(dict(sorted(every.items(), key=lambda item: item[0][0])), request)
     rows = [[label, *(each.cells.get(key, ("", ""))[1] for each in columns)] for key, label in labels.items()]
     table = ReportTable(request.caption, ["", *header], rows, numeric=True)
-    kind = "highest-density" if request.interval == "highest_density" else "equal-tailed"
-    notes = [f"Posterior {request.center}s, with {kind} {100 * request.probability:g}% credible intervals."]
+    notes = [f"Posterior {request.center}s, with {credible_words(request)}."]
     notes += [
         f"{name}: {note}"
         for name, each in zip(header, columns, strict=True)
@@ -85,7 +84,7 @@ def fit_table(request: TableRequest, fits: Iterable[AnyFit]) -> str:
 
 
 def _column(fit: AnyFit, request: TableRequest) -> _Column:
-    found = summary(fit, Summarizing.model_validate(request.how))
+    found = summary(fit, request)
     column = _Column(notes=list(found.warnings))
     for _, group, rows in sections(found):
         for row in rows:

@@ -14,7 +14,7 @@ from bayesd.posterior.summary import Summary
 from bayesd.priors.assignment import PriorInForce
 from bayesd.report.document import Block, Paragraph, ReportTable
 from bayesd.report.wording import coded_factors, coding_words, counted, family_words
-from bayesd.stats.estimates import Estimate
+from bayesd.stats.estimates import Estimate, Summarizing
 from bayesd_common.tables import decimals_for, number_text
 
 _MOST_IN_PARAGRAPH = 8
@@ -166,9 +166,8 @@ def _findings(summary: Summary, indices: Mapping[str, Index]) -> Iterator[str]:
     rows = [row for row in coefficients if not row.is_baseline] or coefficients
     if not rows:
         return
-    kind = "highest-density" if summary.interval == "highest_density" else "equal-tailed"
     yield (
-        f"We report {summary.center}s with {kind} {100 * summary.probability:g}% credible intervals"
+        f"We report {summary.center}s with {credible_words(summary)}"
         f"{', and the probability of direction (pd)' * bool(indices)}."
     )
     phrases = []
@@ -195,6 +194,10 @@ def _ropes(indices: Sequence[Index]) -> str:
                 each.name
             )
     return "; ".join(rope + f" for {in_series(own)}" * (len(names) > 1) for rope, own in names.items())
+
+
+def credible_words(how: Summarizing | SummarizedAnswer) -> str:
+    return f"{how.interval.replace('_', '-')} {100 * how.probability:g}% credible intervals"
 
 
 def interval_words(summary: SummarizedAnswer) -> str:

@@ -163,7 +163,7 @@ def test_a_response_is_predicted_only_within_its_subset():
 def test_marginal_likelihoods_with_and_without_measurements_are_not_compared():
     plan, frame = planned(DATA, "y ~ 1")
     fits = {"plain": Fit(plan, DATA, sample_of(plan, frame, chains=1)), "measured": fit_of("measured")}
-    with pytest.raises(InputError, match="different variables in me"):
+    with pytest.raises(InputError, match="different variables or groups in me"):
         bayes_factors(list(fits), fits.get)
 
 

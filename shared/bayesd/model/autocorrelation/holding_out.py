@@ -24,10 +24,7 @@ def without_rows(plan: Plan, frame: Frame, rows: Ints) -> Frame | None:
     if members is None or not np.isin(members[rows], members[kept]).any():
         return None
     if not any(term.cov for term in plan.autocorrelations):
-        observed = (
-            replace(each, weights=np.where(kept, 1.0 if each.weights is None else each.weights, 0))
-            for each in frame.observed
-        )
+        observed = (replace(each, weights=kept * each.row_weights) for each in frame.observed)
         return replace(frame, observed=tuple(observed))
     if not all(term.cov for term in plan.autocorrelations):
         raise InputError("split_series", "Only some of its autocorrelation terms have `cov`.", hint=_HINT)

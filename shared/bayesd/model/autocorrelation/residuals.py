@@ -4,18 +4,17 @@ Under Student's t with `cov`, a whole series is one multivariate t, so condition
 degrees of freedom too (Bürkner, Gabry and Vehtari, 2021).
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
 from bayesd.arrays import Bools, Floats, Ints
 from bayesd.model.autocorrelation.covariances import Covariance, covariance_of, filtered_of, is_factored
+from bayesd.model.response.likelihood import Dpars
 from bayesd.model.response.response import Observed, Response
 
 _CELLS_AT_ONCE = 2**20
-
-Dpars = Mapping[str, Floats]
 
 
 class Residuals:

@@ -4,7 +4,6 @@ A response's density at a sampled value is its density at the stand-in, with the
 every family's likelihood serves as it is, in NumPy and in Stan.
 """
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -12,11 +11,10 @@ import numpy as np
 from scipy import special
 
 from bayesd.arrays import Floats
+from bayesd.families.gaussian import LOG_ROOT_TWO_PI
 from bayesd.model.frame import Frame
 from bayesd.model.latent.latent import Latent
 from bayesd.model.plan import Plan
-
-_LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +30,7 @@ class NormalFactor:
     def log_density(self, dpars: Mapping[str, Floats]) -> Floats:
         linear = np.atleast_2d(dpars[self.latent.dpar_name])
         z = ((self.latent.values(linear) if self.of_values else linear) - self.centers) / self.scales
-        return np.asarray(self.weights * (-0.5 * z**2 - np.log(self.scales) - _LOG_ROOT_TWO_PI))
+        return np.asarray(self.weights * (-0.5 * z**2 - np.log(self.scales) - LOG_ROOT_TWO_PI))
 
 
 def sampled_responses(plan: Plan) -> dict[int, Latent]:

@@ -30,6 +30,14 @@ class Parameters(Record):
     reported: tuple[Reported, ...]
     priors: tuple[PriorInForce, ...]
 
+    @property
+    def free_names(self) -> list[str]:
+        return [each.name for each in self.sampled if each.constant is None]
+
+    @property
+    def improper_names(self) -> list[str]:
+        return [each.name for each in self.sampled if not each.proper]
+
 
 def correlation_pairs(term: GroupTerm) -> list[tuple[int, int]]:
     """Positions among the term's columns, in brms's order: 1-2, 1-3, 2-3, 1-4..."""

@@ -154,12 +154,11 @@ class GroupTerm(Record):
         return f"r_{self.group}__{column.prefix}" if column.prefix else f"r_{self.group}"
 
     @property
-    def inputs(self) -> tuple[str, ...]:
-        """The columns of the data that the term needs."""
-        variables = [*self.factors, *(self.membership.weights if self.membership else ())]
-        variables += [self.stratum.by] if self.stratum else []
-        parts = [*(each.inputs for each in variables), *(each.inputs for each in self.designs)]
-        return tuple(dict.fromkeys(name for inputs in parts for name in inputs))
+    def variables(self) -> list[Variable]:
+        """All that the term needs of a row."""
+        weights = self.membership.weights if self.membership else ()
+        by = [self.stratum.by] if self.stratum else []
+        return [*self.factors, *weights, *by, *(each for design in self.designs for each in design.variables)]
 
 
 def strata_of(term: GroupTerm, terms: Sequence[GroupTerm]) -> list[int]:

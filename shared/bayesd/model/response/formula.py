@@ -37,9 +37,7 @@ _OPTIONAL = (("cens", "y2"), ("mi", "sdy"), ("subset", "x"))
 
 @dataclass(frozen=True)
 class Addition:
-    arguments: Mapping[
-        str, Column
-    ]  # those that were given, under brms's names, each with a value for every row
+    arguments: Mapping[str, Column]  # those that were given, under brms's names, with a value for every row
     place: Place
 
 
@@ -61,6 +59,10 @@ class LeftSide:
 class LeftFormula:
     y: Node
     additions: Mapping[str, tuple[Place, Mapping[str, Node]]]
+
+    @property
+    def name(self) -> str:
+        return column_name(self.y)
 
     @property
     def columns(self) -> dict[str, Node]:
@@ -164,4 +166,4 @@ def evaluate_left_side(left: LeftFormula, rows: ModelRows, *, with_y: bool) -> L
         for function, (place, _) in left.additions.items()
         if function in ABOUT_ROWS
     }
-    return LeftSide(column_name(left.y), left.y.place, y, additions, rows.row_numbers, columns)
+    return LeftSide(left.name, left.y.place, y, additions, rows.row_numbers, columns)

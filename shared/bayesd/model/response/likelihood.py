@@ -187,8 +187,7 @@ class Likelihood:
 
     def _counts(self, rows: Bools | slice) -> Floats:
         """By category, and never zero."""
-        y, weights = self.y[rows], self.observed.weights
-        weights = np.ones(len(y)) if weights is None else weights[rows]
+        y, weights = self.y[rows], self.observed.row_weights[rows]
         if y.ndim > 1:
             return 0.5 + weights @ y
         return 0.5 + np.bincount(y.astype(np.int64), weights, len(self.response.categories)).astype(

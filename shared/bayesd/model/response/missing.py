@@ -60,6 +60,5 @@ def in_subset(observed: Observed, inside: Bools | None) -> Observed:
 
 
 def only_where(observed: Observed, known: Bools) -> Observed:
-    ones = np.ones(observed.size)
-    before, weights = (ones if each is None else each for each in (observed.known, observed.weights))
-    return replace(observed, known=np.where(known, before, 0), weights=np.where(known, weights, 0))
+    before = 1.0 if observed.known is None else observed.known
+    return replace(observed, known=np.where(known, before, 0), weights=known * observed.row_weights)

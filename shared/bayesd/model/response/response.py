@@ -200,9 +200,7 @@ class Observed:
     rate: Floats | None = None
     censoring: Floats | None = None
     y_upper: Floats | None = None  # where a censored interval ends; y in other rows
-    lower: Floats | None = (
-        None  # the bounds of truncation, both or neither; they are inside, and may be infinite
-    )
+    lower: Floats | None = None  # truncation has both bounds or neither. They are inside, and may be infinite
     upper: Floats | None = None
     known: Floats | None = None  # 0 where y is a stand-in, which has no weight
     in_subset: Floats | None = None
@@ -213,6 +211,10 @@ class Observed:
     @cached_property
     def layout(self) -> Series | None:
         return None if self.series is None or self.step is None else Series.of(self.series, self.step)
+
+    @property
+    def row_weights(self) -> Floats:
+        return np.ones(self.size) if self.weights is None else self.weights
 
     @property
     def recorded(self) -> Floats:

@@ -85,7 +85,7 @@ def with_baseline(response: Response, baseline: Baseline, observed: Observed) ->
     """Each stratum is given one further event, at the last knot, so that none of its numbers is zero."""
     assert observed.y is not None
     stratum = np.zeros(observed.size, dtype=np.int64) if observed.stratum is None else observed.stratum
-    weights = np.ones(observed.size) if observed.weights is None else observed.weights
+    weights = observed.row_weights
     events = 1 + np.bincount(stratum, weights * (observed.censoring != RIGHT))
     exposures = 1 + np.transpose(
         [np.bincount(stratum, weights * each) for each in baseline.cumulative(observed.y).T]

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 from bayesd.arrays import Floats, Ints
 from bayesd.data.description import cells_of
 from bayesd.data.study_design import StudyDesign
-from bayesd.data.table import Column, Factor, Numeric, Table, table_from_rows
+from bayesd.data.table import Column, Factor, Numeric, Table
 from bayesd.errors import InputError, quoted
 from bayesd.expr.tree import Name
 from bayesd.model.formulas import read_left_sides
@@ -142,11 +142,11 @@ def simulated_columns(fit: Fit, request: SimulationRequest, dataset: Table | Non
 
 
 def _simulate(fit: Fit, request: SimulationRequest, dataset: Table | None) -> _Simulated:
-    given = dataset or (
-        table_from_rows(request.rows) if request.rows else request.design and request.design.table()
-    )
+    given = request.design.table() if request.design else request.given(dataset)
     if request.design and given:  # elsewhere, a group without its column stands for one new level
-        for name in (name for term in fit.plan.group_terms for name in term.inputs):
+        for name in (
+            name for term in fit.plan.group_terms for each in term.variables for name in each.inputs
+        ):
             given.column(name)
     table, numbers = (given, np.arange(1, given.rows + 1)) if given else (fit.table, fit.rows + 1)
     frame = frame_for(fit.plan, given, new_levels=True, series=True) if given else fit.frame

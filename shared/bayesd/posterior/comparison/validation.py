@@ -112,15 +112,11 @@ def _without(fit: Fit, counts: Ints, fold: Fold) -> Frame:
     left[fold.rows] -= fold.counts
     if fit.plan.latents:  # the rows stay, for their measurements and for the priors of their missing values
         shares = left / np.maximum(counts, 1)
-        observed = (
-            replace(each, weights=shares * (1 if each.weights is None else each.weights))
-            for each in frame.observed
-        )
+        observed = (replace(each, weights=shares * each.row_weights) for each in frame.observed)
         return replace(frame, observed=tuple(observed))
     if counts.max() > 1:
-        frame = replace(
-            frame, observed=tuple(replace(each, weights=left.astype(np.float64)) for each in frame.observed)
-        )
+        observed = (replace(each, weights=left.astype(np.float64)) for each in frame.observed)
+        frame = replace(frame, observed=tuple(observed))
     return frame.take(np.flatnonzero(left))
 
 

@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 
 from bayesd.arrays import Floats
 from bayesd.data.labels import label_of
-from bayesd.data.table import Table, table_from_rows
+from bayesd.data.table import Table
 from bayesd.errors import InputError
 from bayesd.posterior.answer import SummarizedAnswer, check_result_size, heading
 from bayesd.posterior.effects.averaging import shared_weights, sum_by_cell
@@ -109,14 +109,13 @@ class _Effect(NamedTuple):
 
 
 def averages(fit: Fit, request: AveragesRequest, dataset: Table | None = None) -> Averages:
-    """`dataset` is the table that the request names, if it names one."""
-    given = dataset or (table_from_rows(request.rows) if request.rows else None)
+    given = request.given(dataset)
     if given and not given.rows:
         raise InputError("no_rows", "The data has no rows.")
     named = [*request.at, *request.compare, *(() if request.slope is None else [request.slope])]
     covariates = covariates_of(fit, named)
     covariates.check(named)
-    covariates.refuse_idle(named, fitted_groups(fit.plan, request))
+    covariates.refuse_idle(named, groups := fitted_groups(fit.plan, request))
     quantity = integrated_quantity(fit, request, request.kind, request.dpar)
     weights, weighted_by = _weights(quantity, request, given)
     population = population_of(fit.plan, given or fit.table, request.by, weights)
@@ -128,10 +127,9 @@ def averages(fit: Fit, request: AveragesRequest, dataset: Table | None = None) -
         len(effects) * math.prod(map(len, axes.values())) * len(population.cells), quantity, request
     )
     settings = [dict(zip(axes, each, strict=True)) for each in product(*axes.values())]
-    groups = fitted_groups(fit.plan, request)
     changing = Counterfactuals(covariates, table, not given, groups, bool(request.new_levels))
-    worlds = [_World(changing, quantity, request, population, each) for each in settings]
-    draws = np.concatenate([world.draws(effect) for effect in effects for world in worlds], axis=1)
+    scenarios = [_Scenario(changing, quantity, request, population, each) for each in settings]
+    draws = np.concatenate([scenario.draws(effect) for effect in effects for scenario in scenarios], axis=1)
     labels = [
         _labels(effect, setting | cell) | {"rows": count}
         for effect, setting in product(effects, settings)
@@ -155,7 +153,7 @@ def averages(fit: Fit, request: AveragesRequest, dataset: Table | None = None) -
 
 
 @dataclass(frozen=True, eq=False)
-class _World:
+class _Scenario:
     """The rows, under one combination of `at`. Its arrays are (draws, cells, outcomes)."""
 
     rows: Counterfactuals
@@ -217,7 +215,7 @@ class _World:
 def _weights(
     quantity: Integrated, request: AveragesRequest, given: Table | None
 ) -> tuple[Floats, str | None]:
-    """And what they are."""
+    """Each row's weight, and the name of the column or addition that gives them."""
     plan, table = quantity.fit.plan, given or quantity.fit.table
     weighted = not given and request.weights is None
     weights = np.ones(table.rows)

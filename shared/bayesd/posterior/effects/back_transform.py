@@ -30,14 +30,14 @@ _INVERSES: Mapping[str, Curve] = {
     "qnorm": special.ndtr,
 }
 _SCALINGS = frozenset({"scale", "center", "centre", "standardize", "standardise", "rescale"})
+_LOGARITHMS = ("log", "log2", "log10", "qlogis", "logit", "logit_scaled")
+_INVERTIBLE = {*_INVERSES, *_SCALINGS, *_LOGARITHMS, "pow", "I", "as.vector", "as.numeric", *"+-*/^"}
 
 
 class _Step(NamedTuple):
     inverse: Curve
     slope: float | None = None  # of the inverse, if that is a line
-    log_base: float | None = (
-        None  # the natural logarithm of its base, if the function is a logarithm or a logit
-    )
+    log_base: float | None = None  # the natural logarithm of its base, if it is a logarithm or a logit
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,22 +126,3 @@ def _curve(function: str, constants: Sequence[float], *, first: bool) -> _Step |
 def _root(power: float) -> Callable[[Floats], Floats]:
     """As for a square root, a mean below the least value of a power counts as that value."""
     return lambda x: np.power(np.maximum(x, 0) if power > 0 else x, 1 / power)
-
-
-_INVERTIBLE = {
-    *_INVERSES,
-    *_SCALINGS,
-    *(
-        "log",
-        "log2",
-        "log10",
-        "qlogis",
-        "logit",
-        "logit_scaled",
-        "pow",
-        "I",
-        "as.vector",
-        "as.numeric",
-    ),
-    *"+-*/^",
-}

@@ -18,7 +18,7 @@ from bayesd.model.plan import Plan
 from bayesd.model.response.response import Response
 from bayesd.model.selection import new_rows
 from bayesd.posterior.predictions.covariates import Covariates, Value
-from bayesd.posterior.predictions.derived_columns import scope_of
+from bayesd.posterior.predictions.derived_columns import column_of
 from bayesd.sampling.compression import distinct_rows
 
 
@@ -77,12 +77,6 @@ def fitted_weights(plan: Plan, table: Table, response: Response, *, weighted: bo
     given = left.additions.get("weights") if weighted else None
     weights[own] = rows.at(own).numbers(given[1]["x"]) if given else 1
     return weights
-
-
-def column_of(plan: Plan, table: Table, name: str) -> Column:
-    if name not in plan.spec.derived:
-        table.column(name)  # refuses an unknown one
-    return spread(scope_of(plan, table).column(parse(backticked(name))), table.rows)
 
 
 def with_free_columns(covariates: Covariates, plan: Plan, table: Table) -> Table:

@@ -13,7 +13,7 @@ from bayesd.posterior.comparability import check_comparable, predicted_by
 from bayesd.posterior.evidence.bayes_factor import BayesFactor
 from bayesd.posterior.evidence.preconditioned import obstacle, posterior_of
 from bayesd.posterior.fit import Fit
-from bayesd.posterior.prior_draws import improper_names, proper_prior_hint
+from bayesd.posterior.prior_draws import proper_prior_hint
 from bayesd.records import Record
 from bayesd.stats.integrals import LogEstimate, by_bridging, standard_normal
 
@@ -139,7 +139,7 @@ def bayes_factors(names: Sequence[str], load: Callable[[str], Fit]) -> BayesFact
 def _weigh(fit: Fit) -> _Weighed:
     evidence: LogEstimate | str
     warnings = []
-    if improper := improper_names(fit.plan):
+    if improper := fit.plan.parameters.improper_names:
         evidence = f"{BayesFactor.improper(improper).reason} {proper_prior_hint(fit.plan)}"
     elif reason := obstacle(fit):
         evidence = reason

@@ -11,7 +11,6 @@ import numpy as np
 from scipy import optimize
 
 from bayesd.arrays import Floats
-from bayesd.posterior.evidence.preconditioned import free_names
 from bayesd.posterior.evidence.sums import Estimand, as_sum, first_draw_moved
 from bayesd.posterior.fit import Fit
 
@@ -47,7 +46,7 @@ class Monotone:
 
 @np.errstate(all="ignore")
 def as_monotone(fit: Fit, estimand: Estimand) -> Monotone | None:
-    names, draws = free_names(fit.plan), estimand(fit)
+    names, draws = fit.plan.parameters.free_names, estimand(fit)
     spreads = np.array([fit.values[name].std() for name in names])
     up, down = (
         estimand(first_draw_moved(fit, dict(zip(names, np.diag(step * spreads), strict=True))))

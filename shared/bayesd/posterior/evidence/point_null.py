@@ -21,7 +21,7 @@ from bayesd.posterior.evidence.sums import (
     term_of_correlation,
 )
 from bayesd.posterior.fit import Fit
-from bayesd.posterior.prior_draws import improper_names, prior_draws
+from bayesd.posterior.prior_draws import prior_draws
 from bayesd.stats.integrals import LogEstimate, by_counting, total
 from bayesd.stats.ordinates import density_at_zero, most_density_at_zero
 
@@ -151,7 +151,7 @@ class Nulls:
             return BayesFactor.improper(improper) if improper else None
         if not np.isnan(self._prior_draws()).any():
             return None
-        if improper := improper_names(fit.plan):
+        if improper := fit.plan.parameters.improper_names:
             return BayesFactor.improper(improper)
         return BayesFactor(reason="The quantity is undefined for some values that the priors allow.")
 

@@ -14,7 +14,7 @@ import numpy as np
 from bayesd.arrays import Floats
 from bayesd.design.layout import Design, Term, Variable
 from bayesd.design.matrix import model_matrix
-from bayesd.families.links import LINKS
+from bayesd.families.links import LATENT_VARIANCES, LINKS, PROBABILITY_LINKS
 from bayesd.model.parameters.parameters import has_intercept, intercept_name, threshold_names
 from bayesd.model.response.response import Observed, Response
 from bayesd.model.selection import new_rows
@@ -23,12 +23,6 @@ from bayesd.posterior.frequencies import are_counts
 from bayesd.terms.target import Target
 
 _SHARE = 0.1  # Kruschke (2018): half of what Cohen calls a small effect
-_LATENT_SPREADS = {
-    "logit": math.pi / math.sqrt(3),
-    "probit": 1.0,
-    "probit_approx": 1.0,
-    "cloglog": math.pi / math.sqrt(6),
-}
 _STANDARD_SPREADS = (1, 0.5)  # the second is Gelman's (2008), which matches a binary predictor
 _NEAR_SPREAD, _NEAR_CENTER = 0.1, 0.25  # rows may be left out after a column was standardised
 
@@ -143,7 +137,7 @@ def _mean_and_sd(values: Floats, weights: Floats | None) -> tuple[float, float]:
 
 def _of_mean(response: Response, observed: Observed) -> Rope | None:
     family, link = response.definition, response.link
-    if link in _LATENT_SPREADS or link == "cauchit" or (link == "log" and family.support.discrete):
+    if link in PROBABILITY_LINKS or (link == "log" and family.support.discrete):
         return _of_link(link)
     if family.name in ("cox", "wiener"):  # a hazard or a drift is not in the units of the response
         return _of_link(link)
@@ -160,8 +154,9 @@ def _of_mean(response: Response, observed: Observed) -> Rope | None:
 
 
 def _of_link(link: str) -> Rope | None:
-    if link in _LATENT_SPREADS:
-        return _around_zero(_LATENT_SPREADS[link], f"0.1 latent standard deviations on the {link} scale")
+    if link in LATENT_VARIANCES:
+        spread = math.sqrt(LATENT_VARIANCES[link])
+        return _around_zero(spread, f"0.1 latent standard deviations on the {link} scale")
     return None if link == "identity" else _around_zero(1, f"0.1 on the {link} scale")
 
 

@@ -13,7 +13,6 @@ from bayesd.model.draws import Draws
 from bayesd.model.parameters.parameters import correlation_names, derive
 from bayesd.model.plan import Plan
 from bayesd.model.predictors.predictors import GroupTerm
-from bayesd.posterior.evidence.preconditioned import free_names
 from bayesd.posterior.fit import Fit
 from bayesd.priors.prior import Prior
 from bayesd.priors.sampled import Sampled
@@ -148,7 +147,10 @@ def as_sum(fit: Fit, estimand: Estimand) -> Sum | None:
 
 def _probes(fit: Fit) -> tuple[list[str], Floats, Fit]:
     """The first draw, and then that draw with each free parameter in turn moved by a step."""
-    names = [*free_names(fit.plan), *(name for term in fit.plan.groups for name in correlation_names(term))]
+    names = [
+        *fit.plan.parameters.free_names,
+        *(name for term in fit.plan.groups for name in correlation_names(term)),
+    ]
     steps = np.array([fit.values[name].std() for name in names])
     moves = np.pad(np.diag(steps), ((0, 0), (1, 0)))
     return names, steps, first_draw_moved(fit, dict(zip(names, moves, strict=True)))

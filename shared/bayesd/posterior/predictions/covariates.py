@@ -1,11 +1,11 @@
 """The columns that a model's predictions depend on, and grids of rows made from their values."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import chain
-from typing import Annotated, Any, TypeVar, cast
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -23,7 +23,7 @@ from bayesd.model.frame import Frame
 from bayesd.model.model_matrices import frame_for
 from bayesd.model.plan import Input, Plan
 from bayesd.model.predictors.group_rows import chosen_effects
-from bayesd.model.predictors.predictors import GroupTerm, Predictor
+from bayesd.model.predictors.predictors import Predictor
 from bayesd.model.response.formula import ABOUT_ROWS, ONLY_WITH_Y
 from bayesd.model.response.response import Response
 from bayesd.model.selection import new_rows
@@ -31,6 +31,7 @@ from bayesd.posterior.fit import Fit
 from bayesd.posterior.predictions.combinations import Combinations
 from bayesd.posterior.predictions.derived_columns import free_columns, made_beforehand
 from bayesd.posterior.predictions.quantities import GroupChoice, Predicting
+from bayesd.posterior.sampled import Remembering
 from bayesd.terms.latent import as_known
 
 MAX_GRID_ROWS = 100_000
@@ -38,7 +39,6 @@ MAX_GRID_ROWS = 100_000
 Value = str | bool | Annotated[int, Field(ge=-(2**63), lt=2**63)] | float
 Values = Value | Annotated[tuple[Value, ...], Field(min_length=1, max_length=MAX_GRID_ROWS)]
 Axes = Mapping[str, Sequence[Value]]
-Known = TypeVar("Known")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +48,7 @@ class Grid:
     axes: Axes
     held: Mapping[str, Value]
     chosen: Combinations | None = None  # the rows, if they are only some of the combinations
-    by_row: Mapping[str, Sequence[Value] | Floats] = field(
-        default_factory=dict
-    )  # in place of any other values
+    by_row: Mapping[str, Sequence[Value] | Floats] = field(default_factory=dict)  # in place of other values
 
     @property
     def size(self) -> int:
@@ -84,15 +82,9 @@ class Grid:
 
 
 @dataclass(frozen=True, eq=False)
-class Covariates:
+class Covariates(Remembering):
     plan: Plan
     table: Table  # the rows of the fit
-    _remembered: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
-
-    def remember(self, key: object, compute: Callable[[], Known]) -> Known:
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        return cast(Known, self._remembered[key])
 
     @cached_property
     def fixed(self) -> tuple[str, ...]:
@@ -136,7 +128,7 @@ class Covariates:
                 ),
             )
         ]
-        grouping = (name for term in self.plan.groups for name in self.behind_group(term))
+        grouping = (name for term in self.plan.groups for name in self.behind(term.variables))
         inputs = {name for node in nodes for name in self._scope.inputs(node)}
         return inputs - {*self.predictors, *self.additions, *grouping}
 
@@ -157,12 +149,6 @@ class Covariates:
             )
         )
 
-    def behind_group(self, term: GroupTerm) -> tuple[str, ...]:
-        """The columns that a group term needs."""
-        variables = [*term.factors, *(term.membership.weights if term.membership else ())]
-        variables += [term.stratum.by] if term.stratum else []
-        return self.behind([*variables, *(each for design in term.designs for each in design.variables)])
-
     def behind_dpars(self, dpars: Collection[str]) -> tuple[str, ...]:
         """The columns behind the population-level terms of these dpars."""
         dpars = self.plan.sources(dpars)
@@ -174,11 +160,11 @@ class Covariates:
     def summands(self) -> list[tuple[str, ...]]:
         """The columns behind each part of a linear predictor, and those behind the additions."""
         offsets = (self.behind([each]) for design in self.plan.designs for each in design.offsets)
-        groups = map(self.behind_group, self.plan.group_terms)
+        groups = (self.behind(term.variables) for term in self.plan.group_terms)
         return [*self.terms(self.plan.responses), *offsets, *groups, tuple(self.additions)]
 
     def check(self, names: Iterable[str]) -> None:
-        grouping = (name for term in self.plan.group_terms for name in self.behind_group(term))
+        grouping = (name for term in self.plan.group_terms for name in self.behind(term.variables))
         known = (*self.predictors, *grouping, *self.additions)
         for name in names:
             if name not in known:
@@ -275,7 +261,7 @@ class Covariates:
         needed = {
             *self.predictors,
             *self.additions,
-            *(name for term in used for name in self.behind_group(term)),
+            *(name for term in used for name in self.behind(term.variables)),
         }
         if idle := [name for name in names if name not in needed]:
             raise InputError(

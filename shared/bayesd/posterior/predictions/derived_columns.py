@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from bayesd.data.table import Factor, Numeric, Table
+from bayesd.data.table import Column, Factor, Numeric, Table
 from bayesd.design.layout import Variable
 from bayesd.expr.parser import parse
 from bayesd.expr.scope import Scope, derivation_order
 from bayesd.expr.transforms import STATISTICS
 from bayesd.expr.tree import Call, Name, Node, backticked, children, names_in
+from bayesd.expr.values import spread
 from bayesd.model.formulas import read_derived
 from bayesd.model.plan import Plan
 from bayesd.model.selection import describe_input, new_rows
@@ -84,6 +85,12 @@ def scope_of(plan: Plan, table: Table) -> Scope:
     """Of the table's columns and the derived ones, whether or not the model uses them."""
     numbers, derived = np.arange(1, table.rows + 1), read_derived(plan.spec)
     return Scope(table, numbers, derived=derived, factors=plan.spec.factors, learned=plan.learned)
+
+
+def column_of(plan: Plan, table: Table, name: str) -> Column:
+    if name not in plan.spec.derived:
+        table.column(name)  # refuses an unknown one
+    return spread(scope_of(plan, table).column(parse(backticked(name))), table.rows)
 
 
 def _varies(tree: Node, columns: Collection[str]) -> bool:

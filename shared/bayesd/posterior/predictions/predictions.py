@@ -1,6 +1,5 @@
 """Predictions for the rows of the fit, for new rows, or for a grid."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, compress, product
 from typing import Any, Self
@@ -38,6 +37,10 @@ class ChosenRows(Record):
             raise ValueError("version needs a dataset")
         return self
 
+    def given(self, dataset: Table | None) -> Table | None:
+        """`dataset` is the table that the request names, if it names one."""
+        return dataset or (table_from_rows(self.rows) if self.rows else None)
+
 
 class RowsRequest(ChosenRows, Predicting):
     """With neither `rows` nor `dataset`, the rows are those of the fit."""
@@ -53,11 +56,6 @@ class PredictionRequest(RowsRequest):
     """A distributional parameter such as `sigma`, in place of the response."""
     grid: dict[str, Values] | None = None
     """Values by column, to be crossed. Other numbers stay at their mean, and factors at their first level."""
-
-    @property
-    def grid_rows(self) -> int:
-        sizes = (len(values) for values in (self.grid or {}).values() if isinstance(values, tuple))
-        return min(math.prod(sizes), MAX_GRID_ROWS)
 
 
 class _Predicted(Record):
@@ -84,7 +82,6 @@ class Predictions(SummarizedAnswer):
 
 
 def predictions(fit: Fit, request: PredictionRequest, dataset: Table | None = None) -> Predictions:
-    """`dataset` is the table that the request names, if it names one."""
     quantity = quantity_of(fit, request, request.kind, request.dpar)
     how, held, warnings = quantity.summarizing(request), None, list[str]()
     if request.grid is None:
@@ -110,13 +107,9 @@ def rows_asked(
 ) -> tuple[Frame, list[int]]:
     """The frame of the rows that a request is about, and their numbers."""
     fit = quantity.fit
-    table = dataset or (table_from_rows(request.rows) if request.rows else None)
+    table = request.given(dataset)
     if table is None:
-        own = (
-            fit.frame
-            if request.groups is True
-            else frame_for(fit.plan, fit.table, response=True, groups=request.groups, fitted=True)
-        )
+        own = fit.frame if request.groups is True else fit.frame_with(request.groups)
         return own if response else without_errors(fit.plan, own), (fit.rows + 1).tolist()
     check_result_size(table.rows * len(quantity.outcomes), "Ask for fewer rows at once.")
     table = with_idle_additions(quantity, table)

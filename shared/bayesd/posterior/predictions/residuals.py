@@ -100,9 +100,8 @@ def bayes_r2(fit: Fit, request: R2Request, dataset: Table | None = None) -> Baye
         if request.loo:
             observed = _scored(_observed(quantity, frame), response)
             shares, high = loo_explained(quantity, observed, partial(_scored_expected, quantity))
-            warnings += [f"Pareto k is too high in {high:,} of the rows, so R² may be optimistic."] * bool(
-                high
-            )
+            if high:
+                warnings.append(f"Pareto k is too high in {high:,} of the rows, so R² may be optimistic.")
         else:
             shares = _explained(quantity, frame)
         draws = tuple(finite_or_null(shares)) if request.include_draws else None
@@ -120,11 +119,8 @@ def _explained(quantity: Predictand, frame: Frame) -> Floats:
     """R² of one response, (draws,), from running sums."""
     (response,) = quantity.responses
     observed = _scored(_observed(quantity, frame), response)
-    weights = quantity.fit.observed(response, frame).weights
-    weights = np.ones(frame.size) if weights is None else weights
-    center = np.nanmean(
-        observed, axis=0
-    )  # taken off first, so that a large offset costs the squares no digits
+    weights = quantity.fit.observed(response, frame).row_weights
+    center = np.nanmean(observed, axis=0)  # taken off first, so that the squares keep their digits
 
     @np.errstate(all="ignore")
     def moments(block: Block) -> Floats:
