@@ -114,3 +114,8 @@ def test_a_model_without_coefficients_has_a_report(monkeypatch):
     versions = {"bayesd": "1", "CmdStan": "2"}
     origin = contents.Provenance(SimpleNamespace(name=None, versions=versions), None)
     assert "sd(Intercept)" in contents.report(fit, contents.ReportRequest(plots=False), origin, None)
+
+
+def test_latent_residuals_are_refused_beside_latent_predictors():
+    with pytest.raises(InputError, match="both autocorrelation and me"):
+        series.planned({"formula": "k ~ me(x, s) + ar(t, g, cov = TRUE)", "family": "poisson"})

@@ -76,7 +76,7 @@ def learn_latents(
         for factor in slope.factors
         for call in latent_calls(factor)
     ]
-    if calls and any(each.autocorrelation for each in responses):
+    if calls and any(each.autocorrelation for each in formulas.responses):
         raise unsupported("Models with both autocorrelation and me() or mi()", calls[0][1].call.place)
     if spec.imputations and (calls or any("mi" in each.additions for each in responses)):
         raise InputError("unsupported_syntax", "A model with `imputations` can have neither me() nor mi().")
