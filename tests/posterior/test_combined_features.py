@@ -5,7 +5,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from bayesd.data.table import table_from
+from bayesd.data.study_design import StudyDesign
+from bayesd.data.table import Factor, table_from
 from bayesd.errors import InputError
 from bayesd.posterior import fit as fit_module
 from bayesd.posterior.checks.simulation import SimulationRequest, simulated_columns
@@ -119,3 +120,12 @@ def test_a_model_without_coefficients_has_a_report(monkeypatch):
 def test_latent_residuals_are_refused_beside_latent_predictors():
     with pytest.raises(InputError, match="both autocorrelation and me"):
         series.planned({"formula": "k ~ me(x, s) + ar(t, g, cov = TRUE)", "family": "poisson"})
+
+
+def test_a_new_design_is_analysed_under_the_contrasts_that_the_pilots_data_stored():
+    arm = Factor(np.arange(12) % 2, ("0", "1"), contrasts="contr.sum")
+    pilot = made_up_fit("y ~ arm", table_from({"y": range(12), "arm": arm}))
+    design = StudyDesign(within={"arm": ["1", "0"]}, repeats=5)
+    simulator = Study(design, pilot.plan.spec, pilot.plan.spec, {"arm1": 3, "sigma": 1e-6}, pilot).at({})
+    _, frame = simulator.planned(simulator.simulate(np.random.default_rng(0))[0])
+    assert np.linalg.lstsq(frame.matrices["mu"], frame.observed[0].y)[0][1] == pytest.approx(3, abs=1e-4)

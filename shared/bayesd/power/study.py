@@ -1,7 +1,7 @@
 """A study to simulate: its rows at each size, the truth behind its responses, and its analysis."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from bayesd.data.matrices import Data2
 from bayesd.data.study_design import StudyDesign, resized
-from bayesd.data.table import Table
+from bayesd.data.table import Column, Factor, Table, as_factor
 from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, quoted
 from bayesd.expr.scope import Scope
@@ -57,7 +57,7 @@ class Study:
             for name, count in size.items():
                 table = resized(table, name, count, *self._predictors_and_groups(table))
         self._refuse_renumbered(table, size)
-        table = self._with_stand_ins(table)
+        table = self._with_stand_ins(_coded_like(self.fit, table) if self.fit else table)
         plan = self._true_plan(table)
         if latent := next((term.latent for term in plan.groups if term.latent), None):
             raise _unsupported(f"{latent}()")
@@ -228,6 +228,17 @@ class Simulator:
 
 def _unsupported(what: str) -> InputError:
     return InputError("unsupported", f"A study whose model has {what} cannot be simulated.")
+
+
+def _coded_like(fit: Fit, table: Table) -> Table:
+    """Factors take the order and the stored contrasts that they have in the fit's data."""
+    coded: dict[str, Column] = {}
+    for name in (each.name for each in fit.plan.inputs if each.name in table.columns):
+        if isinstance(old := fit.data.columns[name], Factor) and (old.ordered or old.contrasts):
+            new = as_factor(table.column(name), name=name)
+            levels = [*old.levels, *new.levels]
+            coded[name] = replace(new.with_levels(levels), ordered=old.ordered, contrasts=old.contrasts)
+    return table.with_columns(coded)
 
 
 def _givens(formulas: Formulas) -> list[Node]:
