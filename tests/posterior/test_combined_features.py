@@ -20,7 +20,7 @@ from bayesd.power.study import Study
 from bayesd.report import contents
 from tests.model.autocorrelation import examples as series
 from tests.model.latent import examples as latent
-from tests.posterior.examples import DATA, made_up_fit
+from tests.posterior.examples import made_up_fit
 
 
 def means(fit, **request):
@@ -108,13 +108,27 @@ def test_measurements_by_row_and_by_level_are_different_data():
         bayes_factors(list(fits), fits.get)
 
 
-def test_a_model_without_coefficients_has_a_report(monkeypatch):
+@pytest.mark.parametrize(
+    ("model", "said"),
+    [
+        ({"formula": "y ~ 0 + (1 | g)"}, "sd(Intercept)"),
+        (
+            latent.both(
+                "y ~ x",
+                {"formula": "r ~ x", "family": "cumulative"},
+                priors=[{"prior": "normal(0, 3)", "class": "Intercept", "resp": each} for each in "yr"],
+            ),
+            "for the intercepts and thresholds",
+        ),
+    ],
+)
+def test_the_report_describes_unusual_sets_of_coefficients(monkeypatch, model, said):
     monkeypatch.setattr(contents, "_byline", lambda _: "")
     monkeypatch.setattr(contents, "_reproduction", lambda *_: ())
-    fit = made_up_fit("y ~ 0 + (1 | g)", DATA)
+    fit = made_up_fit(**model)
     versions = {"bayesd": "1", "CmdStan": "2"}
     origin = contents.Provenance(SimpleNamespace(name=None, versions=versions), None)
-    assert "sd(Intercept)" in contents.report(fit, contents.ReportRequest(plots=False), origin, None)
+    assert said in contents.report(fit, contents.ReportRequest(plots=False), origin, None)
 
 
 def test_latent_residuals_are_refused_beside_latent_predictors():

@@ -123,12 +123,11 @@ def _prior_phrases(plan: Plan) -> Iterator[str]:
         if not (row.prior.startswith("constant") and row.source == "default"):
             priors = by_class.setdefault((row.class_, row.dpar or row.nlpar), {})
             priors.setdefault(_prior_text(row), []).append(row.parameter)
+    ordinal = [bool(each.thresholds) for each in plan.responses]
     for (class_, owner), priors in by_class.items():
-        words = (
-            "thresholds"
-            if class_ == INTERCEPT and not owner and plan.responses[0].thresholds
-            else _CLASS_WORDS.get(class_)
-        )
+        words = _CLASS_WORDS.get(class_)
+        if class_ == INTERCEPT and not owner and any(ordinal):
+            words = "thresholds" if all(ordinal) else "intercepts and thresholds"
         for prior, names in priors.items():
             whole = words and len(priors) == 1
             yield f"{prior} for " + (
