@@ -40,7 +40,7 @@ def terms():
     return planned(
         experiment(),
         "rating ~ a1 * step(a2 - w)",
-        formulas=["a1 ~ x + (x | gr(subject, dist = 'student')) + (1 | item)", "a2 ~ 0 + x + age"],
+        formulas=["a1 ~ x + (x | gr(subject, dist = 'student')) + (1 | item) + (x | a)", "a2 ~ 0 + x + age"],
         nonlinear=True,
         family="cumulative",
         priors=[prior("normal(0, 1)", nlpar="a1", lb=-3, ub=3), prior("horseshoe(1)", nlpar="a2")],

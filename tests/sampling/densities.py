@@ -15,8 +15,13 @@ from bayesd.toolchain.builds import Build
 
 
 def stan_log_density(transport, rows, z, engine="interpreter"):
-    """The log density at each row of z, and its gradient."""
-    program = program_of(transport, rows)
+    """The log density at each row of z, and its gradient. What Stan integrates out is standard normal."""
+    sampled, rest = np.split(z, [transport.sampled_size], axis=1)
+    density, gradient = _evaluated(program_of(transport, rows), sampled, engine)
+    return density - np.sum(rest**2, axis=1) / 2, np.hstack([gradient, -rest])
+
+
+def _evaluated(program, z, engine):
     if engine == "interpreter":
         model = stanli.Model(stan_code=program.source, data=program.data.decode())
         return tuple(map(np.array, zip(*map(model.log_prob_grad, z), strict=True)))

@@ -46,6 +46,13 @@ MODELS = {
     "no hyperparameters": {"formula": "yes ~ x", "family": "bernoulli"},
     "crossed": {"formula": "y ~ x + (1 | subject) + (1 | item)", "family": "student"},
     "crossed and gaussian": {"formula": "y ~ x + a + (x | subject) + (1 | item)"},
+    "crossed and wide": {"formula": "y ~ x + (x | subject) + (x * w + age || item)"},
+    "slopes in few levels": {
+        "formula": "y ~ x + w + (x + w | a) + (1 | item)",
+        "family": "student",
+        "priors": [prior("normal(0, 0.3)")],
+    },
+    "a shape that may be infinite": {"formula": "count ~ x + (1 | pupil)", "family": "negbinomial"},
     "nested": {"formula": "count ~ x + (1 | room / pupil)", "family": "poisson"},
     "ragged slopes": {"formula": "y ~ x + w + (x * w | subject)", "family": "student"},
     "slopes of a factor": {"formula": "y ~ a + age + (a | subject) + (a || item)", "family": "student"},

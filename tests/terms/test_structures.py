@@ -10,7 +10,6 @@ from bayesd.model.model_matrices import frame_for
 from bayesd.model.parameters.parameters import correlation_matrices
 from bayesd.posterior.prior_draws import fresh_effects
 from bayesd.sampling.approximation.density import as_draws, log_density
-from bayesd.sampling.approximation.integration import integrated
 from bayesd.sampling.approximation.preconditioning import precondition
 from bayesd.terms.kernels import SMOOTHNESS, ExactKernel, SpectralKernel
 from tests.model.planned import underlined
@@ -121,10 +120,8 @@ def test_the_exact_intrinsic_effects_sum_to_zero():
 def test_the_programs_density_is_numpys(formula):
     plan, frame = model(formula)
     transport, rows = precondition(plan, frame)
-    transport = integrated(transport, rows)
     z = np.random.default_rng(0).normal(size=(4, transport.size))
-    z[:, transport.sampled_size :] = 0
-    found = stan_log_density(transport, rows, z[:, : transport.sampled_size])[0]
+    found = stan_log_density(transport, rows, z)[0]
     np.testing.assert_allclose(np.diff(found), np.diff(log_density(transport, frame, z)), atol=1e-6)
 
 

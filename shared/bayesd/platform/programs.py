@@ -16,9 +16,10 @@ from bayesd.platform.services import Transaction
 from bayesd.platform.settings import Settings
 from bayesd.platform.storage.database import Database, not_found
 from bayesd.platform.storage.tables import JobRow, KeyRow, ProgramRow
-from bayesd.posterior.evidence.preconditioned import preconditioned
+from bayesd.posterior.evidence.preconditioned import expect_preconditioning
 from bayesd.records import Record
-from bayesd.sampling.approximation.integration import integrated
+from bayesd.sampling.approximation.preconditioning import precondition
+from bayesd.sampling.compression import on_log_scale
 from bayesd.sampling.program.program import program_of
 from bayesd.schemas.fits import ProgramDigests, ProgramOrder, ProgramRequest
 from bayesd.toolchain.confinement import landlock_version
@@ -95,10 +96,11 @@ def program_file(subject: Subject, request: ProgramPart) -> File:
     if fits.is_of_program(job):
         content = (source_of if request.part == "text" else data_of)(database, job).encode()
     else:
-        found = preconditioned(subject.fit())
-        expect_numbers(_COPIES_AS_TEXT * sum(each.size for each in found.rows.matrices.values()))
-        expect_numbers(_COPIES_AS_TEXT * found.rows.size * (2 + len(found.rows.groups)))
-        program = program_of(integrated(found.transport, found.rows), found.rows)
+        expect_preconditioning(fit := subject.fit())
+        transport, rows = precondition(*on_log_scale(fit.plan, fit.frame))
+        expect_numbers(_COPIES_AS_TEXT * sum(each.size for each in rows.matrices.values()))
+        expect_numbers(_COPIES_AS_TEXT * rows.size * (2 + len(rows.groups)))
+        program = program_of(transport, rows)
         content = program.source.encode() if request.part == "text" else program.data
     return File(content, FileHead(media_type="text/plain" if request.part == "text" else JSON))
 

@@ -30,7 +30,7 @@ def common_programs() -> list[str]:
     """Under the default priors. They are written for simulated rows, and are the same for any others."""
     rng, rows = np.random.default_rng(0), np.arange(120)
     table = table_from(
-        {"y": rng.integers(2, size=120), "x": rng.normal(size=120), "few": rows % 5, "many": rows % 12}
+        {"y": rng.integers(2, size=120), "x": rng.normal(size=120), "few": rows % 11, "many": rows % 20}
     )
     specs = (
         ModelSpec(formula=f"y ~ x + {terms}", family=family) for family, terms in product(_FAMILIES, _TERMS)

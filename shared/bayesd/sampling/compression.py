@@ -35,6 +35,18 @@ def distinct_rows(columns: Sequence[Floats | Ints], size: int) -> tuple[Ints, In
     return first, codes
 
 
+def on_log_scale(plan: Plan, frame: Frame) -> tuple[Plan, Frame]:
+    """A plain lognormal model as the gaussian one with the same posterior, whose rows can be rotated."""
+    (response, *others), observed = plan.responses, frame.observed[0]
+    plain = set(response.additions) <= {"weights"} and not (
+        others or plan.latents or response.autocorrelation
+    )
+    if response.family != "lognormal" or not plain or observed.y is None:
+        return plan, frame
+    gaussian = plan.model_copy(update={"responses": (response.model_copy(update={"family": "gaussian"}),)})
+    return gaussian, replace(frame, observed=(replace(observed, y=np.log(observed.y)),))
+
+
 def compress(plan: Plan, frame: Frame) -> Frame:
     if plan.prior_only:
         return frame.take(slice(1))
@@ -86,6 +98,13 @@ def fold(transport: Transport, frame: Frame) -> Frame | None:
     groups = [GroupRows(index, np.zeros((rows.size, each.values.shape[1]))) for each in frame.groups]
     groups[kept] = rows.groups[0]
     return replace(rows, groups=tuple(groups))
+
+
+def without_last_term(transport: Transport, frame: Frame) -> Frame:
+    """The rows that least squares needs where the last term's effects are zero."""
+    last, groups = transport.scalars.term_order[-1], list(frame.groups)
+    groups[last] = GroupRows(np.zeros(frame.size, dtype=np.int64), np.empty((frame.size, 0)))
+    return _sufficient_rows(replace(frame, groups=tuple(groups)), frame.matrices["mu"]) or frame
 
 
 def is_least_squares(plan: Plan, frame: Frame) -> bool:
@@ -144,7 +163,7 @@ def _sufficient_rows(frame: Frame, design: Matrix) -> Frame | None:
     projections, triangle = [], np.empty((0, design.shape[1] + 1))
     for part in _whole_cells(cell, triangle.shape[1]):
         rest, start = scale[part] * np.column_stack([as_dense(design[part]), y[part]]), cell[part[0]]
-        own_cells, own_rows, rest = project_by_cell(cell[part] - start, grouped[part], rest)
+        own_cells, own_rows, rest = _project_by_cell(cell[part] - start, grouped[part], rest)
         projections.append((start + own_cells, own_rows))
         triangle = np.asarray(np.linalg.qr(np.concatenate([triangle, rest]), mode="r"))
     kept_cells, kept = map(np.concatenate, zip(*projections, strict=True))
@@ -232,7 +251,7 @@ def _whole_cells(cell: Ints, width: int) -> list[Ints]:
     return np.split(order, np.unique(starts)[1:])
 
 
-def project_by_cell(cell: Ints, grouped: Floats, rest: Floats) -> tuple[Ints, Floats, Floats]:
+def _project_by_cell(cell: Ints, grouped: Floats, rest: Floats) -> tuple[Ints, Floats, Floats]:
     """Gram-Schmidt on `grouped` within every cell at once.
 
     Gives the cell of each new row; those rows, with the columns of both; and what they leave of `rest`.

@@ -10,8 +10,8 @@ from bayesd.errors import SamplingError
 from bayesd.model.frame import Frame
 from bayesd.model.plan import Plan
 from bayesd.sampling.approximation.density import log_density
-from bayesd.sampling.approximation.integration import integrated
 from bayesd.sampling.attempts import Attempts, Keep
+from bayesd.sampling.compression import on_log_scale
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.engines.choice import ChosenEngine, chosen_engine, refusal
 from bayesd.sampling.engines.engine import Engine, Launcher, Resources
@@ -35,6 +35,7 @@ def sample(
     plan: Plan, frame: Frame, sampler: Sampler, resources: Resources, keep: Keep | None = None
 ) -> Sample:
     resources.on_progress(Progress(stage="preparing"))
+    plan, frame = on_log_scale(plan, frame)
     engine, fallback = sampler.engine, None
 
     @contextlib.contextmanager
@@ -51,9 +52,7 @@ def sample(
         nonlocal keep
         verdict = partial(judge, sampled=transport.scalars.coordinate_of)
         attempts = Attempts(sampler, resources, verdict, sub_chains_of(sampler, rows.size))
-        found = attempts.until_good(
-            runs(attempts, integrated(transport, rows), partial(engine_for, rows)), keep
-        )
+        found = attempts.until_good(runs(attempts, transport, partial(engine_for, rows)), keep)
         keep = None  # a run at a lesser mode must not take the place of the first's
         return found
 

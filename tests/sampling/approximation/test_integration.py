@@ -7,9 +7,11 @@ import pytest
 from scipy import stats
 
 from bayesd.data.table import table_from
+from bayesd.model.joint import dpars_at, log_likelihood
+from bayesd.model.parameters.parameters import log_prior
 from bayesd.sampling.approximation.density import log_density
-from bayesd.sampling.approximation.integration import integrated
 from bayesd.sampling.approximation.preconditioning import precondition
+from bayesd.sampling.compression import on_log_scale
 from bayesd.sampling.program.program import program_of
 from bayesd.stats.convergence import convergence
 from tests.fitting import planned, sample_of
@@ -20,6 +22,7 @@ EXACT = {
     "intercepts": {"formula": "y ~ x + (1 | subject)"},
     "weights and an offset": {"formula": "y | weights(weight) ~ x + offset(w) + (x * w | subject)"},
     "crossed": {"formula": "y ~ x + (x || pupil) + (x | item)"},
+    "three terms": {"formula": "y ~ x + (x | a) + (1 | subject) + (x | item)"},
     "a smooth": {"formula": "y ~ s(x) + (x | pupil)"},
     "lognormal": {"formula": "exp(y / 5) ~ x + (x | subject)", "family": "lognormal"},
     "a hurdle": {
@@ -34,6 +37,7 @@ EXACT = {
 }
 INEXACT = {
     "student": {"formula": "y ~ x + (1 | subject)", "family": "student"},
+    "levels far apart beside sigma": {"formula": "I(y + 1e4 * age) ~ x + (1 | subject)"},
     "a formula for sigma": {"formula": "y ~ x + (1 | subject)", "formulas": ["sigma ~ x"]},
     "a bounded coefficient": {"formula": "y ~ x + (1 | subject)", "priors": [prior("normal(0, 1)", lb=-1e9)]},
     "a shrinkage prior": {"formula": "y ~ x + w + (1 | subject)", "priors": [prior("horseshoe(1)")]},
@@ -45,14 +49,12 @@ INEXACT = {
 
 
 @pytest.mark.parametrize("name", EXACT)
-def test_stan_at_zero_gives_the_density_of_any_effects(name):
+def test_the_marginal_density_gives_that_of_any_effects(name):
     plan, frame = planned(experiment(), **EXACT[name])
     transport, rows = precondition(plan, frame)
-    transport = integrated(transport, rows)
     assert transport.size - transport.sampled_size == transport.terms[-1].size
     z = np.random.default_rng(1).normal(0, 1.5, (6, transport.size))
-    sampled, drawn = np.split(z, [transport.sampled_size], axis=1)
-    whole = stan_log_density(transport, rows, sampled)[0] - np.sum(drawn**2, axis=1) / 2
+    whole = stan_log_density(transport, rows, z)[0]
     np.testing.assert_allclose(np.diff(whole), np.diff(log_density(transport, frame, z)), atol=1e-6)
 
 
@@ -68,17 +70,36 @@ def test_levels_with_one_design_are_rotated_into_a_few(formula):
     columns = {"y": y, "x": x, "t": t + (g < 10) * x, "g": g, "w": 1.0 + t}
     plan, frame = planned(table_from({name: each[kept] for name, each in columns.items()}), formula)
     transport, rows = precondition(plan, frame)
-    transport = integrated(transport, rows)
     assert json.loads(program_of(transport, rows).data)["J_1"] < 60
-    z = np.pad(rng.normal(size=(6, transport.sampled_size)), ((0, 0), (0, transport.terms[0].size)))
-    found = stan_log_density(transport, rows, z[:, : transport.sampled_size])[0]
+    z = rng.normal(size=(6, transport.size))
+    found = stan_log_density(transport, rows, z)[0]
     np.testing.assert_allclose(np.diff(found), np.diff(log_density(transport, frame, z)), atol=1e-6)
 
 
 @pytest.mark.parametrize("name", INEXACT)
 def test_other_effects_are_sampled(name):
-    transport, rows = precondition(*planned(experiment(), **INEXACT[name]))
-    assert integrated(transport, rows) is transport
+    transport, _ = precondition(*planned(experiment(), **INEXACT[name]))
+    assert transport.sampled_size == transport.size
+
+
+def test_crossed_rows_depend_on_the_other_terms_alone():
+    plan, frame = planned(experiment(5000), "y ~ x + (x | subject) + (1 | pupil)")
+    assert json.loads(program_of(*precondition(plan, frame)).data)["N"] <= 12 * 2 + 3
+
+
+@pytest.mark.parametrize(
+    "formula", ["exp(y) | weights(weight) ~ x + offset(w) + (x | subject)", "exp(y) ~ x"]
+)
+def test_a_lognormal_model_is_sampled_as_the_gaussian_one_of_its_logarithm(formula):
+    plan, frame = planned(experiment(), formula, family="lognormal")
+    transport, rows = precondition(*on_log_scale(plan, frame))
+    assert rows.size < frame.size / 10
+    z = np.random.default_rng(1).normal(size=(6, transport.size))
+    moved = transport.forward(z)
+    dpars = dpars_at(plan, frame, moved.parameters, moved.group_effects)
+    expected = log_likelihood(plan, frame, dpars).sum(axis=1) + log_prior(plan, moved.parameters)
+    found = stan_log_density(transport, rows, z)[0] - moved.log_jacobian
+    np.testing.assert_allclose(np.diff(found), np.diff(expected), atol=1e-6)
 
 
 def test_the_effects_that_are_drawn_afterwards_follow_their_posterior():

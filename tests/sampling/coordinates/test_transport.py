@@ -17,7 +17,7 @@ from bayesd.sampling.coordinates.refitting import refitted
 from bayesd.sampling.program.program import program_of
 from tests.fitting import planned
 from tests.sampling.densities import density_gaps, stan_log_density
-from tests.sampling.models import MODELS, experiment
+from tests.sampling.models import MODELS, experiment, prior
 
 each_model = pytest.mark.parametrize("name", MODELS)
 
@@ -74,6 +74,23 @@ def test_the_posterior_is_nearly_standard_normal(name):
     _, gradient = stan_log_density(transport, rows, z)
     # Under a standard normal the gradient is -z.
     assert np.median(np.abs(gradient + z)) < 0.3
+
+
+def test_with_few_levels_the_coefficients_stay_standard_normal_however_the_effects_correlate():
+    transport, rows = precondition(*planned(experiment(3000), "y ~ age + x + (age + x | a)"))
+    hyper, size = transport.scalars.n_hyper, transport.scalars.size
+    for z in normal_points(transport, 5):
+        _, gradient = stan_log_density(transport, rows, z + np.eye(transport.size)[[-1, *range(hyper, size)]])
+        precisions = np.linalg.eigvalsh((gradient[0] - gradient[1:])[:, hyper:size])
+        assert 0.5 < precisions.min() <= precisions.max() < 2
+
+
+def test_a_bounded_coefficient_that_the_data_ignore_is_warped_to_its_prior():
+    plan, frame = planned(experiment(), "y ~ I(x / 1e6)", priors=[prior("exponential(1)", lb=0)])
+    transport, _ = precondition(plan, frame)
+    (name,) = (name for name in transport.scalars.coordinates if name.startswith("b_"))
+    found = transport.forward(normal_points(transport, 20_000)).parameters[name]
+    assert stats.kstest(found, "expon").statistic < 0.03
 
 
 def test_any_numbers_give_an_exact_change_of_variables():

@@ -39,7 +39,7 @@ def test_data_names_predictors_and_numbers_make_no_other_program(family):
     kinds = [
         (f"{y} ~ x + (x | subject) + (1 | item)", 600, "normal(0, 1)", 1),
         (f"{y} ~ a + (a | subject) + (1 | item)", 5000, "normal(3, 10)", 2),
-        (f"{y} | weights(weight) ~ a * w + age + (x * w | a) + (0 + x | room)", 200, "normal(0, 0.2)", 4),
+        (f"{y} | weights(weight) ~ a * w + age + (x * w | item) + (0 + x | room)", 200, "normal(0, 0.2)", 4),
     ]
     found = {
         source(formula, experiment(rows), family=family, priors=[prior(b), prior(f"lkj({eta})", "cor")])

@@ -86,13 +86,17 @@ def total_log_likelihood(fit: Fit, rows: Frame, *, joint: bool = True) -> Floats
     )
 
 
+def expect_preconditioning(fit: Fit) -> None:
+    """It approximates the posterior as the sampler does, and holds its draws in the sampler's coordinates."""
+    sampler = Sampler(chains=1, draws=min(fit.size, MOST_DRAWS))
+    expect(megabytes=bytes_needed(fit.plan, fit.frame, sampler) / 2**20)
+    expect_cells(_PASSES_TO_PRECONDITION * fit.frame.size)
+    expect(seconds=sum(len(term.levels) ** 3 for term in fit.plan.groups if term.related) / 1e9)
+
+
 def preconditioned(fit: Fit) -> Preconditioned:
     def compute() -> Preconditioned:
-        # It approximates the posterior as the sampler does, and holds its draws in the sampler's coordinates.
-        sampler = Sampler(chains=1, draws=min(fit.size, MOST_DRAWS))
-        expect(megabytes=bytes_needed(fit.plan, fit.frame, sampler) / 2**20)
-        expect_cells(_PASSES_TO_PRECONDITION * fit.frame.size)
-        expect(seconds=sum(len(term.levels) ** 3 for term in fit.plan.groups if term.related) / 1e9)
+        expect_preconditioning(fit)
         return Preconditioned(fit, fit.plan, *precondition(fit.plan, fit.frame))
 
     return fit.remember(Preconditioned, compute)

@@ -47,6 +47,8 @@ def with_sigma(transport: Transport, rows: Frame) -> Transport:
 
     With about one row for each effect, the data hardly tells a structure's variance from sigma's.
     """
+    if transport.sampled_size == transport.size:
+        return transport
     scalars, found = transport.scalars, _own_copy(transport)
     few_rows = scalars.plan.rows.used < _ROWS_AN_EFFECT * transport.terms[-1].size
     if not (

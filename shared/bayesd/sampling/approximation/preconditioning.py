@@ -1,6 +1,7 @@
 """Preconditioning: the numbers of the change of variables, from a normal approximation of the posterior."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
@@ -14,14 +15,17 @@ from bayesd.model.plan import Plan
 from bayesd.sampling.approximation.bases import mixing_for, rotations_of
 from bayesd.sampling.approximation.covariances import at_least_zero, class_means, classify
 from bayesd.sampling.approximation.dpar_map import DparMap
+from bayesd.sampling.approximation.integration import integrated
 from bayesd.sampling.approximation.modes import Mode, search_modes
 from bayesd.sampling.approximation.ordering import term_order_of
-from bayesd.sampling.approximation.parabolas import with_parabolas
+from bayesd.sampling.approximation.parabolas import with_parabolas, with_sigma
+from bayesd.sampling.approximation.profiles import with_profiles
 from bayesd.sampling.approximation.search import Approximation, approximate
 from bayesd.sampling.approximation.starting import Start, starting_point
 from bayesd.sampling.compression import compress, without_fixed_misfit
 from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL
 from bayesd.sampling.coordinates.matrices import SPARSE_COST, Matrix, block_diagonal, inverse_roots
+from bayesd.sampling.coordinates.mean_effects import MeanEffects, terms_with_few_levels
 from bayesd.sampling.coordinates.orthogonalization import orthogonalized, projections_of
 from bayesd.sampling.coordinates.scalars import Scalars
 from bayesd.sampling.coordinates.scale_identification import identification_of
@@ -69,11 +73,17 @@ def precondition_modes(plan: Plan, frame: Frame) -> tuple[list[Mode], Frame]:
         return mode_of(_Preconditioner(dpar_map, found).transport())
 
     if modes := search_modes(search, scalars, frame):
-        return modes, rows
+        return [_refined(each) for each in modes], rows
     logger.info("No normal approximation, so the model is sampled non-centred")
     plain = non_centered(DparMap(plan, searched, scalars), *starting_point(scalars, frame))
     terms = (replace(term, rotation=each) for term, each in zip(plain.terms, rotations, strict=True))
     return [mode_of(replace(plain, terms=tuple(terms)))], rows
+
+
+def _refined(mode: Mode) -> Mode:
+    """By the posterior's own density, which costs too much for each start of the search."""
+    transport = with_profiles(integrated(mode.transport, mode.rows), mode.rows)
+    return Mode(with_sigma(transport, mode.rows), mode.rows)
 
 
 def non_centered(dpar_map: DparMap, start: Floats, units: Floats) -> Transport:
@@ -159,16 +169,17 @@ class _Preconditioner:
         coefficients = slice(n_own, self.n_located)
         drift = np.zeros((self.n_located - n_own, scalars.n_hyper))
         drift[:, scalars.n_covariance :] = np.linalg.solve(own_root.T, self.root[coefficients, :n_own].T).T
-        prior_shares = np.minimum(
-            self.found.prior_precisions @ self.root[: self.n_located, coefficients] ** 2, 1
-        )
+        directions = self.root[: self.n_located, coefficients]
+        prior = (self.found.prior_precisions * directions.T) @ directions
+        prior_shares = np.minimum(np.diag(prior), 1)
+        mean_effects, by_means = self._mean_effects(coefficients, prior)
         dpar_of = {
             name: each.dpar_name for each in self.dpar_map.plan.predictors for name in each.coefficients
         }
         coefficient_shares = [
             self._noise_shares(slice(at, at + 1), 0, 1 - share, [dpar_of.get(name, "")])
             for at, (name, share) in enumerate(
-                zip(scalars.coordinates[scalars.n_hyper :], prior_shares, strict=True), n_own
+                zip(scalars.coordinates[scalars.n_hyper :], prior_shares + by_means, strict=True), n_own
             )
         ]
         # A linear predictor is straight in the value of a bounded coefficient, and not in its logarithm.
@@ -186,6 +197,7 @@ class _Preconditioner:
             coefficient_shares=np.reshape(coefficient_shares, drift.shape),
             prior_shares=prior_shares,
             terms=tuple(self._term(t) for t in range(len(self.roots))),
+            mean_effects=mean_effects,
         )
         directions = self.root[self._order_before(self.found.front_terms), coefficients].T
         transport = with_parabolas(
@@ -213,13 +225,26 @@ class _Preconditioner:
         Along f the whole precision is 1. If a level's effects move by m, their prior P adds m'Pm, which is
         summed over the levels and split by the term's columns.
         """
-        last = t == self.found.front_terms
+        return np.asarray(
+            sum(np.einsum("jmf,jmf->mf", self.priors[t] @ each, each) for each in self._moves(t))
+        )
+
+    def _moves(self, t: int) -> Iterator[Floats]:
+        """How its effects follow each column of the root: (levels, columns, front), in runs of levels."""
+        last, width = t == self.found.front_terms, len(self.priors[t])
         parts = self.found.elimination.responses() if last else [self.root[self.edges[t] : self.edges[t + 1]]]
-        total = np.zeros((len(self.priors[t]), len(self.root)))
-        for part in parts:
-            moves = part.reshape(len(part) // len(total), *total.shape)
-            total += np.einsum("jmf,jmf->mf", self.priors[t] @ moves, moves)
-        return total
+        return (part.reshape(len(part) // width, width, len(self.root)) for part in parts)
+
+    def _mean_effects(self, coefficients: slice, prior: Floats) -> tuple[MeanEffects | None, Floats]:
+        """With their part of the precision along each coefficient's column, which is taken from `shares`."""
+        loadings, total = {}, np.zeros(len(prior))
+        for t in terms_with_few_levels(self.scalars):
+            moves = np.concatenate(list(self._moves(t)))[:, :, coefficients]
+            mean = moves.sum(axis=0) / np.sqrt(len(moves))
+            loadings[t] = mean.T @ self.priors[t]
+            self.shares[t][:, coefficients] -= (shares := loadings[t].T * mean)
+            total += shares.sum(axis=0)
+        return MeanEffects.of(loadings, dict(enumerate(self.roots)), prior) if loadings else None, total
 
     def _noise_shares(self, columns: slice, first_term: int, whole: float, dpars: list[str]) -> Floats:
         """The derivative of -log(information) along some columns of the root, by each log variance.

@@ -1,4 +1,5 @@
-{# The map of transport.py from z to one group term's effects. `df` is given if they are Student's t. #}
+{# The map of transport.py from z to one group term's effects, or their marginal likelihood if they are `integrated`.
+   `df` is given if they are Student's t. #}
 {% block functions %}
 {% include "terms/student_effects.stan" %}
 {% include "sampling/coordinates/kernel.stan" %}
@@ -14,10 +15,21 @@ vector {{ "student_" if df }}effects_lp(vector z, vector g, real rho, data vecto
   target += -sum(log(C)) - 0.5 * dot_self(v){{ " + heavier_tails(square(v), df, 1)" if df }};
   return sd * v;
 }
+// The marginal likelihood of effects whose data give them exactly exp(rho (g r - H r^2 / 2)). One may stand for many.
+void integrated_effects_lp(vector g, real rho, data vector H, data vector counts, real sd) {
+  vector[rows(g)] precision = rep_vector(rho * square(sd), rows(g)) .* H + 1;
+  target += 0.5 * (square(rho * sd) * dot_product(g, g ./ precision) - dot_product(counts, log(precision)));
+}
+{% if integrated %}
+// The marginal likelihood of several effects r of a level, whose data give them exp(rho (g'r - r'H r / 2)). With
+// r = Lambda v, v has the precision C C' = I + rho Lambda' H Lambda. Each entry of C is a vector over the levels.
+void integrated_joint_effects_lp(vector g, real rho, data matrix H_root, data vector counts, vector sd, matrix L) {
+{% else %}
 // For several effects of a level, with likelihood about exp(rho (g'r - r'H r / 2)): r = Lambda v, where v has the
 // precision C C' = I + rho Lambda' H Lambda. Each entry of C is a vector over the levels.
 matrix {{ "student_" if df }}joint_effects_lp(vector z, vector g, real rho, data matrix H_root, vector sd, matrix L{{ ", real df" if df }}) {
-  int M = rows(sd), J = rows(z) %/% M;
+{% endif %}
+  int M = rows(sd), J = rows(g) %/% M;
   matrix[M, M] Lambda = diag_pre_multiply(sd, L[:, reverse(linspaced_int_array(M, 1, M))]);
   matrix[J * M, M] seen = H_root * (sqrt(rho) * Lambda);
   matrix[J, M] v;
@@ -34,8 +46,11 @@ matrix {{ "student_" if df }}joint_effects_lp(vector z, vector g, real rho, data
     }
     for (m in 1:i - 1) v[:, i] -= C[i, m] .* v[:, m];
     v[:, i] ./= C[i, i];
-    target += -sum(log(C[i, i]));
+    target += -{{ "dot_product(counts, " if integrated else "sum(" }}log(C[i, i]));
   }
+{% if integrated %}
+  target += 0.5 * dot_self(to_vector(v));
+{% else %}
   for (i in reverse(linspaced_int_array(M, 1, M))) {
     vector[J] rest = v[:, i] + z[(i - 1) * J + 1:i * J];
     for (m in i + 1:M) rest -= C[m, i] .* v[:, m];
@@ -43,10 +58,7 @@ matrix {{ "student_" if df }}joint_effects_lp(vector z, vector g, real rho, data
   }
   target += -0.5 * dot_self(to_vector(v)){{ " + heavier_tails(rows_dot_self(v), df, M)" if df }};
   return v * Lambda';
-}
-// Effects with a gaussian likelihood need no z: at their mean, the density is that with them integrated out.
-vector or_zeros(vector z, data int size) {
-  if (rows(z)) return z; else return rep_vector(0, size);
+{% endif %}
 }
 // For many effects of a level, with likelihood about exp(rho (g'r - r'H r / 2)): r = Lambda v, where v has the
 // precision C C' = I + rho Lambda' H Lambda. A class of levels shares one H.
@@ -72,7 +84,7 @@ matrix {{ "student_" if df }}wide_effects_lp(vector z, vector g, real rho, data 
 {% block data %}
 {% set n = "J_%s * %s" % (t, M) if M else "J_%s" % t %}
 // Group term {{ t }}: each level's information H, and its score g0 - G x, where G is U V plus a sparse matrix.
-int J_{{ t }}, before_{{ t }}, rank_{{ t }}, entries_{{ t }}{{ ", classes_%s" % t if by_class }}{{ ", stretches_%s" % t if not last }}{{ ", N_z_%s" % t if integrable }};
+int J_{{ t }}, before_{{ t }}, rank_{{ t }}, entries_{{ t }}{{ ", classes_%s" % t if by_class }}{{ ", stretches_%s" % t if not last }};
 {% if kernel and kernel.diagonal %}
 matrix[{{ M }}, {{ M }}] H_reversed_{{ t }};
 {% elif M and not by_class %}
@@ -88,27 +100,37 @@ vector[entries_{{ t }}] G_{{ t }};
 array[entries_{{ t }}] int columns_{{ t }};
 array[{{ n }} + 1] int row_ends_{{ t }};
 vector[N_hyper] noise_shares_{{ t }};
+{% if integrated and not kernel %}
+vector[J_{{ t }}] counts_{{ t }};  // levels with the same H may have been rotated into fewer
+{% endif %}
 {% if not last %}
 matrix[{{ n }}, stretches_{{ t }}] S_{{ t }};  // widens z where the levels can rise together as a later term's fall
 {% endif %}
 {% endblock %}
 
 {% block parameters %}
-vector[{{ "N_z_%s" % t if integrable else "J_%s * %s" % (t, M) if M else "J_%s" % t }}] z_{{ t }};
+{% if not integrated %}
+vector[{{ "J_%s * %s" % (t, M) if M else "J_%s" % t }}] z_{{ t }};
+{% endif %}
 {% endblock %}
 
 {% block model %}
-// The effects of group term {{ t }}, with their prior. rho follows the noise that hides them.
+// The effects of group term {{ t }}, {{ "integrated out" if integrated else "with their prior" }}. rho follows the noise that hides them.
 real rho_{{ t }} = 1 / (1 + dot_product(noise_shares_{{ t }}, growth));
 vector[rows(g0_{{ t }})] g_{{ t }} = g0_{{ t }} - U_{{ t }} * (V_{{ t }} * x[1:before_{{ t }}]){{ "" if last else ", wider_%s = z_%s + S_%s * (S_%s' * z_%s)" % (t, t, t, t, t) }};
 if (entries_{{ t }}) g_{{ t }} -= row_scale_{{ t }} .* sparse_times(x, G_{{ t }}, columns_{{ t }}, row_ends_{{ t }});
-{% if integrable %}
-vector[rows(g0_{{ t }})] noise_{{ t }} = or_zeros(z_{{ t }}, rows(g0_{{ t }}));
-{% endif %}
-{% set z = "%s_%s" % ("noise" if integrable else "z" if last else "wider", t) %}
+{% set z = "%s_%s" % ("z" if last else "wider", t) %}
 {% set known = "%s, g_%s, rho_%s" % ("mixed(%s, mixing_%s)" % (z, t) if rotated else z, t, t) %}
 {% set r = "%s_%s" % ("q" if rotated else "r", t) %}
-{% if kernel and kernel.diagonal %}
+{% if integrated and kernel and kernel.diagonal %}
+integrated_diagonal_effects_lp(g_{{ t }}, rho_{{ t }}, H_reversed_{{ t }}, {{ sd }} * sds_{{ t }});
+{% elif integrated and kernel %}
+integrated_dense_effects_lp(g_{{ t }}, rho_{{ t }}, H_root_{{ t }}[1], {{ sd }} * L_{{ t }});
+{% elif integrated and M %}
+integrated_joint_effects_lp(g_{{ t }}, rho_{{ t }}, H_root_{{ t }}, counts_{{ t }}, {{ sd }}, {{ L }});
+{% elif integrated %}
+integrated_effects_lp(g_{{ t }}, rho_{{ t }}, H_{{ t }}, counts_{{ t }}, {{ sd }});
+{% elif kernel and kernel.diagonal %}
 matrix[1, {{ M }}] {{ r }} = diagonal_effects_lp({{ known }}, H_reversed_{{ t }}, {{ sd }} * sds_{{ t }});
 {% elif kernel and kernel.several_levels %}
 matrix[J_{{ t }}, {{ M }}] {{ r }} = {{ "wide" if by_class else "joint" }}_effects_lp({{ known }}, H_root_{{ t }}, {{ "class_ends_%s, " % t if by_class }}rep_vector({{ sd }}, {{ M }}), L_{{ t }});

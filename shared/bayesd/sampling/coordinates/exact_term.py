@@ -18,9 +18,11 @@ _GAUSSIAN_PART: dict[str, Callable[[Floats], Floats]] = {
     "lognormal": np.log,
     "hurdle_lognormal": np.log,
 }
+# Stan takes what the effects explain from the sum of squares without them, and must keep the rest's digits.
+_MOST_SQUARES = 1e9
 
 
-def has_gaussian_effects(transport: Transport) -> bool:
+def _has_gaussian_effects(transport: Transport) -> bool:
     """Whether its kind of model may allow that."""
     plan = transport.scalars.plan
     response, *others = plan.responses
@@ -33,13 +35,13 @@ def has_gaussian_effects(transport: Transport) -> bool:
         and set(response.additions) <= {"weights"}
         and all(predictor.dpar_name != "sigma" for predictor in plan.predictors)
         and all(column.dpar_name == "mu" for column in last.columns)
-        and (len(last.columns) <= WIDEST_BY_LEVEL or bool(last.kernel))
+        and (len(last.columns) <= WIDEST_BY_LEVEL or bool(last.kernel and not last.kernel.several_levels))
         and (not (rotation := transport.terms[-1].rotation) or bool(rotation.rows))
         and not last.df
     )
 
 
-def is_linear(scalars: Scalars, rows: Frame) -> bool:
+def _is_linear(scalars: Scalars, rows: Frame) -> bool:
     """Whether mu is linear in the coordinates, and sigma their exponential."""
     constant = {each.name for each in scalars.plan.parameters.sampled if each.constant is not None}
     wanted = dict.fromkeys(_coefficients(scalars), (-np.inf, np.inf)) | {"sigma": (0, np.inf)}
@@ -53,8 +55,10 @@ def _coefficients(scalars: Scalars) -> Sequence[str]:
     return next(each.coefficients for each in scalars.plan.predictors if each.dpar_name == "mu")
 
 
-def exact_term(transport: Transport, rows: Frame) -> TermTransport:
+def exact_term(transport: Transport, rows: Frame) -> TermTransport | None:
     """With weights W and the centre's residuals e, H = Z'W Z, g0 = Z'W e, and G = Z'W [X, earlier Zs]."""
+    if not (_has_gaussian_effects(transport) and _is_linear(transport.scalars, rows)):
+        return None
     scalars, (observed,) = transport.scalars, rows.observed
     plan, values = scalars.plan, scalars.values(transport.center)
     assert observed.y is not None
@@ -64,6 +68,8 @@ def exact_term(transport: Transport, rows: Frame) -> TermTransport:
     b = scalars.positions(_coefficients(scalars))
     matrix = rows.matrices["mu"][:, : len(b)]
     residuals = np.where(weights > 0, y, 0) - rows.offsets.get("mu", 0.0) - matrix @ values[b]
+    if weights @ residuals**2 > _MOST_SQUARES:
+        return None
     *earlier, own = (
         _design(
             rows.groups[position],

@@ -18,6 +18,7 @@ from bayesd.sampling.coordinates.coupling import Coupling, couplings_of
 from bayesd.sampling.coordinates.joining import joined, log_joining
 from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL, NormalByClass, NormalByLevel
 from bayesd.sampling.coordinates.matrices import inverse, semidefinite_roots
+from bayesd.sampling.coordinates.mean_effects import MeanEffects
 from bayesd.sampling.coordinates.orthogonalization import Projection, orthogonalized, shifted
 from bayesd.sampling.coordinates.rotation import Rotation
 from bayesd.sampling.coordinates.scalars import Scalars
@@ -44,7 +45,7 @@ class TermTransport:
     sparse_part: sparse.csr_array
     stretches: Floats  # z is first multiplied by I + stretches @ stretches.T
     noise_shares: Floats  # 1 / ρ = 1 + noise_shares @ (each variance over its value at the centre, less 1)
-    integrated: bool = False  # whether this is exact, so that z is standard normal and Stan can leave it out
+    integrated: bool = False  # whether this is exact, so that z is standard normal and Stan leaves it out
     rotation: Rotation | None = None  # if its levels are related. All of the above is then for their q
 
     @property
@@ -97,6 +98,22 @@ class TermTransport:
 
 
 @dataclass(frozen=True)
+class Spread:
+    """By draw, a root of the coefficients' covariance, relative to that at the centre."""
+
+    scales: Floats  # its diagonal
+    mixing: Floats | None = None  # lower triangular with a unit diagonal, unless the root is diagonal
+
+    def times(self, z: Floats) -> Floats:
+        scaled = self.scales * z
+        return scaled if self.mixing is None else np.vecdot(self.mixing, scaled[:, None])
+
+    def solve(self, moves: Floats) -> Floats:
+        unmixed = moves if self.mixing is None else np.linalg.solve(self.mixing, moves[..., None])[..., 0]
+        return unmixed / self.scales
+
+
+@dataclass(frozen=True)
 class Transported:
     """Each array has draws along its first axis."""
 
@@ -120,6 +137,7 @@ class Transport:
     terms: tuple[TermTransport, ...]  # in the order of `scalars.term_order`
     projections: tuple[Projection, ...] = ()  # all of the above is for the orthogonalised model
     parabolas: Floats | None = None  # in w, for each hyperparameter and each coefficient's log spread
+    mean_effects: MeanEffects | None = None  # `coefficient_shares` are then those of its `rest`
 
     @property
     def size(self) -> int:
@@ -140,13 +158,13 @@ class Transport:
         rotated = (term.rotation.rows for term in self.terms if term.rotation)
         return next(rotated, None) or orthogonalized(rows, self.projections)
 
-    def scalars_of(self, z: Floats) -> tuple[Floats, Floats, Floats]:
+    def scalars_of(self, z: Floats) -> tuple[Floats, Floats, Spread]:
         """Their distances from the centre, with the variances' growth and the coefficients' spread there."""
         z_hyper, z_coefficients = np.split(z, [self.scalars.n_hyper], axis=1)
         w = z_hyper @ self.hyper_root.T
         hyper = warp(self.warps, w) + self.curved(w)[0]
         growth, spread = self._growth_and_spread(hyper, w)
-        coefficients = self._mean_given(hyper) + (spread * z_coefficients) @ self.coefficient_root.T
+        coefficients = self._mean_given(hyper) + spread.times(z_coefficients) @ self.coefficient_root.T
         return np.hstack([hyper, coefficients]), growth, spread
 
     def forward(self, z: Floats) -> Transported:
@@ -157,7 +175,7 @@ class Transport:
         coordinates = self.center + state[:, :at]
         log_jacobian = (
             np.log(warp_slope(self.warps, z[:, :n_hyper] @ self.hyper_root.T)).sum(axis=1)
-            + np.log(spread).sum(axis=1)
+            + np.log(spread.scales).sum(axis=1)
             + sum(np.linalg.slogdet(root).logabsdet for root in (self.hyper_root, self.coefficient_root))
             + self.scalars.log_jacobian(coordinates)
         )
@@ -201,7 +219,7 @@ class Transport:
         z[:, :n_hyper] = np.linalg.solve(self.hyper_root, w.T).T
         growth, spread = self._growth_and_spread(hyper, w)
         remainder = state[:, n_hyper:at] - self._mean_given(hyper)
-        z[:, n_hyper:at] = np.linalg.solve(self.coefficient_root, remainder.T).T / spread
+        z[:, n_hyper:at] = spread.solve(np.linalg.solve(self.coefficient_root, remainder.T).T)
         for t, (position, term) in enumerate(zip(self.scalars.term_order, self.terms, strict=True)):
             u = joined(self.scalars.plan.groups[position], draws.group_effects[position], named, undo=True)
             u = (term.rotation.from_levels(u) if term.rotation else u)[:, :, term.levels]
@@ -228,13 +246,16 @@ class Transport:
         added = np.hstack([w, w**2]) @ self.parabolas.T
         return added[:, : self.scalars.n_hyper], added[:, self.scalars.n_hyper :]
 
-    def _growth_and_spread(self, hyper: Floats, w: Floats) -> tuple[Floats, Floats]:
-        """Each variance's relative change from the centre, and the coefficients' relative SDs there."""
-        growth = np.expm1(2 * hyper)
+    def _growth_and_spread(self, hyper: Floats, w: Floats) -> tuple[Floats, Spread]:
+        """The growth is each variance's relative change from the centre."""
+        growth, prior = np.expm1(2 * hyper), self.prior_shares
         noise = 1 + growth @ self.coefficient_shares.T
-        return growth, np.exp(self.curved(w)[1]) / np.sqrt(
-            self.prior_shares + (1 - self.prior_shares) / noise
-        )
+        if not self.mean_effects:
+            return growth, Spread(np.exp(self.curved(w)[1]) / np.sqrt(prior + (1 - prior) / noise))
+        coordinates = self.center + np.pad(hyper, ((0, 0), (0, len(prior))))
+        factors = self.mean_effects.factors(self.scalars, coordinates, noise)
+        diagonal = np.diagonal(factors, axis1=1, axis2=2)
+        return growth, Spread(diagonal / np.sqrt(1 - prior + prior @ factors**2), factors / diagonal[:, None])
 
     def roots(self, t: int, coordinates: Floats) -> Iterator[tuple[slice, Floats, Floats | float]]:
         """For some draws at a time: a term's root with the columns reversed, and each level's scale."""

@@ -28,7 +28,7 @@ vector[N_coef] z_coef;
 {% endblock %}
 
 {% block model %}
-// From z to the hyperparameters, such as SDs, and then to the coefficients, whose spread grows with the variances.
+// From z to the hyperparameters, such as SDs{{ ", and then to the coefficients, whose spread grows with the variances" if with_coefficients }}.
 {% if curved %}
 vector[N_hyper] w = hyper_root * z_hyper;
 vector[N_hyper + N_coef] curved = parabolas * append_row(w, square(w));  // how they follow a structure's parameters
@@ -36,10 +36,14 @@ vector[N_hyper] hyper = warp_lp(w, warp) + head(curved, N_hyper), growth = expm1
 {% else %}
 vector[N_hyper] w = hyper_root * z_hyper, hyper = warp_lp(w, warp), growth = expm1(2 * hyper);
 {% endif %}
+{% if with_coefficients %}
 vector[N_coef] spread = inv_sqrt(prior_shares + (1 - prior_shares) ./ (1 + variance_shares * growth)){{ " .* exp(tail(curved, N_coef))" if curved }};
 target += sum(log(spread));
+{% endif %}
 vector[N_x] x = rep_vector(0, N_x);  // all that is mapped so far, as distances from `center`
 x[1:N_hyper] = hyper;
+{% if with_coefficients %}
 x[N_hyper + 1:N_hyper + N_coef] = drift * hyper + bend * expm1(hyper) + coef_root * (spread .* z_coef);
+{% endif %}
 vector[N_hyper + N_coef] free = center + x[1:N_hyper + N_coef];
 {% endblock %}

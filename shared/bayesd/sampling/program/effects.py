@@ -7,12 +7,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bayesd.arrays import Floats
-from bayesd.sampling.coordinates.exact_term import has_gaussian_effects
 from bayesd.sampling.coordinates.joining import is_divided
 from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL
 from bayesd.sampling.coordinates.matrices import SPARSE_COST, diagonal_units
+from bayesd.sampling.coordinates.scalars import Scalars
 from bayesd.sampling.coordinates.transport import TermTransport, Transport
 from bayesd.sampling.program.autocorrelation import add_joining
+from bayesd.sampling.program.like_levels import fewer_levels
 from bayesd.sampling.program.parts import Parts, Value
 from bayesd.sampling.program.scalars import Variables
 from bayesd.sampling.program.structures import add_couplings, add_kernel, add_rotation
@@ -44,27 +45,47 @@ def add_transport(parts: Parts, transport: Transport) -> None:
         "prior_shares": transport.prior_shares,
     }
     data |= {} if transport.parabolas is None else {"parabolas": transport.parabolas}
-    parts.add("sampling/coordinates/transport.stan", data, curved="parabolas" in data)
+    parts.add(
+        "sampling/coordinates/transport.stan",
+        data,
+        curved="parabolas" in data,
+        with_coefficients=not transport.mean_effects,
+    )
 
 
 def add_covariances(parts: Parts, variables: Variables, transport: Transport) -> list[Covariance]:
-    scalars, found = transport.scalars, []
-    for t, (position, where) in enumerate(zip(scalars.term_order, scalars.terms, strict=True), 1):
-        term, width = scalars.plan.groups[position], where.width
-        names = [column.sd for column in term.columns]
-        one = width == 1 or term.kernel
-        sd = variables.real(names[0], f"sd_{t}") if one else variables.vector(names, f"sd_{t}")
-        shape = [variables.real(name, f"shape_{t}") for name in term.structure_parameters]
-        if correlated := len(where.partial_powers) > 0:
-            data = {
-                f"cor_{t}_at": np.arange(where.partials.start, where.partials.stop) + 1,
-                f"lkj_powers_{t}": np.r_[where.partial_powers[1 - width :], 0],  # those of the last row
-                f"half_of_later_{t}": np.triu(np.full((width, width), 0.5), 1),
-            }
-            parts.add("sampling/coordinates/correlations.stan", data, t=t, M=sd.size)
-        root = f"L_{t}" if correlated else f"identity_matrix({sd.size})"
-        found.append(Covariance(sd, root, variables.real(term.df, f"df_{t}") if term.df else None, shape))
-    return found
+    """Call it before any coefficient is declared, since their map may need some of these."""
+    found = {}
+    if means := transport.mean_effects:
+        found = {t: _covariance(parts, variables, transport.scalars, t + 1) for t in means.loadings}
+        data: dict[str, Any] = {"rest": means.rest}
+        for t, each in means.loadings.items():
+            data |= {f"N_loading_{t + 1}": each.shape[1], f"loading_{t + 1}": each}
+        numbered = [(t + 1, each) for t, each in found.items()]
+        parts.add("sampling/coordinates/mean_effects.stan", data, covariances=numbered)
+        parts.comment("The other parameters.", "model")
+    terms = range(len(transport.terms))
+    return [found.get(t) or _covariance(parts, variables, transport.scalars, t + 1) for t in terms]
+
+
+def _covariance(parts: Parts, variables: Variables, scalars: Scalars, t: int) -> Covariance:
+    term, where = scalars.plan.groups[scalars.term_order[t - 1]], scalars.terms[t - 1]
+    names, width = [column.sd for column in term.columns], where.width
+    sd = (
+        variables.real(names[0], f"sd_{t}")
+        if width == 1 or term.kernel
+        else variables.vector(names, f"sd_{t}")
+    )
+    shape = [variables.real(name, f"shape_{t}") for name in term.structure_parameters]
+    if correlated := len(where.partial_powers) > 0:
+        data = {
+            f"cor_{t}_at": np.arange(where.partials.start, where.partials.stop) + 1,
+            f"lkj_powers_{t}": np.r_[where.partial_powers[1 - width :], 0],  # those of the last row
+            f"half_of_later_{t}": np.triu(np.full((width, width), 0.5), 1),
+        }
+        parts.add("sampling/coordinates/correlations.stan", data, t=t, M=sd.size)
+    root = f"L_{t}" if correlated else f"identity_matrix({sd.size})"
+    return Covariance(sd, root, variables.real(term.df, f"df_{t}") if term.df else None, shape)
 
 
 def add_effects(parts: Parts, transport: Transport, covariances: list[Covariance]) -> None:
@@ -79,16 +100,17 @@ def add_effects(parts: Parts, transport: Transport, covariances: list[Covariance
             add_kernel(parts, t, term, kernel, covariance.shape)
         if rotated := bool(term.rotation and not term.rotation.rows):
             add_rotation(parts, t, term, covariance.shape)
-        data = _level_data(term, by_class) | {"before": before}
+        alone = term.integrated and t == 1 and not kernel
+        levels, counts = fewer_levels(term) if alone else (term, np.ones(len(term.levels)))
+        data = _level_data(levels, by_class) | {"before": before}
+        data |= {"counts": counts} if term.integrated and not kernel else {}
         data |= {} if last else {"stretches": term.stretches.shape[1], "S": term.stretches}
-        if integrable := last and has_gaussian_effects(transport):
-            data["N_z"] = 0 if term.integrated else term.size
         parts.add(
             "sampling/coordinates/effects.stan",
             {f"{name}_{t}": value for name, value in data.items()},
             t=t,
             last=last,
-            integrable=integrable,
+            integrated=term.integrated,
             by_class=by_class,
             kernel=kernel,
             rotated=rotated,

@@ -54,7 +54,19 @@ class Parts:
     def __init__(self) -> None:
         self.data: dict[str, Any] = {}
         self._blocks: dict[str, list[str]] = {name: [] for name in _BLOCKS}
-        self._names = {"N", "w", "x", "y", "free", "hyper", "growth", "spread", "weights"}
+        self._names = {
+            "N",
+            "w",
+            "x",
+            "y",
+            "free",
+            "hyper",
+            "growth",
+            "spread",
+            "weights",
+            "rest",
+            "shrinkage",
+        }
 
     def add(self, template: str, data: Mapping[str, Any] | None = None, /, **context: Any) -> None:
         """A template with no blocks holds functions alone."""

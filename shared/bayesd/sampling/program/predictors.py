@@ -13,7 +13,7 @@ import numpy as np
 from bayesd.arrays import Floats, Ints
 from bayesd.model.frame import Frame
 from bayesd.model.predictors.predictors import Predictor
-from bayesd.sampling.compression import distinct_rows, fold, is_least_squares
+from bayesd.sampling.compression import distinct_rows, fold, is_least_squares, without_last_term
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.program.parts import Parts, Value
 
@@ -37,7 +37,13 @@ class _Term:
 class Predictors:
     def __init__(self, parts: Parts, transport: Transport, frame: Frame) -> None:
         self._parts, self._transport, self._plan = parts, transport, transport.scalars.plan
-        self._foldable = len(transport.terms) > 1 and is_least_squares(self._plan, frame)
+        least_squares, integrated = (
+            is_least_squares(self._plan, frame),
+            transport.sampled_size < transport.size,
+        )
+        if least_squares and integrated:
+            frame = without_last_term(transport, frame)
+        self._foldable = least_squares and not integrated and len(transport.terms) > 1
         folded = fold(transport, frame) if self._foldable else None
         self._folded, frame = folded is not None, folded or frame
         # Neighbouring rows that pick the same number would wait on each other to add to its gradient.
@@ -81,6 +87,8 @@ class Predictors:
         for t, (position, term) in enumerate(
             zip(transport.scalars.term_order, transport.terms, strict=True), 1
         ):
+            if term.integrated:
+                return
             columns = self._plan.groups[position].columns
             dense = None
             if self._folded and t < len(transport.terms):

@@ -27,7 +27,6 @@ from bayesd.sampling.program.effects import add_covariances, add_effects, add_tr
 from bayesd.sampling.program.factors import WeightedRows
 from bayesd.sampling.program.hazards import HazardLikelihood
 from bayesd.sampling.program.latent import add_latents
-from bayesd.sampling.program.like_levels import FewerLevels, fewer_levels
 from bayesd.sampling.program.mixtures import add_mixture
 from bayesd.sampling.program.numeric import NumericLikelihood, unlinked
 from bayesd.sampling.program.parts import Parts, Value
@@ -37,10 +36,7 @@ from bayesd.sampling.program.scalars import Variables
 
 def program_of(transport: Transport, rows: Frame) -> Program:
     """Both are from `precondition`."""
-    rows = transport.rows_for_stan(rows)
-    if fewer := fewer_levels(transport, rows):
-        transport, rows = fewer.transport, fewer.rows
-    parts = _Writer(transport).write(rows, fewer)
+    parts = _Writer(transport).write(transport.rows_for_stan(rows))
     return Program(parts.source(), to_json(parts.data, fallback=lambda array: array.tolist()))
 
 
@@ -52,7 +48,7 @@ class _Writer:
         self._labels = dict(_labels(self._plan))
         self._values: dict[str, Value] = {}  # each dpar, and each parameter that the likelihood reads
 
-    def write(self, rows: Frame, fewer: FewerLevels | None) -> Parts:
+    def write(self, rows: Frame) -> Parts:
         parts, plan, variables = self._parts, self._plan, self._variables
         add_transport(parts, self._transport)
         parts.comment("Where each parameter lies among the unconstrained ones, and its bounds.", "data")
@@ -60,6 +56,7 @@ class _Writer:
             "The parameters, each bound with its Jacobian. sum() picks one element: free[i] would be slower.",
             "model",
         )
+        covariances = add_covariances(parts, variables, self._transport)
         vectors = {each.name: self._add_scalars(each) for each in plan.responses}
         coefficients = [
             variables.coefficients(
@@ -67,7 +64,6 @@ class _Writer:
             )
             for each in plan.predictors
         ]
-        covariances = add_covariances(parts, variables, self._transport)
         for name in root_names(plan.responses) if plan.rescor else ():
             self._values[name] = variables.real(name, "L_rescor")
         lags = {
@@ -77,8 +73,6 @@ class _Writer:
         }
         variables.add_priors()
         add_effects(parts, self._transport, covariances)
-        if fewer:
-            fewer.add(parts, *covariances)
         if plan.prior_only:
             return parts
 
