@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -36,47 +37,50 @@ def sample(
 ) -> Sample:
     resources.on_progress(Progress(stage="preparing"))
     plan, frame = on_log_scale(plan, frame)
-    engine, fallback = sampler.engine, None
-
-    @contextlib.contextmanager
-    def engine_for(rows: Frame, transport: Transport) -> Iterator[ChosenEngine]:
-        nonlocal engine, fallback
-        with _checked_engine(
-            transport, frame, rows, sampler.model_copy(update={"engine": engine}), resources
-        ) as chosen:
-            # A build that ends between two runs must not change the engine, or no seed would repeat the fit.
-            engine, fallback = chosen.engine.name, fallback or chosen.fallback
-            yield ChosenEngine(chosen.engine, fallback)
+    engines, keepers = _Engines(frame, sampler, resources), iter([keep])
 
     def at_mode(transport: Transport, rows: Frame, sampler: Sampler) -> Sample:
-        nonlocal keep
         verdict = partial(judge, sampled=transport.scalars.coordinate_of)
         attempts = Attempts(sampler, resources, verdict, sub_chains_of(sampler, rows.size))
-        found = attempts.until_good(runs(attempts, transport, partial(engine_for, rows)), keep)
-        keep = None  # a run at a lesser mode must not take the place of the first's
-        return found
+        # A run at a lesser mode must not be kept in place of the first's.
+        return attempts.until_good(
+            runs(attempts, transport, partial(engines.checked, rows)), next(keepers, None)
+        )
 
     return sample_modes(plan, frame, sampler, at_mode)
 
 
-@contextlib.contextmanager
-def _checked_engine(
-    transport: Transport, frame: Frame, rows: Frame, sampler: Sampler, resources: Resources
-) -> Iterator[ChosenEngine]:
-    program = program_of(transport, rows)
-    # Under scale identification the rows lack the intercept of disc, which NumPy's density needs.
-    gap_of = partial(_density_gap, transport, frame if transport.scalars.identification else rows)
-    objection = partial(_objection, gap_of)
-    with chosen_engine(program, Build(program.source), sampler, resources, Launcher(), objection) as chosen:
-        if chosen.engine.name == "cmdstan" and _LAST_TOLERANCE < (gap := gap_of(chosen.engine)) < np.inf:
-            engines = "both engines" if chosen.fallback else "CmdStan"
-            raise SamplingError(
-                "wrong_density",
-                f"Under {engines}, the log density of this model differs from NumPy's, by {gap:.2g}.",
-                hint="Rescale any very large or small columns. Otherwise this is a fault in bayesd"
-                f"{'.' if chosen.fallback else ', which the engine `interpreter` may not have.'}",
-            )
-        yield chosen
+@dataclass
+class _Engines:
+    """Gives all runs of a fit the first one's engine. Otherwise no seed would repeat it, if a build ended."""
+
+    frame: Frame
+    sampler: Sampler
+    resources: Resources
+    fallback: str | None = None
+
+    @contextlib.contextmanager
+    def checked(self, rows: Frame, transport: Transport) -> Iterator[ChosenEngine]:
+        program = program_of(transport, rows)
+        # Under scale identification the rows lack the intercept of disc, which NumPy's density needs.
+        gap_of = partial(_density_gap, transport, self.frame if transport.scalars.identification else rows)
+        build, objection = Build(program.source), partial(_objection, gap_of)
+        with chosen_engine(program, build, self.sampler, self.resources, Launcher(), objection) as chosen:
+            self.sampler = self.sampler.model_copy(update={"engine": chosen.engine.name})
+            self.fallback = self.fallback or chosen.fallback
+            if chosen.engine.name == "cmdstan" and _LAST_TOLERANCE < (gap := gap_of(chosen.engine)) < np.inf:
+                raise _wrong_density(gap, both=bool(self.fallback))
+            yield ChosenEngine(chosen.engine, self.fallback)
+
+
+def _wrong_density(gap: float, *, both: bool) -> SamplingError:
+    return SamplingError(
+        "wrong_density",
+        f"Under {'both engines' if both else 'CmdStan'}, "
+        f"the log density of this model differs from NumPy's, by {gap:.2g}.",
+        hint="Rescale any very large or small columns. Otherwise this is a fault in bayesd"
+        f"{'.' if both else ', which the engine `interpreter` may not have.'}",
+    )
 
 
 def _objection(gap_of: Callable[[Engine], float], interpreted: Interpreted) -> str | None:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from bayesd.data.table import table_from
 from bayesd.model.draws import Draws
 from bayesd.model.parameters.parameters import correlation_matrices
 from bayesd.sampling import compression
@@ -83,6 +84,32 @@ def test_with_few_levels_the_coefficients_stay_standard_normal_however_the_effec
         _, gradient = stan_log_density(transport, rows, z + np.eye(transport.size)[[-1, *range(hyper, size)]])
         precisions = np.linalg.eigvalsh((gradient[0] - gradient[1:])[:, hyper:size])
         assert 0.5 < precisions.min() <= precisions.max() < 2
+
+
+@pytest.mark.parametrize("family", ["gaussian", "cumulative"])
+def test_the_coefficients_and_earlier_effects_follow_the_sd_of_many_levels(family):
+    """Or the sampler would meet their correlation with it."""
+    rng = np.random.default_rng(0)
+    rater, item = np.divmod(np.arange(1200), 150)
+    x = np.sign(rng.normal(size=150)[item] + 0.3 * rng.normal(size=1200))
+    y = x + rng.normal(size=150)[item] * (1 + x) / 2 + x * rng.normal(size=8)[rater] + rng.normal(size=1200)
+    columns = {
+        "y": y if family == "gaussian" else 1 + np.digitize(y, [-1, 1]),
+        "x": x,
+        "rater": rater,
+        "item": item,
+    }
+    transport, rows = precondition(
+        *planned(table_from(columns), "y ~ x + (0 + x | rater) + (1 | item)", family=family)
+    )
+    at = transport.scalars.coordinate_of["sd_item__Intercept"]
+    z = normal_points(transport, 20) * (np.arange(transport.size) >= transport.scalars.size)
+    ahead, behind = (
+        stan_log_density(transport, rows, np.r_[z, -z] + sign * np.eye(transport.size)[at])[1].mean(axis=0)
+        for sign in (1, -1)
+    )
+    curvatures = (behind - ahead) / 2
+    assert np.sum(curvatures[transport.scalars.n_hyper : -150] ** 2) < 0.03 * curvatures[at]
 
 
 def test_a_bounded_coefficient_that_the_data_ignore_is_warped_to_its_prior():

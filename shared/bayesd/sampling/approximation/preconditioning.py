@@ -30,13 +30,14 @@ from bayesd.sampling.coordinates.orthogonalization import orthogonalized, projec
 from bayesd.sampling.coordinates.scalars import Scalars
 from bayesd.sampling.coordinates.scale_identification import identification_of
 from bayesd.sampling.coordinates.transport import TermTransport, Transport
-from bayesd.sampling.coordinates.warps import linear_warp
+from bayesd.sampling.coordinates.warps import linear_warp, warp, warp_slope
 
 logger = logging.getLogger(__name__)
 
 _WEAKEST_COUPLING = 0.15  # between unit normals; anything weaker is left to the sampler
 _LEAST_STRETCH = 1.4
 _MOST_STRETCHES = 24
+_LONGEST_TAIL, _MOST_EXPLAINED = 1.0, 0.6
 # Curvature at the mode underrates the spread of SDs and correlations.
 _WIDER_COVARIANCES, _MANY_EFFECTS = 0.2, 100
 _MOST_SHARE = 0.999  # below 1, so that the information stays finite as an SD goes to zero
@@ -199,6 +200,8 @@ class _Preconditioner:
             terms=tuple(self._term(t) for t in range(len(self.roots))),
             mean_effects=mean_effects,
         )
+        for at, pull in self.found.pulls.items():
+            transport = self._following(transport, at, pull)
         directions = self.root[self._order_before(self.found.front_terms), coefficients].T
         transport = with_parabolas(
             transport, self.found.evidence, np.pad(directions, ((0, 0), (scalars.n_covariance, 0)))
@@ -206,6 +209,31 @@ class _Preconditioner:
         if not np.isfinite(transport.forward(np.zeros((1, transport.size))).log_jacobian).all():
             raise np.linalg.LinAlgError("not finite")
         return transport
+
+    def _following(self, transport: Transport, at: int, pull: Floats) -> Transport:
+        """With the coefficients and the earlier terms following one of the last term's SDs.
+
+        That SD is then wider, since its warp was for the rest held still.
+        """
+        warps, bend, terms = transport.warps.copy(), transport.bend.copy(), list(transport.terms)
+        coefficients = slice(self.scalars.n_hyper - self.scalars.n_covariance, self.n_located)
+        bend[:, at] = self.root[coefficients, coefficients] @ pull[coefficients]
+        explained = np.sum(pull[coefficients] ** 2)
+        # Effects can follow only its logarithm, which would carry them away in a long tail.
+        narrow = warp(warps, np.full(len(warps.T), -3.0))[at] > -_LONGEST_TAIL
+        for t, term in enumerate(terms[:-1] if narrow else ()):
+            own, classes = slice(self.edges[t], self.edges[t + 1]), self.classes[t]
+            score = block_diagonal(classes.precisions) @ (self.root[own, own] @ pull[own])
+            # The term's ρ falls with that SD, which moves its means already.
+            score += 2 * term.noise_shares[at] * (self.found.effects[t] @ self.priors[t]).ravel()
+            left, right = np.c_[term.left, -score[classes.order]], np.eye(1, term.right.shape[1], at)
+            terms[t] = replace(term, left=left, right=np.r_[term.right, right])
+            explained += np.sum(pull[own] ** 2)
+        explained *= warp_slope(warps, np.zeros(len(warps.T)))[at] ** 2
+        if not _WEAKEST_COUPLING**2 < explained < 1:
+            return transport
+        warps[:, at] /= np.sqrt(1 - min(explained, _MOST_EXPLAINED))
+        return replace(transport, warps=warps, bend=bend, terms=tuple(terms))
 
     def _classes(self, t: int) -> _Classes:
         precisions, prior = self.found.precisions[t], self.priors[t]

@@ -47,7 +47,7 @@ def with_profiles(transport: Transport, rows: Frame) -> Transport:
 
 
 def _changes(transport: Transport, widest: float) -> Iterator[Callable[[Transport, Ints], Transport]]:
-    if transport.scalars.plan.nonlinear and transport.bend.any():
+    if transport.scalars.plan.nonlinear and transport.bend[:, transport.scalars.n_covariance :].any():
         yield _straight_in_logarithms
     if transport.terms and widest > _WIDE:
         yield _without_pull

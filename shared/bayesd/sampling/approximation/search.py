@@ -4,8 +4,8 @@ Newton steps on the coefficients, the family's parameters and the group effects 
 on the SDs and correlations. It ends at one mode, near its start.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
@@ -17,6 +17,7 @@ from bayesd.sampling.approximation.covariances import Evidence, evidence_of
 from bayesd.sampling.approximation.dpar_map import DparMap, Slopes
 from bayesd.sampling.approximation.elimination import Elimination
 from bayesd.sampling.approximation.starting import Start, starting_effects
+from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL
 from bayesd.sampling.coordinates.matrices import (
     Matrix,
     as_dense,
@@ -31,6 +32,7 @@ _MOST_ROUNDS = 40
 _SETTLED = 0.25  # posterior standard deviations
 _DIFFERENCE = 1e-3
 _MOST_TRIALS = 25
+_MANY_LEVELS, _NUDGE = 30, 0.05
 _STRAIGHT = 0.8  # of the linear prediction of a step's gain; on a quadratic, a Newton step gains half
 _LONGEST_STEP = 2  # of a logarithm or of log odds
 _MOST_DPARS_FOR_CURVATURE = 12  # second differences take n² evaluations of the likelihood
@@ -54,6 +56,8 @@ class Approximation:
     evidence: list[Evidence]
     rotations: list[Rotation | None]  # by term: the basis that its effects are in
     front_terms: int  # all but the last, unless its information is dense
+    pulls: Mapping[int, Floats] = field(default_factory=dict)
+    """By an SD's coordinate: how far the mode moves with it, along each column of the front's root."""
 
 
 def approximate(
@@ -76,7 +80,8 @@ def approximate(
     if any(rotations):
         search.align(search.round()[0])
     found = search.settle()
-    return search.settle() if search.align(found) else found
+    found = search.settle() if search.align(found) else found
+    return replace(found, pulls=search.pulls(found))
 
 
 class _Search:
@@ -159,6 +164,32 @@ class _Search:
         self.spreads = self.dpar_map.spreads(self.bases.level_variances([*map(inverse, precisions)]))
         return found, float(moved)
 
+    def pulls(self, found: Approximation) -> dict[int, Floats]:
+        """Of the last term's SDs, if it has many levels. The more its effects explain, the less others do."""
+        if (
+            not found.effects
+            or len(found.effects[-1]) < _MANY_LEVELS
+            or any(found.rotations)
+            or len(self.noise)
+        ):
+            return {}
+        term, elimination = self.scalars.terms[-1], found.elimination
+        if len(term.shape) or term.width > WIDEST_BY_LEVEL:
+            return {}
+        own = range(term.coordinates.start, term.partials.start)
+        points = found.coordinates + _NUDGE * np.eye(self.scalars.size)[own]
+        roots = self.scalars.covariance_root(term, np.vstack([found.coordinates, points]))
+        priors = inverse(roots @ roots.mT)
+        gradients = []
+        for prior in priors:
+            precisions = [*found.precisions[:-1], found.precisions[-1] + prior - priors[0]]
+            self.spreads = self.dpar_map.spreads([*map(inverse, precisions)])
+            jacobian, _, _, score = self._scores(second=False)
+            score[len(score) - found.effects[-1].size :] -= (found.effects[-1] @ prior).ravel()
+            gradients.append(np.r_[jacobian.T @ score[: len(jacobian)], score[len(jacobian) :]])
+        moves = (elimination.solve((each - gradients[0]) / _NUDGE)[: self.front] for each in gradients[1:])
+        return {at: each @ elimination.upper for at, each in zip(own, moves, strict=True)}
+
     def _shrunk_evidence(self, elimination: Elimination, step: Floats) -> tuple[Floats, Floats]:
         """H and g of each shrunk coefficient: its normal posterior, less its prior at the present SD."""
         values = self.scalars.values(self.coordinates)
@@ -195,18 +226,9 @@ class _Search:
             self.height = self._objective(self.coordinates, self.effects, priors)
         if not np.isfinite(self.height):
             raise np.linalg.LinAlgError("the data is impossible here")
-        jacobian = self.scalars.jacobian(self.coordinates)[:, self.located]
-        own_scales = np.abs(jacobian).max(axis=1, initial=0)[self.dpar_map.scalar_positions]
-        points = self._points(self.coordinates, self.effects)
-        dpar_map = self.dpar_map.around(points)
-        most = _MOST_WITH_LATENTS if dpar_map.plan.latents else _MOST_DPARS_FOR_CURVATURE
-        slopes = dpar_map.slopes(
-            points,
-            np.concatenate([self.units, own_scales]),
-            second=len(dpar_map.names) <= most,
-        )
+        most = _MOST_WITH_LATENTS if self.dpar_map.plan.latents else _MOST_DPARS_FOR_CURVATURE
+        jacobian, dpar_map, slopes, score = self._scores(second=len(self.dpar_map.names) <= most)
         n_values = len(jacobian)
-        score = as_dense(self.bases.derivatives(dpar_map.transposed @ slopes.scores.ravel(), n_values))
         slope, prior_precisions, bend = self._prior_slopes(score[:n_values])
         shrinkage = [
             (u @ prior).ravel() for u, prior in zip(self._by_term(self.effects), priors, strict=True)
@@ -233,6 +255,16 @@ class _Search:
             except np.linalg.LinAlgError:
                 continue
         raise np.linalg.LinAlgError("no positive definite precision")
+
+    def _scores(self, *, second: bool) -> tuple[Floats, DparMap, Slopes, Floats]:
+        """The values' Jacobian, the map to the rows, their slopes, and the score of each value and effect."""
+        jacobian = self.scalars.jacobian(self.coordinates)[:, self.located]
+        own_scales = np.abs(jacobian).max(axis=1, initial=0)[self.dpar_map.scalar_positions]
+        points = self._points(self.coordinates, self.effects)
+        dpar_map = self.dpar_map.around(points)
+        slopes = dpar_map.slopes(points, np.concatenate([self.units, own_scales]), second=second)
+        score = self.bases.derivatives(dpar_map.transposed @ slopes.scores.ravel(), len(jacobian))
+        return jacobian, dpar_map, slopes, as_dense(score)
 
     def _prior_slopes(self, value_scores: Floats) -> tuple[Floats, Floats, Floats]:
         """By located coordinate: the log prior's slope, its curvature, and that plus the bounds' curvature.

@@ -17,7 +17,7 @@ from bayesd.model.frame import Frame
 from bayesd.sampling.coordinates.coupling import Coupling, couplings_of
 from bayesd.sampling.coordinates.joining import joined, log_joining
 from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL, NormalByClass, NormalByLevel
-from bayesd.sampling.coordinates.matrices import inverse, semidefinite_roots
+from bayesd.sampling.coordinates.matrices import Matrix, compact, inverse, semidefinite_roots
 from bayesd.sampling.coordinates.mean_effects import MeanEffects
 from bayesd.sampling.coordinates.orthogonalization import Projection, orthogonalized, shifted
 from bayesd.sampling.coordinates.rotation import Rotation
@@ -62,7 +62,7 @@ class TermTransport:
         """The normal of v given what comes before, where u = `scales` `root` v. Draws are the first axis."""
         score = self.score - (before @ self.right.T) @ self.left.T
         if self.sparse_part.nnz:
-            score -= before @ self.sparse_part.T
+            score -= before @ self._sparse_or_dense.T
         precision = 1 / (1 + growth @ self.noise_shares)[:, None, None]
         scaled_score = (precision * root).mT @ score.reshape(len(score), self.width, -1)
         if isinstance(scales, np.ndarray):
@@ -71,6 +71,10 @@ class TermTransport:
         if self.width <= WIDEST_BY_LEVEL:
             return NormalByLevel.of(scaled_score, np.sqrt(precision) * root, self.information_roots)
         return NormalByClass.of(scaled_score, np.sqrt(precision) * root, self.information, self.class_edges)
+
+    @cached_property
+    def _sparse_or_dense(self) -> Matrix:
+        return compact(self.sparse_part)
 
     @cached_property
     def information_roots(self) -> Floats:

@@ -47,16 +47,23 @@ class Compiled(Engine):
         self._executable = executable
 
     def log_density(self, points: Floats) -> Floats:
-        def at(number: int) -> float:
-            output = self._data.with_name(f"density-{number}.csv")
-            given = _written(output, "point", {"params_r": points[number]})
-            command: list[str | Path] = [self._executable, "log_prob", f"unconstrained_params={given}"]
-            command += ["data", f"file={self._data}", "output", f"file={output}", "sig_figs=17"]
+        output = self._data.with_name("density.csv")
+        output.write_text("")
+        given = _written(output, "points", {"params_r": points})
+        command: list[str | Path] = [self._executable, "log_prob", f"unconstrained_params={given}"]
+        command += ["data", f"file={self._data}", "output", f"file={output}", "sig_figs=17"]
+
+        def run() -> None:
             with self._start(command, [], 1) as child:
                 child.communicate()
-            return -np.inf if child.returncode else float(output.read_text().split()[-1].partition(",")[0])
 
-        return np.array(self._await([partial(at, number) for number in range(len(points))]))
+        self._await([run])
+        rows = _COMMENT.sub(b"", output.read_bytes()).splitlines()[1:]
+        found = [float(row.partition(b",")[0]) for row in rows]
+        if len(found) < len(points):  # CmdStan stops at a point that it rejects
+            later = points[len(found) + 1 :]
+            found += [-np.inf, *(self.log_density(later) if len(later) else ())]
+        return np.array(found)
 
     def _sample(self, run: ChainRun, finish: Finish[Result], report: Callable[[], None]) -> list[Result]:
         # Chains differ in length. Two to a core end more nearly together, where memory is no concern.
