@@ -22,8 +22,8 @@ import httpx
 
 from bayesd_cli.stroop import simulated_csv
 from benchmarks.peering import report
+from benchmarks.r_package import PACKAGE, r_environment
 from benchmarks.sampling import served
-from tests.clients.r import PACKAGE, r_environment
 
 FORMULA = "rt ~ condition * age + (condition | subject) + (condition | item)"
 ROWS = 3_000

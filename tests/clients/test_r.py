@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.clients.r import PACKAGE, r_environment
+from benchmarks.r_package import PACKAGE, r_environment
 from tests.serving import BAYESD
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "r" / "main_job.R"

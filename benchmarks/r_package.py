@@ -1,4 +1,4 @@
-"""R and brms from conda-forge, for the R package's tests. Running this module installs them."""
+"""R and brms from conda-forge, for the R package's benchmark and tests. Running this module installs them."""
 
 import os
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from bayesd.toolchain.cache import Report
 from bayesd.toolchain.conda import conda_environment
 
-PACKAGE = Path(__file__).parents[2] / "clients" / "r"
+PACKAGE = Path(__file__).parents[1] / "clients" / "r"
 
 _NEEDED = (
     "curl emmeans extradistr ggdist jsonlite marginaleffects collapse mice processx splines2 statmod testthat"
