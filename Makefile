@@ -5,6 +5,9 @@ LOWEST_TESTS ?= tests/data tests/clients/test_client.py tests/platform/queue/tes
 	$(patsubst %,tests/services/api/test_%.py,datasets schedules plots fits http) \
 	$(patsubst %,tests/platform/storage/test_%.py,storage database_url s3)
 
+# Without bytecode, each of the many processes that the tests start would compile bayesd's source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: install demo test pytest lint programs r densities browser faults fuzz lowest calibration benchmark openapi lock
 
 install: .venv/installed
@@ -17,19 +20,21 @@ install: .venv/installed
 demo: install
 	$(BIN)/bayesd demo
 
+# A worker runs its fits at a niceness of 10. At the usual 0, the other tests would leave them no time.
 test: install
-	$(MAKE) --no-print-directory --jobs 4 programs r pytest lint
+	nice -n 9 $(MAKE) --no-print-directory --jobs 4 programs r pytest lint
 
+# Three processes keep two cores busy, since many tests wait for a service.
 pytest: browser
-	$(BIN)/pytest
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 
 # The few Stan programs that the tests compile. They are built beside the tests, which wait for any that they need.
 programs: install
-	nice $(BIN)/python -m tests.sampling.compiled
+	$(BIN)/python -m tests.sampling.compiled
 
 # R and brms, for the R package's test, which waits for them.
 r: install
-	nice $(BIN)/python -m tests.clients.r
+	$(BIN)/python -m benchmarks.r_package
 
 # Every family's density under CmdStan, with censoring and truncation. The tests do this under the interpreter.
 densities: install

@@ -1,7 +1,9 @@
-"""One live service, and one deployment, for all tests."""
+"""One live service and one deployment for each process of tests, and the order of the tests."""
 
+import gc
 import secrets
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +12,24 @@ from bayesd.platform.services import Services
 from bayesd_migrations.upgrade import migrate
 from tests.deployment import deployed
 from tests.serving import own_settings, serving
+
+# One process runs all of a part, whose tests share fits and servers, and takes the next as it nears the end.
+# Long parts come first, and those that wait for `make programs` later. Each other directory is a part too.
+PARTS = (
+    "clients/test_r.py",
+    "services/test_deployment.py",
+    "dashboard",
+    "releases",  # short, since it waits behind the single test of R
+    "services/worker",
+    "platform",
+    "clients",
+    "services/api",
+    "services",
+    "user_programs",
+    "posterior",
+    "sampling",
+    "model",
+)
 
 # A background job ignores interrupts, and would pass that on to the processes that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -53,6 +73,24 @@ def new_project(services):
     return lambda: keys.add_key(services.database, secrets.token_hex(6), keys.new_secret()).project_id
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """The imported modules stay to the end, and each search of them for garbage takes half a second."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the marks
 def pytest_collection_modifyitems(items):
-    """`make test` builds the largest programs beside the tests, so those that need them come last."""
-    items.sort(key=lambda item: item.path.name == "test_compiled.py")
+    def place(item):
+        path = item.path.relative_to(Path(__file__).parent)
+        listed = (part for part in PARTS if path.is_relative_to(part))
+        part = max(listed, key=len, default=path.parts[0])
+        item.add_marker(pytest.mark.xdist_group(part.replace("/", ".")))
+        return PARTS.index(part) if part in PARTS else len(PARTS)
+
+    items.sort(key=place)

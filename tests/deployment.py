@@ -345,8 +345,13 @@ _handed_out: set[int] = set()
 
 def free_port() -> int:
     """Below the range of outgoing connections, one of which might take the port while its server is down."""
+    # For the same reason, each process of tests has ports of its own.
+    processes = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
+    own = range(
+        10_000 + int(os.environ.get("PYTEST_XDIST_WORKER", "0").removeprefix("gw")), 30_000, processes
+    )
     while True:
-        port = 10_000 + secrets.randbelow(20_000)
+        port = secrets.choice(own)
         with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
             if port not in _handed_out:
                 _handed_out.add(port)
