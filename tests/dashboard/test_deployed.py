@@ -11,7 +11,9 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from bayesd.platform.services import Services
 from bayesd.toolchain.conda import conda_environment
+from bayesd_migrations.upgrade import migrate
 from tests.browsing import (
     HISTORY,
     choose_files,
@@ -42,7 +44,8 @@ pytestmark = pytest.mark.usefixtures("clocked")
 def proxied(deployment, tmp_path_factory):
     """The proxy's locations are those of the manual."""
     settings = deployment.with_new_database(webhook_networks="127.0.0.1/32", lease_seconds=30)
-    deployment.run("migrate", settings=settings)
+    migrate(database := Services(settings).database)
+    database.engine.dispose()
     worker, (api, service) = deployment.start_worker(settings), deployment.start_api(settings)
     home, port, (certificate, key) = tmp_path_factory.mktemp("nginx"), free_port(), deployment.certificate
     locations = re.search(r"```nginx\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
@@ -164,7 +167,13 @@ def test_the_proxy_keeps_the_metrics_to_itself_and_takes_large_files(proxied, de
 
 
 def test_the_api_can_be_tried_under_the_prefix(tab, proxied, clocked):
+    def with_one_route(request):  # the page takes ten seconds to read them all
+        described = request.fetch().json()
+        described["paths"] = {"/health/live": {"get": {"responses": {}}}}
+        request.fulfill(json=described | {"components": {}})
+
     with signed_in(tab, proxied.url, clocked.key) as page:
+        page.route("**/openapi.json", with_one_route)
         follow(page, "API")
         page.locator("[data-path='/health/live']").click()
         page.locator(".try-out__btn").click()

@@ -139,6 +139,9 @@ def test_a_bad_fits_advice_leads_to_its_settings(page, lab):
     follow(page, "Fit again with other settings")
     expect(field(page, "Draws per chain")).to_have_value("20")
     field(page, "Draws per chain").fill("1000")
+    field(page, "Target acceptance").fill("90")
+    press(page, "Fit")
+    expect(page.get_by_role("alert")).to_have_text("“Target acceptance” must be less than 1.")
     field(page, "Target acceptance").fill("0.9")
     assert requested(page)["sampler"] == {"draws": 1000, "adapt_delta": 0.9}
 

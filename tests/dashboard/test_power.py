@@ -25,6 +25,7 @@ def test_from_a_pilots_fit(page, lab):
     field(page, "Simulations at each size").fill("4")
     press(page, "Simulate")
     analysis = expect_results(page, lab)
+    expect(page.locator("dl").get_by_role("link")).to_have_text(lab.model["formula"])
     assert [(each["size"], each["true_value"]) for each in analysis["results"]] == [
         ({"subject": 24}, 10),
         ({"subject": 48}, 10),

@@ -265,3 +265,7 @@ def test_fits_of_one_formula_are_told_apart_and_compared(page, lab):
     best, worse = lab.ask("/v1/bayes-factors", fits)["results"]
     expect_numbers(last, {f"Against {'AB'[fits['fits'].index(best['fit'])]}": math.exp(worse["log_bf"])})
     expect(page.locator("main")).not_to_contain_text("fit_")
+
+    visit(page, f"compare?fit={lab.fit}")  # a link to other fits, opened on this page
+    expect(page.locator("tbody tr")).to_have_count(1)
+    expect(page.get_by_role("alert")).to_contain_text("at least 2")

@@ -17,11 +17,13 @@ function lookUp(id) {
 /** Without a `version`, it is the latest. */
 export function DatasetLink({ dataset, version }) {
   const { value, error, busy } = useAnswer(() => lookUp(dataset), dataset);
-  if (!value) return html`<span aria-busy=${busy}>${error ? "a deleted data set" : "…"}</span>`;
+  if (error?.code === "not_found") return "a deleted data set";
+  if (!value) return html`<span aria-busy=${busy}>…</span>`;
   const { label, latest_version: latest } = value;
   return html`
     <a href=${path`#/data/${dataset}` + (version ? `?version=${version}` : "")}>${label}</a>
-    ${version && latest > 1 && `, version ${version} of ${latest}`}
+    ${version && latest > 1 && `, version ${version}`}
+    ${version && version < latest && ` of ${latest}`}
   `;
 }
 

@@ -148,8 +148,8 @@ function Shares({ route, summary, how }) {
 }
 
 function Sensitivity({ route, summary }) {
-  const finding = ({ diagnosis }) =>
-    diagnosis ? html`<span class="amiss">${DIAGNOSES[diagnosis]}</span>` : "none";
+  const finding = ({ diagnosis, prior }) =>
+    diagnosis ? html`<span class="amiss">${DIAGNOSES[diagnosis]}</span>` : prior != null && "none";
   const columns = [
     nameColumn("Parameter", (row) => row.name),
     ["Prior", (row) => fixed(row.prior, 3), NUMBER],

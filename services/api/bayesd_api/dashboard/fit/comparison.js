@@ -25,7 +25,9 @@ export function ComparisonPage() {
   });
   return html`
     <${Heading} title="Comparison" />
-    <${Answer} to=${useAnswer(load, ids)}>${(fits) => html`<${Comparison} fits=${fits.map(lettered)} />`}<//>
+    <${Answer} to=${useAnswer(load, ids)}>
+      ${(fits) => html`<${Comparison} key=${fits.map(({ id }) => id).join()} fits=${fits.map(lettered)} />`}
+    <//>
   `;
 }
 

@@ -27,6 +27,8 @@ const REWORDINGS = [
   [/ in the option columns/g, ""],
   [/add "data2": .*/g, "add it under “Matrices”."],
   [/(?<=(?:to|in|and) )`by`/g, "“Separately by”"],
+  [/give them as `dataset`/g, "choose the data set under “Over the rows of”"],
+  [/for format=json/g, "save it as Vega-Lite"],
   [/, or set `draws`/g, ""],
   [/There is no (.*?)(?: or job)? '[a-z]+_[0-9a-f]{20}'/g, "There is no such $1"],
   [/ GET \/v1\/jobs lists them\./g, ""],
@@ -65,13 +67,20 @@ export const Notes = ({ texts, tone = "note" }) =>
     </p>
   `);
 
+/** A malformed value is named by its path in the request, such as `sampler.draws`. */
+const withField = (detail) =>
+  detail.replace(/^'(.*?)'/, (whole, path) => {
+    const option = path.split(/[.[]/).find((step) => NAMES.includes(step));
+    return option ? `\`${option}\`` : whole;
+  });
+
 /** Its children are the ways out, as buttons. */
-export function Refusal({ error: { detail, message, hint, place }, children }) {
+export function Refusal({ error: { code, detail, message, hint, place }, children }) {
   const part = (start, end) => [...place.text].slice(start, end).join(""); // the service counts code points
   return html`
     <div class="problem" role="alert">
       <p>
-        <${Advice} text=${detail ?? message} />
+        <${Advice} text=${code === "invalid_field" ? withField(detail) : (detail ?? message)} />
       </p>
       ${place && html`
         <pre>

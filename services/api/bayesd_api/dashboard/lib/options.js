@@ -73,7 +73,6 @@ export const OPTIONS = {
   new_levels: { label: "Allow new levels", check: true },
   response: { label: "Response" },
   compare: { label: "Effect of" },
-  dataset: { label: "Over the rows of" },
   scale: {
     label: "Scale",
     choices: { response: "response", link: "link", expected: "mean of expected values" },
@@ -90,6 +89,13 @@ export const OPTIONS = {
   group: { label: "Group" },
   folds: whole("Folds", "10"),
   source: { label: "Simulate from", choices: { posterior: "the posterior", prior: "the priors" } },
+
+  watch: { label: "Flag when its probability crosses", placeholder: "such as 0.99" },
+  design: { label: "Design" },
+  hypotheses: { label: "Hypotheses" },
+  sizes: { label: "Sizes to try", placeholder: "20 40 80" },
+  wanted_power: { label: "Wanted power", placeholder: "0.8" },
+  simulations: whole("Simulations at each size", "1000"),
   truth: { label: "True values" },
   max_width: { label: "its interval is narrower than" },
 };

@@ -31,7 +31,7 @@ const PLACES = {
 
 export function Response({ of, label = "Formula", children }) {
   const families = useAsked("families").value?.results ?? [];
-  const { text, family, links, threshold } = of.value;
+  const { text, family, link, links, threshold } = of.value;
   const isMixture = family.startsWith("mixture");
   const chosen = families.find(({ name }) => name === family);
   const [mean, ...others] = chosen?.parameters ?? [];
@@ -60,7 +60,9 @@ export function Response({ of, label = "Formula", children }) {
         choices=${[...families.map(({ name }) => name), [MIXTURE, "a mixture"]]}
       />
       ${isMixture && html`<${Text} wide label="Its components" of=${of.at("family")} />`}
-      ${!isMixture && html`<${Select} label="Link" of=${of.at("link")} choices=${linkChoices(mean)} />`}
+      ${(!isMixture || link) && html`
+        <${Select} label="Link" of=${of.at("link")} choices=${linkChoices(mean)} />
+      `}
       ${others.filter(mayBeModelled).map((each) => html`
         <${Select}
           label=${`Link of ${each.name}`}

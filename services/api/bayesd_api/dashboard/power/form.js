@@ -91,7 +91,7 @@ export function PlanPage() {
 function Plan({ usual, units, parameters, truth: advice, study, children }) {
   const form = kept("plan", { truth: [], ...usual });
   const request = async () => {
-    const { unit, sizes, truth, decisions, simulations, wanted, seed, name } = form.value;
+    const { unit, sizes, truth, decisions, simulations, wanted_power, seed, name } = form.value;
     const decisionOf = ({ hypothesis, rule, limit }) =>
       rule ? { hypothesis, [rule]: isRegion(rule) ? numbers(limit) : number(limit) } : hypothesis;
     return withoutEmpty({
@@ -100,7 +100,7 @@ function Plan({ usual, units, parameters, truth: advice, study, children }) {
       truth: byName(truth.map((row) => [row.name.trim(), number(row.value)])),
       hypotheses: decisions.map(decisionOf),
       simulations: number(simulations),
-      wanted_power: number(wanted),
+      wanted_power: number(wanted_power),
       seed: number(seed),
       name: name?.trim(),
     });
@@ -143,10 +143,7 @@ function Plan({ usual, units, parameters, truth: advice, study, children }) {
       <h2>Sizes and simulations</h2>
       <div class="fields even">
         <${Text} label="Number of" of=${form.at("unit")} suggestions=${units} />
-        <${Text} label="Sizes to try" of=${form.at("sizes")} placeholder="20 40 80" />
-        <${Text} label="Wanted power" of=${form.at("wanted")} placeholder="0.8" />
-        <${Text} label="Simulations at each size" of=${form.at("simulations")} placeholder="1000" />
-        <${Options} names="seed" of=${form} />
+        <${Options} names="sizes wanted_power simulations seed" of=${form} />
         <${Text} prose label="Name" of=${form.at("name")} maxlength="200" />
       </div>
     <//>

@@ -93,7 +93,8 @@ function leastSize({ hypothesis, decision, size, held: others, interpolated }, w
 
 function FitLink({ id }) {
   const { value, error } = useAsked(path`fits/${id}`);
-  return value ? html`<a href=${path`#/fits/${id}`}>${fitName(value)}</a>` : error && "a deleted fit";
+  if (error?.code === "not_found") return "a deleted fit";
+  return html`<a href=${path`#/fits/${id}`}>${value ? fitName(value) : "a fit"}</a>`;
 }
 
 function Analysis({ route, analysis }) {

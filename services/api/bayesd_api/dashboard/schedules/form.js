@@ -3,7 +3,7 @@
 import { exampleOf, keptHypotheses } from "../fit/hypotheses.js";
 import { keptMeans, meansRequest } from "../fit/means.js";
 import { here, kept } from "../lib/address.js";
-import { Check, Items, Select, Text } from "../lib/fields.js";
+import { Check, Items, Options, Select, Text } from "../lib/fields.js";
 import { fitName } from "../lib/format.js";
 import { Create } from "../lib/page.js";
 import { number, withoutEmpty } from "../lib/typed.js";
@@ -53,7 +53,7 @@ export function NewSchedule({ fit, summary, model, how }) {
   const { name, on_new_version, clock, timezone, means } = form.value;
   const request = () => {
     const followed = form.value.followed.filter(({ hypothesis }) => hypothesis?.trim());
-    const watched = followed.map(({ hypothesis, threshold }) => ({ hypothesis, threshold: number(threshold) }));
+    const watched = followed.map(({ hypothesis, watch }) => ({ hypothesis, threshold: number(watch) }));
     // Without their versions, the matrices follow the latest as the data does.
     const matrices = Object.entries(fit.model.data2).map(([name, { dataset }]) => [name, dataset]);
     return {
@@ -99,11 +99,7 @@ export function NewSchedule({ fit, summary, model, how }) {
       <${Items} of=${form.at("followed")} noun="hypothesis" blank=${{}}>
         ${(row) => html`
           <${Text} label="Hypothesis" of=${row.at("hypothesis")} placeholder=${exampleOf(summary)} />
-          <${Text}
-            label="Flag when its probability crosses"
-            of=${row.at("threshold")}
-            placeholder="such as 0.99"
-          />
+          <${Options} names="watch" of=${row} />
         `}
       <//>
       <${Check}
