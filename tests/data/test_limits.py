@@ -14,7 +14,8 @@ from bayesd.data import limits
 from bayesd.data.export import export
 from bayesd.data.options import ReadOptions
 from bayesd.errors import InputError
-from bayesd.platform.isolated_reading import read_file
+from bayesd.platform.drafting import NewRows, Order
+from bayesd.platform.isolated_reading import draft_version
 from tests.data.files import refusal, workbook
 
 
@@ -51,13 +52,19 @@ def test_a_workbook_that_expands_too_far(monkeypatch):
     assert refusal(content.getvalue(), "a.xlsx").code == "file_too_large"
 
 
+def drafted(file, filename, megabytes):
+    order = Order(new=NewRows(filename=filename, options=ReadOptions()), options=ReadOptions())
+    with tempfile.TemporaryFile() as stored, tempfile.TemporaryFile() as output:
+        return draft_version(order, file, stored, output, megabytes=megabytes)
+
+
 def test_a_reader_that_runs_out_of_memory_takes_nothing_with_it():
     book = openpyxl.Workbook()
     book.active["A1"], book.active["CA1000000"] = "y", "a stray cell"
     with tempfile.TemporaryFile() as file:
         book.save(file)
-        with pytest.raises(InputError) as caught, read_file(file, "a.xlsx", ReadOptions(), megabytes=1024):
-            pass
+        with pytest.raises(InputError) as caught:
+            drafted(file, "a.xlsx", 1024)
     assert "more than 1,024 MB of memory" in caught.value.detail
 
 
@@ -65,5 +72,4 @@ def test_a_wide_file_needs_no_block_of_memory_for_each_column():
     names = [f"s{number}" for number in range(1000)]
     with tempfile.TemporaryFile() as file:
         file.write("\n".join([",".join(names), *[",".join(["0.1234567"] * 1000)] * 500]).encode())
-        with read_file(file, "wide.csv", ReadOptions(), megabytes=1500) as read:
-            assert read.rows == 500
+        assert drafted(file, "wide.csv", 1500).rows == 500

@@ -23,6 +23,10 @@ def test_columns_are_matched_to_rows_by_label(corner):
     assert stored.among(stored.positions(["c", "a"], "g")).tolist() == [[3, 0.25], [0.25, 1]]
 
 
+def test_a_separator_may_end_each_line():
+    assert matrix(",a,b,\na,1,0,\nb,0,1,\n").labels == ("a", "b")
+
+
 def test_labels_that_are_numbers_are_spelled_as_a_groups_levels_are():
     assert matrix("id,1.0,2,1e+05\n1e+05,0,0,1\n2,0,1,0\n1.0,1,0,0\n").labels == ("100000", "2", "1")
 
@@ -39,7 +43,8 @@ def test_a_data_frame_brings_its_index(labels):
     ("text", "code", "said"),
     [
         ("g,a,b\na,1,0\nb,0,1\nc,0,0\n", "not_square", "3 rows, and 2 columns"),
-        ("a,b\n1,0\n0,1\n", "not_square", "2 rows, and 1 columns"),
+        ("a,b\n1,0\n0,1\n", "bad_matrix", "no labels for its rows"),
+        (",a.1,b\na 1,1,0\nb,0,1\n", "bad_matrix", "not those of its columns"),
         ("g,a,b\na,1,0\na,0,1\n", "bad_matrix", "several rows for 'a'"),
         ("g,a,b\na,1,0\nc,0,1\n", "bad_matrix", "no column for 'c'"),
         ("g,a,b\na,1,0\nb,,1\n", "bad_matrix", "row 'b' of 'a'"),

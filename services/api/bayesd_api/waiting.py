@@ -46,13 +46,8 @@ class Waiting:
                 await changed(self.seconds_left)
 
     async def unless_left(self, work: Awaitable[Value]) -> Value:
-        """Gives up on `work` the moment that the client hangs up. Its body must have been read."""
-
-        async def departure() -> None:
-            while (await self.receive())["type"] != "http.disconnect":
-                pass
-
-        working, watching = asyncio.ensure_future(work), asyncio.create_task(departure())
+        """Gives up on `work` the moment that the client hangs up."""
+        working, watching = asyncio.ensure_future(work), asyncio.create_task(departure(self.receive))
         try:
             await asyncio.wait([working, watching], return_when=asyncio.FIRST_COMPLETED)
             if working.done():
@@ -61,6 +56,12 @@ class Waiting:
         finally:
             working.cancel()
             watching.cancel()
+
+
+async def departure(receive: Receive) -> None:
+    """Returns when the client hangs up. Its body must have been read."""
+    while (await receive())["type"] != "http.disconnect":
+        pass
 
 
 async def _waiting(

@@ -1,6 +1,8 @@
 """What a table holds, column by column and row by row, as JSON."""
 
 import math
+from bisect import bisect
+from itertools import accumulate
 
 import numpy as np
 
@@ -19,7 +21,7 @@ class ColumnDescription(Record):
     type: ColumnType
     missing: int
     levels: tuple[str, ...] | None = None
-    """A factor's levels in order: the first 1,000 if there are more."""
+    """A factor's levels in order: the first 1,000 if there are more, or fewer in a table of much text."""
     level_count: int | None = None
     counts: tuple[int, ...] | None = None
     """The number of rows at each of `levels`."""
@@ -49,23 +51,25 @@ def column_type(column: Column) -> ColumnType:
     return column.time.type if column.time else "numeric"
 
 
-def describe(name: str, column: Column) -> ColumnDescription:
+def describe(name: str, column: Column, room: float = math.inf) -> ColumnDescription:
+    """`room` is for the characters of the levels that it shows."""
     missing = int(np.count_nonzero(column.missing))
     known = ColumnDescription(name=name, type=column_type(column), missing=missing)
-    facts = _factor_facts(name, column) if isinstance(column, Factor) else _number_facts(name, column)
+    facts = _factor_facts(name, column, room) if isinstance(column, Factor) else _number_facts(name, column)
     if isinstance(column, Numeric) and column.stray:
         error = stray_error(name, column)
         facts |= {"problem": f"{error.detail} {error.hint}", "missing": missing - column.stray.count}
     return known.model_copy(update=facts)
 
 
-def _factor_facts(name: str, factor: Factor) -> dict[str, object]:
+def _factor_facts(name: str, factor: Factor, room: float) -> dict[str, object]:
     stored = factor.contrasts
+    shown = bisect(list(accumulate(map(len, factor.levels[:MAX_LEVELS_SHOWN]))), room)
     return {
         "contrasts": _by_name(stored) if isinstance(stored, ContrastMatrix) else stored,
-        "levels": factor.levels[:MAX_LEVELS_SHOWN],
+        "levels": factor.levels[:shown],
         "level_count": len(factor.levels),
-        "counts": tuple(factor.counts[:MAX_LEVELS_SHOWN].tolist()),
+        "counts": tuple(factor.counts[:shown].tolist()),
         "notes": tuple(filter(None, [*factor.notes, similar_levels(name, factor)])),
     }
 

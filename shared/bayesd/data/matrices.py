@@ -95,6 +95,9 @@ def read_matrix(data2: Data2, name: str, place: Place | None = None) -> KnownMat
         return InputError(code, f"The matrix '{name}' {fault}.", hint=hint, place=place)
 
     first, *header = table.columns
+    if len(table.columns) == table.rows and isinstance(table.column(first, place), Numeric):
+        hint = f"{_LAYOUT} A first column with no name is left out if it differs from the header."
+        raise refusal("bad_matrix", "has no labels for its rows, or not those of its columns", hint)
     if len(header) != table.rows:
         shape = f"{table.rows:,} rows, and {len(header):,} columns after that of its labels"
         raise refusal("not_square", f"is not square: it has {shape}", _LAYOUT)

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bayesd.arrays import Bools
+from bayesd.cost import expect
 from bayesd.data.cells import Typed, clean, read_cells, trimmed
 from bayesd.data.limits import MAX_NAME_LENGTH, check_shape
 from bayesd.data.numerals import Notation, find_notation
@@ -20,10 +21,12 @@ from bayesd.errors import InputError, LimitError, quoted
 
 # What SAS, Stata, NumPy and databases write for any missing value, in columns of text as well.
 _WRITTEN_BY_PROGRAMS = {".", "nan", "null"}
+_SECONDS_A_COLUMN = 2e-3  # to read, describe and store it, however short
 
 
 def tidy(raw: RawTable, options: ReadOptions) -> tuple[Table, Reading]:
     check_shape(len(raw.columns[0]) if raw.columns else 0, len(raw.columns))
+    expect(_SECONDS_A_COLUMN * len(raw.columns))
     notes = list(raw.reading.notes)
     header_row = raw.reading.header_row
     columns = raw.columns and (raw.columns if header_row is None else _without_empty_rows(raw.columns))
@@ -105,7 +108,7 @@ def _named(
             )
         if not name and _blank(cells).all():
             continue
-        if not name and position == 1 and "...1" not in options.columns and _are_row_names(cells, names[1:]):
+        if not name and position == 1 and "...1" not in options.columns and _are_row_names(cells, names):
             notes.append(
                 "The unnamed first column holds row names and was left out. Declare '...1' to keep it."
             )
@@ -124,8 +127,9 @@ def _named(
     return named
 
 
-def _are_row_names(cells: pa.Array, others: list[str]) -> bool:
+def _are_row_names(cells: pa.Array, names: list[str]) -> bool:
     """Those of a square matrix, which are also its columns' names, are data."""
+    others = list(filter(None, names))
     if len(cells) == len(others) and {clean(str(cell)) for cell in cells.to_pylist()} == set(others):
         return False
     return not pa.types.is_dictionary(cells.type) and len(pc.unique(cells)) == len(cells)

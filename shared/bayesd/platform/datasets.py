@@ -1,11 +1,14 @@
 """Data sets in the database: finding a version, loading its columns, and deleting it."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import IO, TypeVar
 
-from sqlalchemy import ColumnElement, delete, exists, func, insert, or_, select, tuple_
+from sqlalchemy import ColumnElement, Select, delete, exists, func, insert, or_, select, tuple_
 from sqlalchemy.orm import Session
 
+from bayesd.cost import expect
 from bayesd.data.limits import MEGABYTE
 from bayesd.data.stored import load_table
 from bayesd.data.table import Table
@@ -15,6 +18,8 @@ from bayesd.platform.services import Services, Transaction
 from bayesd.platform.storage.database import Database, not_found
 from bayesd.platform.storage.tables import ChunkRow, DatasetRow, JobRow, ScheduleRow, VersionRow, new_id
 from bayesd.schemas.datasets import Contents
+
+Value = TypeVar("Value")
 
 CHUNK_BYTES = 2 * MEGABYTE
 ORPHAN_SECONDS = 3600  # far longer than it takes to store an upload
@@ -64,14 +69,31 @@ def open_table(services: Services, version: VersionRow) -> Table:
 
 
 def stored_column(database: Database, version: VersionRow, position: int) -> bytes:
-    chunks = select(ChunkRow.data).where(
-        ChunkRow.content_id == version.content_id, ChunkRow.position == position
-    )
+    chunks = select(ChunkRow.data).where(ChunkRow.position == position).order_by(ChunkRow.part)
+    return b"".join(_of_chunks(database, version, chunks))
+
+
+def stored_sizes(database: Database, version: VersionRow) -> Sequence[int]:
+    """The bytes of each column."""
+    sizes = select(func.sum(func.length(ChunkRow.data))).group_by(ChunkRow.position)
+    return _of_chunks(database, version, sizes.order_by(ChunkRow.position))
+
+
+def copy_columns(database: Database, version: VersionRow, file: IO[bytes]) -> None:
+    """End to end, without holding any whole."""
+    for position, size in enumerate(stored_sizes(database, version)):
+        for part in range(math.ceil(size / CHUNK_BYTES)):
+            expect()
+            chunk = select(ChunkRow.data).filter_by(position=position, part=part)
+            file.writelines(_of_chunks(database, version, chunk))
+
+
+def _of_chunks(database: Database, version: VersionRow, query: Select[Value]) -> Sequence[Value]:
     # A version is deleted before its chunks, so while it is there they are all there.
-    complete = chunks.where(exists().where(VersionRow.content_id == version.content_id))
+    complete = exists().where(VersionRow.content_id == version.content_id)
     with database.read() as session:
-        if stored := b"".join(session.scalars(complete.order_by(ChunkRow.part))):
-            return stored
+        if found := session.scalars(query.where(ChunkRow.content_id == version.content_id, complete)).all():
+            return found
     raise not_found(DatasetRow.noun, version.dataset_id)
 
 
@@ -84,9 +106,11 @@ class ChunkWriter:
         self._waiting: list[dict[str, object]] = []
         self._waiting_bytes = 0
 
-    def write(self, position: int, stored: bytes) -> None:
-        for part, start in enumerate(range(0, len(stored), CHUNK_BYTES)):
-            data = stored[start : start + CHUNK_BYTES]
+    def write(self, position: int, file: IO[bytes], size: int) -> None:
+        """The file's next `size` bytes, as the column at `position`."""
+        for part, start in enumerate(range(0, size, CHUNK_BYTES)):
+            expect()
+            data = file.read(min(CHUNK_BYTES, size - start))
             self._waiting.append({"position": position, "part": part, "data": data})
             self._waiting_bytes += len(data)
             if self._waiting_bytes >= CHUNK_BYTES:

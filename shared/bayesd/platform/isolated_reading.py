@@ -1,50 +1,34 @@
-"""Reads a file in a process of its own, unless it is sure to be quick and small.
+"""Drafts a version in a process of its own, unless that is sure to be quick and small.
 
 There a reader cannot hold up other requests, crash the service or keep the memory that it used.
 """
 
+import contextlib
+import io
 import os
 import resource
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+import time
 from typing import IO
 
+from bayesd.cost import Cost, OverBudgetError, budget, expect
 from bayesd.data.containers import compression_of, format_of
 from bayesd.data.limits import MAX_READING_SECONDS, MEGABYTE, check_bytes
-from bayesd.data.options import Precedent, Reading, ReadOptions
-from bayesd.data.stored import dump_column, load_column
-from bayesd.data.table import Column, Table
+from bayesd.data.options import ReadOptions
 from bayesd.errors import InputError, LimitError
+from bayesd.platform.drafting import Draft, NewRows, Order, write_draft
 from bayesd.records import Record
 from bayesd.toolchain.confinement import set_limit
-from bayesd.toolchain.processes import start_child
+from bayesd.toolchain.processes import Child, start_child
 
 SMALL_FILE_BYTES = 2 * MEGABYTE
+SMALL_STORED_BYTES = 8 * MEGABYTE
 
-
-@dataclass(frozen=True)
-class ReadFile:
-    names: tuple[str, ...]
-    rows: int
-    reading: Reading
-    column: Callable[[str], Column]  # keeps nothing, so that only one column need be in memory
-
-
-class _Task(Record):
-    filename: str
-    options: ReadOptions
-    precedent: Precedent | None
-    megabytes: int
-
-
-class _Contents(Record):
-    rows: int
-    reading: Reading
-    spans: dict[str, tuple[int, int]]  # the offset and size of each stored column in the output
+_SMALL_STORED_ROWS = 1_000_000
+_AT_ONCE = Cost(seconds=2, megabytes=128)
+_LOOK_SECONDS = 0.1
 
 
 class _Refusal(Record):
@@ -54,85 +38,64 @@ class _Refusal(Record):
 
 
 class _Outcome(Record):
-    result: _Contents | _Refusal
+    result: Draft | _Refusal
 
 
-@contextmanager
-def read_file(
-    file: IO[bytes],
-    filename: str,
-    options: ReadOptions,
-    precedent: Precedent | None = None,
-    *,
-    megabytes: int,
-) -> Iterator[ReadFile]:
-    """`megabytes` is the memory that reading may take."""
+def draft_version(
+    order: Order, file: IO[bytes], stored: IO[bytes], output: IO[bytes], *, megabytes: int
+) -> Draft:
+    """As `write_draft`, within so much memory. It stops once the work of its `budget` is called off."""
     check_bytes(size := file.seek(0, os.SEEK_END))
     file.seek(0)
-    task = _Task(filename=filename, options=options, precedent=precedent, megabytes=megabytes)
-    if size <= SMALL_FILE_BYTES and _stays_small(content := file.read(), task):
-        table, reading = _read_table(content, filename, options, precedent)
-        yield ReadFile(tuple(table.columns), table.rows, reading, table.columns.__getitem__)
-        return
-    with tempfile.TemporaryFile() as output:
-        contents = _run(task, file, output)
+    new, old = order.new, order.old
+    if (old is None or is_small_version(old.ends[-1], sum(old.sizes.values()))) and (
+        new is None or (size <= SMALL_FILE_BYTES and _stays_small(file.read(), new))
+    ):
+        with contextlib.suppress(OverBudgetError), budget(_AT_ONCE):  # as it is with very many columns
+            return write_draft(order, file, stored, output)
+    return _run(order, [file, stored, output], megabytes)
 
-        def column(name: str) -> Column:
-            offset, length = contents.spans[name]
-            return load_column(os.pread(output.fileno(), length, offset))
 
-        yield ReadFile(tuple(contents.spans), contents.rows, contents.reading, column)
+def is_small_version(rows: int, stored_bytes: int) -> bool:
+    return rows <= _SMALL_STORED_ROWS and stored_bytes <= SMALL_STORED_BYTES
 
 
 def warm_up() -> None:
     """Imports what a small CSV file needs, so that the first upload does not wait for that."""
-    _read_table(b"x,y\na,1\n", "data.csv", ReadOptions(), None)
+    order = Order(new=NewRows(filename="data.csv", options=ReadOptions()), options=ReadOptions())
+    write_draft(order, io.BytesIO(b"x,y\na,1\n"), io.BytesIO(), io.BytesIO())
 
 
-def _read_table(
-    content: bytes, filename: str, options: ReadOptions, precedent: Precedent | None
-) -> tuple[Table, Reading]:
-    from bayesd.data.reading import read_table  # Arrow is slow to import
-
-    return read_table(content, filename, options, precedent)
-
-
-def _stays_small(content: bytes, task: _Task) -> bool:
+def _stays_small(content: bytes, new: NewRows) -> bool:
     if compression_of(content):
         return False
-    if (file_format := format_of(task.filename, task.options)) == "parquet":
+    if (file_format := format_of(new.filename, new.options)) == "parquet":
         from bayesd.data.formats.parquet import is_small
 
         return is_small(content)
-    fills = task.options.fill or (task.precedent and "fill" in task.precedent.options)
+    fills = new.options.fill or (new.precedent and "fill" in new.precedent.options)
     return file_format == "binary" or (file_format == "csv" and not fills)
 
 
-def _run(task: _Task, file: IO[bytes], output: IO[bytes]) -> _Contents:
-    with tempfile.TemporaryFile() as written_task:  # declarations can be too long for a command line
-        written_task.write(task.model_dump_json().encode())
-        descriptors = [each.fileno() for each in (written_task, file, output)]
-        for each in (written_task, file):
+def _run(order: Order, files: list[IO[bytes]], megabytes: int) -> Draft:
+    subject = f"'{order.new.filename}'" if order.new else "the data set"
+    with tempfile.TemporaryFile() as written_order:  # declarations can be too long for a command line
+        written_order.write(order.model_dump_json().encode())
+        descriptors = [each.fileno() for each in (written_order, *files)]
+        for each in (written_order, *files):
             each.flush()
         # Arrow's own allocator reserves far more than it uses, which would count against the limit.
         environment = {**os.environ, "ARROW_DEFAULT_MEMORY_POOL": "system", "OPENBLAS_NUM_THREADS": "1"}
         # Arrow sets a whole block aside for each column, and glibc's heap would not reuse those.
         environment["MALLOC_MMAP_THRESHOLD_"] = str(MEGABYTE // 2)
-        command = [sys.executable, "-P", "-m", __name__, *map(str, descriptors)]
+        command = [sys.executable, "-P", "-m", __name__, *map(str, [megabytes, *descriptors])]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         with start_child(command, pass_fds=descriptors, env=environment, **pipes) as child:
-            try:
-                answer, complaints = child.communicate(timeout=MAX_READING_SECONDS)
-            except subprocess.TimeoutExpired:
-                raise LimitError(
-                    "reading_too_slow",
-                    f"Reading '{task.filename}' took more than {MAX_READING_SECONDS} seconds.",
-                    hint="CSV and Parquet are the quickest to read.",
-                ) from None
+            answer, complaints = _output_of(child, subject)
     if child.returncode < 0:
         raise InputError(
             "unreadable_file",
-            f"'{task.filename}' is damaged, or needs more than {task.megabytes:,} MB of memory to read.",
+            f"Reading {subject} needs more than {megabytes:,} MB of memory, or it is damaged.",
             hint="Save it again as CSV. In a workbook, look for a stray cell far from the table.",
         )
     if child.returncode:
@@ -142,23 +105,29 @@ def _run(task: _Task, file: IO[bytes], output: IO[bytes]) -> _Contents:
     return result
 
 
-def _read(task: _Task, file: IO[bytes], output: IO[bytes]) -> _Contents:
-    set_limit(resource.RLIMIT_CORE, 0, 0)
-    set_limit(resource.RLIMIT_DATA, task.megabytes * MEGABYTE, task.megabytes * MEGABYTE)
-    file.seek(0)
-    table, reading = _read_table(file.read(), task.filename, task.options, task.precedent)
-    spans = {name: (output.tell(), output.write(dump_column(cells))) for name, cells in table.columns.items()}
-    output.flush()
-    return _Contents(rows=table.rows, reading=reading, spans=spans)
+def _output_of(child: Child, subject: str) -> tuple[bytes, bytes]:
+    deadline = time.monotonic() + MAX_READING_SECONDS
+    while time.monotonic() < deadline:
+        expect()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return child.communicate(timeout=_LOOK_SECONDS)
+    raise LimitError(
+        "reading_too_slow",
+        f"Reading {subject} took more than {MAX_READING_SECONDS} seconds.",
+        hint="CSV and Parquet are the quickest to read.",
+    )
 
 
 def _main() -> None:
+    megabytes, *descriptors = map(int, sys.argv[1:])
     os.nice(5)
-    written_task, file, output = (os.fdopen(int(descriptor), "r+b") for descriptor in sys.argv[1:])
-    written_task.seek(0)
-    result: _Contents | _Refusal
+    set_limit(resource.RLIMIT_CORE, 0, 0)
+    set_limit(resource.RLIMIT_DATA, megabytes * MEGABYTE, megabytes * MEGABYTE)
+    written_order, *files = (os.fdopen(each, "r+b") for each in descriptors)
+    written_order.seek(0)
+    result: Draft | _Refusal
     try:
-        result = _read(_Task.model_validate_json(written_task.read()), file, output)
+        result = write_draft(Order.model_validate_json(written_order.read()), *files)
     except InputError as error:
         result = _Refusal(code=error.code, detail=error.detail, hint=error.hint)
     except MemoryError:

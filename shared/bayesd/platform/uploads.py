@@ -1,39 +1,29 @@
 """From an uploaded file to a new data set, or to a new version of one."""
 
-import hashlib
-import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bayesd.data.appending import (
-    Repeats,
-    appended,
-    check_same_columns,
-    options_for_more_rows,
-    with_date_formats,
-)
+from bayesd.data.appending import options_for_more_rows, with_date_formats
 from bayesd.data.containers import format_of
-from bayesd.data.description import describe
-from bayesd.data.limits import check_shape
-from bayesd.data.options import Declaration, Format, Precedent, Reading, ReadOptions
-from bayesd.data.stored import dump_column, load_column
-from bayesd.data.table import Column
-from bayesd.errors import InputError, suggest
+from bayesd.data.options import Declaration, Format, Precedent, ReadOptions
+from bayesd.errors import InputError
 from bayesd.platform.datasets import (
-    ChunkWriter,
     contents_of,
+    copy_columns,
     find_dataset,
     find_version,
-    stored_column,
+    stored_sizes,
     writing_chunks,
 )
-from bayesd.platform.isolated_reading import ReadFile, read_file
+from bayesd.platform.drafting import Draft, NewRows, OldRows, Order
+from bayesd.platform.isolated_reading import SMALL_STORED_BYTES, draft_version, is_small_version
 from bayesd.platform.refusals import ConflictError
 from bayesd.platform.schedules.schedules import run_on_new_version
 from bayesd.platform.services import Services, Transaction
@@ -75,7 +65,7 @@ def create_dataset(
     if name is not None and re.fullmatch(r"data_[0-9a-f]{20}", name):
         raise InputError("invalid_field", "A data set's name cannot have the form of an id.")
 
-    def new_dataset(transaction: Transaction) -> DatasetRow:
+    def new_dataset(transaction: Transaction, _: Draft) -> DatasetRow:
         namesake = select(DatasetRow.id).filter_by(project_id=transaction.project_id, name=name)
         if name is not None and (taken := transaction.session.scalar(namesake)):
             raise ConflictError(
@@ -85,10 +75,16 @@ def create_dataset(
             )
         return transaction.add(DatasetRow(id=new_id("data"), name=name, latest_version=0))
 
-    with _read(services, file, file.options) as read:
-        columns = ((name, read.column(name)) for name in read.names)
-        draft = _Draft(file.filename, file.size, read.reading, file.options, "upload", columns)
-        return _save(services, draft, new_dataset, commit)
+    new = NewRows(filename=file.filename, options=file.options)
+    order = Order(new=new, options=file.options, declared=frozenset(file.options.columns))
+    return _save(services, "upload", order, file, None, new_dataset, commit)
+
+
+def is_small(services: Services, project_id: str, id_or_name: str) -> bool:
+    """Whether it is quick to make a version from the latest's rows."""
+    with services.database.read() as session:
+        latest = find_version(session, project_id, id_or_name)
+    return is_small_version(latest.rows, sum(stored_sizes(services.database, latest)))
 
 
 def add_version(
@@ -126,15 +122,15 @@ def _history(session: Session, latest: VersionRow) -> _History:
 def _follow(
     services: Services, history: _History, file: UploadedFile, upload: LaterUpload, commit: Commit
 ) -> tuple[str, int]:
-    latest, repeats = history.latest, None
+    latest = history.latest
 
-    def same_dataset(transaction: Transaction) -> DatasetRow:
+    def same_dataset(transaction: Transaction, draft: Draft) -> DatasetRow:
         dataset = find_dataset(transaction.session, transaction.project_id, latest.dataset_id)
         if upload.change == "append" and dataset.latest_version != latest.version:
             raise _OvertakenError
         # Only here, so that a retry with an Idempotency-Key gets its first answer.
-        if repeats and repeats.spans and not upload.allow_repeats:
-            raise _repeated(*repeats.spans[0])
+        if draft.repeated and not upload.allow_repeats:
+            raise _repeated(*draft.repeated)
         return dataset
 
     first, old = contents_of(history.first), contents_of(latest)
@@ -143,24 +139,13 @@ def _follow(
     precedent = _precedent([first, old], file_format)
     dated = with_date_formats(options, old.reading.date_formats | first.reading.date_formats)
     if upload.change == "replace":
-        with _read(services, file, dated, precedent) as read:
-            columns = ((name, read.column(name)) for name in read.names)
-            draft = _Draft(file.filename, file.size, read.reading, options, "replace", columns)
-            return _save(services, draft, same_dataset, commit)
-    with _read(services, file, options_for_more_rows(dated, old.columns, file_format), precedent) as read:
-        names = [column.name for column in old.columns]
-        check_same_columns(names, read.names)
-        check_shape(latest.rows + read.rows, len(names))
-        repeats = Repeats(history.ends, read.rows)
-
-        def joined() -> Iterator[tuple[str, Column]]:
-            for position, name in enumerate(names):
-                stored = load_column(stored_column(services.database, latest, position))
-                repeats.narrow(column := appended(name, stored, read.column(name), options.declaration(name)))
-                yield name, column
-
-        draft = _Draft(file.filename, file.size, read.reading, options, "append", joined())
-        return _save(services, draft, same_dataset, commit)
+        new, kept = NewRows(filename=file.filename, options=dated, precedent=precedent), None
+    else:
+        for_more = options_for_more_rows(dated, old.columns, file_format)
+        new = NewRows(filename=file.filename, options=for_more, precedent=precedent)
+        kept = _old_rows(services, latest, old, history.ends)
+    order = Order(new=new, old=kept, options=options, declared=frozenset(file.options.columns))
+    return _save(services, "append" if kept else "replace", order, file, latest, same_dataset, commit)
 
 
 def declare(
@@ -177,29 +162,26 @@ def declare(
 def _declare(
     services: Services, latest: VersionRow, declared: Mapping[str, Declaration], commit: Commit
 ) -> tuple[str, int]:
-    from bayesd.data.declaring import redeclared  # Arrow is slow to import
-
     old = contents_of(latest)
-    names = [column.name for column in old.columns]
-    _check_declared(declared, names, "data set")
     options = ReadOptions(**dict(old.options) | {"columns": old.options.columns | dict(declared)})
 
-    def columns() -> Iterator[tuple[str, Column]]:
-        for position, name in enumerate(names):
-            column = load_column(stored_column(services.database, latest, position))
-            if name in declared:
-                before, after = old.options.declaration(name), options.declaration(name)
-                column = redeclared(name, column, before, after, old.reading)
-            yield name, column
-
-    def same_dataset(transaction: Transaction) -> DatasetRow:
+    def same_dataset(transaction: Transaction, _: Draft) -> DatasetRow:
         dataset = find_dataset(transaction.session, transaction.project_id, latest.dataset_id)
         if dataset.latest_version != latest.version:
             raise _OvertakenError
         return dataset
 
-    draft = _Draft(latest.filename, latest.bytes, old.reading, options, "declare", columns())
-    return _save(services, draft, same_dataset, commit)
+    kept = _old_rows(services, latest, old, [latest.rows])
+    order = Order(old=kept, options=options, declared=frozenset(declared))
+    with SpooledTemporaryFile() as nothing:
+        file = UploadedFile(nothing, latest.bytes, latest.filename, options)
+        return _save(services, "declare", order, file, latest, same_dataset, commit)
+
+
+def _old_rows(services: Services, latest: VersionRow, contents: Contents, ends: Sequence[int]) -> OldRows:
+    names = (column.name for column in contents.columns)
+    sizes = dict(zip(names, stored_sizes(services.database, latest), strict=True))
+    return OldRows(sizes=sizes, ends=tuple(ends), reading=contents.reading, options=contents.options)
 
 
 def _repeated(start: int, end: int) -> ConflictError:
@@ -227,45 +209,43 @@ def _precedent(versions: Sequence[Contents], file_format: Format) -> Precedent |
     return Precedent(format=file_format, delimiter=delimiter, names=names, options=options)
 
 
-@contextmanager
-def _read(
-    services: Services, file: UploadedFile, options: ReadOptions, precedent: Precedent | None = None
-) -> Iterator[ReadFile]:
-    megabytes = services.settings.job_megabytes
-    with read_file(file.content, file.filename, options, precedent, megabytes=megabytes) as read:
-        # A declaration that was inherited may outlive its column, but a new one must not be misspelt.
-        _check_declared(file.options.columns, read.names, "file")
-        yield read
-
-
-def _check_declared(declared: Mapping[str, Declaration], names: Sequence[str], holder: str) -> None:
-    if absent := declared.keys() - set(names):
-        name = min(absent)
-        detail = f"Column '{name}' is declared, but the {holder} lacks it."
-        raise InputError("unknown_column", detail, hint=suggest(name, names))
-
-
-@dataclass(frozen=True)
-class _Draft:
-    filename: str
-    bytes: int
-    reading: Reading
-    options: ReadOptions
-    change: Change
-    columns: Iterable[tuple[str, Column]]  # made one at a time
-
-
 def _save(
-    services: Services, draft: _Draft, dataset_in: Callable[[Transaction], DatasetRow], commit: Commit
+    services: Services,
+    change: Change,
+    order: Order,
+    file: UploadedFile,
+    latest: VersionRow | None,
+    dataset_in: Callable[[Transaction, Draft], DatasetRow],
+    commit: Commit,
 ) -> tuple[str, int]:
-    with writing_chunks(services.database) as writer:
-        version = _write_columns(writer, draft)
+    """Columns pass through this process a chunk at a time."""
+    with (
+        SpooledTemporaryFile(SMALL_STORED_BYTES) as stored,
+        SpooledTemporaryFile(SMALL_STORED_BYTES) as output,
+        writing_chunks(services.database) as writer,
+    ):
+        if latest and order.old:
+            copy_columns(services.database, latest, stored)
+        draft = draft_version(order, file.content, stored, output, megabytes=services.settings.job_megabytes)
+        output.seek(0)
+        for position, size in enumerate(draft.sizes):
+            writer.write(position, output, size)
 
         def publish(transaction: Transaction) -> str:
-            dataset = dataset_in(transaction)
+            dataset = dataset_in(transaction, draft)
             dataset.latest_version += 1
-            version.dataset_id, version.version = dataset.id, dataset.latest_version
-            version.created_at = transaction.now
+            version = VersionRow(
+                dataset_id=dataset.id,
+                version=dataset.latest_version,
+                created_at=transaction.now,
+                rows=draft.rows,
+                digest=draft.digest,
+                content_id=writer.content_id,
+                filename=file.filename,
+                bytes=file.size,
+                change=change,
+                description=draft.description,
+            )
             writer.flush(transaction.session)
             transaction.session.add(version)
             transaction.session.flush()
@@ -274,23 +254,3 @@ def _save(
 
         dataset_id, number = commit(publish).split()
     return dataset_id, int(number)
-
-
-def _write_columns(writer: ChunkWriter, draft: _Draft) -> VersionRow:
-    digest, described, rows = hashlib.sha256(), [], 0
-    for position, (name, column) in enumerate(draft.columns):
-        stored, rows = dump_column(column), len(column)
-        digest.update(json.dumps([name, len(stored)]).encode())
-        digest.update(stored)
-        writer.write(position, stored)
-        described.append(describe(name, column))
-    contents = Contents(columns=tuple(described), reading=draft.reading, options=draft.options)
-    return VersionRow(
-        rows=rows,
-        digest=digest.hexdigest(),
-        content_id=writer.content_id,
-        filename=draft.filename,
-        bytes=draft.bytes,
-        change=draft.change,
-        description=contents.model_dump_json(),
-    )

@@ -162,7 +162,8 @@ def test_deleting_and_collecting_leave_no_chunk(service, api, monkeypatch):
     assert api.delete(f"/v1/datasets/{dataset}").status_code == 204
     assert api.get(f"/v1/datasets/{dataset}").status_code == 404
     assert unnamed_chunks(service) == 0
-    datasets.ChunkWriter(service.services.database).write(0, bytes(datasets.CHUNK_BYTES))
+    size = datasets.CHUNK_BYTES
+    datasets.ChunkWriter(service.services.database).write(0, io.BytesIO(bytes(size)), size)
     datasets.collect_chunks(service.services)
     assert unnamed_chunks(service) == 1  # its upload may still be running
     monkeypatch.setattr(datasets, "ORPHAN_SECONDS", -1)
