@@ -33,7 +33,7 @@ def progress_bar() -> Iterator[Show]:
             label = _STAGES.get(stage, stage.capitalize())
             if (reason := progress.get("reason")) and reason not in said:
                 said.add(reason)
-                tqdm.write(f"{reason} CmdStan samples it instead.", file=sys.stderr)
+                tqdm.write(reason + " CmdStan samples it instead." * (stage == "compiling"), file=sys.stderr)
             if any(chain["warming_up"] for chain in progress["chains"]):
                 label += " (warm-up)"
             if bar is None:

@@ -1,5 +1,6 @@
 """The job that fits a model or a Stan program."""
 
+from collections.abc import Callable
 from pathlib import Path
 from threading import Event
 
@@ -8,7 +9,7 @@ from pydantic_core import from_json
 from bayesd.platform import fits, programs
 from bayesd.platform.storage import netcdf
 from bayesd.posterior.fit import Fit
-from bayesd.posterior.program_fit import ProgramFit
+from bayesd.posterior.program_fit import AnyFit
 from bayesd.posterior.summary import summary
 from bayesd.sampling.engines.engine import Resources
 from bayesd.sampling.pooling import sample_imputations
@@ -23,22 +24,30 @@ from bayesd_worker.work import JobResult, Work
 
 
 def fit_model(work: Work) -> JobResult:
-    if fits.is_of_program(work.job):
-        return _fit_program(work)
-    order = work.request(FitOrder)
-    table = fits.table_of(work.services, work.job)
+    last: tuple[Sample, JobResult] | None = None
+
+    def result_of(fit: AnyFit) -> JobResult:
+        """A run that fell short is kept, and may then turn out to be the last. It is stored once."""
+        nonlocal last
+        if last is None or last[0] is not fit.sample:
+            result = summary(fit, Summarizing())
+            content = netcdf.dump_fit(fit) if isinstance(fit, Fit) else netcdf.dump_program_fit(fit)
+            last = fit.sample, JobResult(result, work.store(content, ".nc"), result.converged)
+        return last[1]
+
+    fitted = _fit_program if fits.is_of_program(work.job) else _fit_formula
+    return result_of(fitted(work, lambda fit: work.keep(result_of(fit))))
+
+
+def _fit_formula(work: Work, keep: Callable[[AnyFit], None]) -> AnyFit:
+    sampler, table = work.request(FitOrder).sampler, fits.table_of(work.services, work.job)
     plan, frame = fits.planned(work.services, work.job, table)
-
-    def result_of(drawn: Sample) -> JobResult:
-        result = summary(fit := Fit(plan, table, drawn), Summarizing())
-        return JobResult(result, work.store(netcdf.dump_fit(fit), ".nc"), result.converged)
-
     if plan.imputations:
-        return result_of(sample_imputations(plan, table, order.sampler, work.resources))
-    return result_of(work.sample(plan, frame, order.sampler, lambda drawn: work.keep(result_of(drawn))))
+        return Fit(plan, table, sample_imputations(plan, table, sampler, work.resources))
+    return Fit(plan, table, work.sample(plan, frame, sampler, lambda drawn: keep(Fit(plan, table, drawn))))
 
 
-def _fit_program(work: Work) -> JobResult:
+def _fit_program(work: Work, keep: Callable[[AnyFit], None]) -> AnyFit:
     sampler, settings, database = (
         work.request(ProgramOrder).sampler,
         work.services.settings,
@@ -47,14 +56,8 @@ def _fit_program(work: Work) -> JobResult:
     programs.require_confinement(settings)
     source, data = programs.source_of(database, work.job), from_json(programs.data_of(database, work.job))
     limits = Limits(settings.stan_seconds, max(1, settings.job_megabytes // min(work.cores, sampler.chains)))
-    submission = Submission(work.job.project_id, source, data)
-
-    def result_of(fit: ProgramFit) -> JobResult:
-        result = summary(fit, Summarizing())
-        return JobResult(result, work.store(netcdf.dump_program_fit(fit), ".nc"), result.converged)
-
-    return result_of(
-        sample_program(submission, sampler, limits, work.resources, lambda fit: work.keep(result_of(fit)))
+    return sample_program(
+        Submission(work.job.project_id, source, data), sampler, limits, work.resources, keep
     )
 
 

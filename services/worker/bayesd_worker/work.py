@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ from sqlalchemy import select
 
 from bayesd.model.frame import Frame
 from bayesd.model.plan import Plan
-from bayesd.platform.refusals import UnavailableError
+from bayesd.platform.refusals import StorageError, UnavailableError
 from bayesd.platform.services import Services
 from bayesd.platform.storage.database import find_owned
 from bayesd.platform.storage.tables import JobRow, NeedRow
@@ -53,6 +53,7 @@ class Work:
     report: Callable[[Progress], None]
     keep: Callable[[JobResult], None]
     """Takes a result that stands if the job is then cancelled, or fails."""
+    _started: float = field(default_factory=time.monotonic)
     _reported: tuple[str, float] = ("", -math.inf)
     _sampling_since: tuple[int, float] = (0, 0.0)
 
@@ -85,13 +86,21 @@ class Work:
             return session.scalars(needs.where(NeedRow.job_id == self.job.id)).all()
 
     def store(self, content: bytes, suffix: str) -> str:
-        """Put an object, waiting out an outage of the store so that the work is not lost."""
+        """Put an object, waiting out an outage of the store so that the work is not lost.
+
+        A refusal needs the operator, who is given as long as it would take to do the work again.
+        """
+        deadline = 2 * time.monotonic() - self._started
         while True:
             try:
                 return self.services.objects.put(self.job.project_id, content, suffix)
-            except UnavailableError:
-                if self.stop.wait(1):
-                    raise sampling.Stopped from None
+            except (UnavailableError, StorageError) as error:
+                mendable = error.code == "storage_refused" and time.monotonic() < deadline
+                if isinstance(error, StorageError) and not mendable:
+                    raise
+                self.report(Progress(stage="storing", fraction=1, reason=error.detail))
+            if self.stop.wait(1):
+                raise sampling.Stopped
 
     def sample(self, plan: Plan, frame: Frame, sampler: Sampler, keep: Keep | None = None) -> Sample:
         return sample(plan, frame, sampler, self.resources, keep)

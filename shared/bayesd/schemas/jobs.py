@@ -34,14 +34,14 @@ class ChainProgress(Record):
 class Progress(Record):
     stage: str = Field(examples=["sampling"])
     """`queued`, `compiling` (for CmdStan), `preparing`, `sampling`, `sampling again` (with safer
-    settings) or `done`."""
+    settings), `storing` (while the object store fails) or `done`."""
     fraction: float = 0
     """The share of the work that is done, from 0 to 1."""
     seconds_left: float | None = None
     """An estimate, once there is enough to base one on."""
     chains: tuple[ChainProgress, ...] = ()
     reason: str | None = None
-    """Why a fit that did not ask for the compiler waits for it."""
+    """Why it waits: for a compiler that it did not ask for, or for the object store."""
 
 
 class JobState(Record):

@@ -150,7 +150,7 @@ def _start(transaction: Transaction, job: JobRow) -> Lease:
 
 
 def _record(transaction: Transaction, job: JobRow, outcome: Published) -> None:
-    if job.artifact_key:
+    if job.artifact_key and job.artifact_key != outcome.artifact_key:
         transaction.delete_objects(job, job.artifact_key)
     job.result, job.artifact_key, job.converged = outcome.result, outcome.artifact_key, outcome.converged
 
