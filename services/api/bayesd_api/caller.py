@@ -5,19 +5,36 @@ import hashlib
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
 from fastapi import Depends, Header, Query, Request
-from sqlalchemy import Double, Executable, Text, bindparam, select, tuple_
+from sqlalchemy import Double, Executable, SQLColumnExpression, Text, bindparam, func, select, tuple_
 
 from bayesd.errors import InputError
 from bayesd.platform.refusals import ForbiddenError
 from bayesd.platform.services import Services, Transaction
 from bayesd.platform.storage.database import Row, find_owned
-from bayesd.platform.storage.tables import IdempotencyRow, KeyRow, Owned
+from bayesd.platform.storage.tables import (
+    IdempotencyRow,
+    JobRow,
+    KeyRow,
+    ModelRow,
+    Owned,
+    RunRow,
+    ScheduleRow,
+)
 from bayesd_api.turns import Threads
 
 Value = TypeVar("Value")
+
+_MOST_PAGE_BYTES = 2 * 2**20
+_UNBOUNDED: dict[type[Owned], SQLColumnExpression[str | None]] = {
+    JobRow: JobRow.request,
+    ModelRow: ModelRow.spec,
+    ScheduleRow: ScheduleRow.analysis,
+    RunRow: RunRow.outcome,
+}
+"""The column that can make a table's rows large."""
 
 
 @dataclass(frozen=True)
@@ -56,26 +73,33 @@ class Caller:
 
     def page(self, table: type[Row], paging: PageRequest, **equal: object) -> tuple[list[Row], str | None]:
         """The project's rows whose columns equal those given, newest first, and the next page's cursor."""
-        return self._page(table, paging, equal, only_ids=False)
+        ids, cursor = self.page_of_ids(table, paging, **equal)
+        with self.services.database.read() as session:
+            found = {row.id: row for row in session.scalars(select(table).where(table.id.in_(ids)))}
+        return [found[row_id] for row_id in ids if row_id in found], cursor
 
     def page_of_ids(
         self, table: type[Row], paging: PageRequest, **equal: object
     ) -> tuple[list[str], str | None]:
-        return self._page(table, paging, equal, only_ids=True)
-
-    def _page(
-        self, table: type[Owned], paging: PageRequest, equal: dict[str, object], *, only_ids: bool
-    ) -> tuple[list[Any], str | None]:
+        """A page of large rows has fewer than were asked for."""
         values = equal | {"project_id": self.project_id}
-        query = _page_query(table, tuple(values), bool(paging.cursor), only_ids)
+        database = self.services.database
+        query = _page_query(table, tuple(values), bool(paging.cursor), database.engine.name)
         if paging.cursor:
             last_time, last_id = paging.cursor.split("-")
             values |= {"last_time": float(last_time), "last_id": last_id}
-        with self.services.database.read() as session:
-            found = session.execute(query, values | {"limit": paging.limit + 1}).all()
-        rows = found[: paging.limit]
-        cursor = f"{rows[-1].created_at!r}-{rows[-1].id}" if len(found) > paging.limit else None
-        return [row[-1] for row in rows], cursor
+        ids: list[str] = []
+        size, cursor = 0, None
+        with (
+            database.read() as session,
+            session.connection().execute(query, values | {"limit": paging.limit + 1}) as found,
+        ):
+            for created_at, row_id, own_size in found:
+                if len(ids) == paging.limit or size > _MOST_PAGE_BYTES:
+                    return ids, cursor
+                ids.append(row_id)
+                size, cursor = size + (own_size or 0), f"{created_at!r}-{row_id}"
+        return ids, None
 
     def transaction(self) -> AbstractContextManager[Transaction]:
         return self.services.transaction(self.project_id)
@@ -145,9 +169,11 @@ async def _paging(
 
 
 @functools.cache
-def _page_query(table: type[Owned], equal: tuple[str, ...], later_page: bool, only_ids: bool) -> Executable:
+def _page_query(table: type[Owned], equal: tuple[str, ...], later_page: bool, dialect: str) -> Executable:
     """Building a statement takes longer than running it."""
-    query = select(table.created_at, table.id, *([] if only_ids else [table]))
+    text = _UNBOUNDED.get(table, table.id)
+    size = func.octet_length(text) if dialect == "postgresql" else func.length(text)
+    query = select(table.created_at, table.id, size)
     query = query.where(*(getattr(table, name) == bindparam(name) for name in equal))
     if later_page:
         last = tuple_(bindparam("last_time", type_=Double), bindparam("last_id", type_=Text))

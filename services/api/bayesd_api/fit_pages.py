@@ -11,6 +11,7 @@ from bayesd.schemas.jobs import JobStatus
 from bayesd_api.caller import Caller, PageRequest
 
 _BY_IDS = select(JobRow).where(JobRow.id.in_(bindparam("ids")))
+_MOST_REMEMBERED = 10_000  # characters of one fit
 
 
 def page_of_fits(
@@ -36,7 +37,7 @@ def page_of_fits(
 
 def _write(job: JobRow) -> str:
     text = fits.describe_fit(job).model_dump_json()
-    if job.status.final:
+    if job.status.final and len(text) <= _MOST_REMEMBERED:
         _memory_of(job.id)[:] = [text]
     return text
 

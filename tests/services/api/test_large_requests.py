@@ -190,3 +190,13 @@ def test_a_projects_large_bodies_take_turns_and_hold_up_nothing_else(service, ap
         assert not second.done()
         api.post(f"/v1/fits/{held[0]['id']}/cancel")
         assert (first.result().json()["status"], second.result().status_code) == ("cancelled", 201)
+
+
+def test_a_page_of_large_items_ends_early_and_loses_none(service):
+    api = service.client(service.new_key())
+    model = {"formula": "y ~ f", "factors": {"f": [f"{level:01000}" for level in range(800)]}}
+    made = [api.post("/v1/models", json=model).json()["id"] for _ in range(5)]
+    first = api.get("/v1/models").json()
+    second = api.get("/v1/models", params={"cursor": first["next"]}).json()
+    assert (len(first["items"]), second["next"]) == (3, None)
+    assert [each["id"] for each in first["items"] + second["items"]] == made[::-1]

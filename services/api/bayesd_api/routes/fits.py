@@ -74,7 +74,7 @@ async def list_fits(
     name: Annotated[Name | None, Query(description="Only fits with this name.")] = None,
 ) -> Response:
     """The project's fits, newest first."""
-    return json_response(await look_up(page_of_fits, caller, paging, status, dataset, name))
+    return json_response(await caller.run(partial(page_of_fits, caller, paging, status, dataset, name)))
 
 
 @router.get("/fits/{fit_id}")

@@ -5,6 +5,7 @@ import hashlib
 import numpy as np
 
 from bayesd.arrays import Bools, Ints
+from bayesd.cost import expect, expect_numbers
 from bayesd.design.rows import ModelRows
 from bayesd.errors import InputError, LimitError, Place
 from bayesd.model.autocorrelation.learning import series_of, timing_of
@@ -16,6 +17,8 @@ from bayesd.terms.latent_residuals import SeriesKernel
 
 MAX_LATENT_STEPS = 100
 MAX_LATENT_CELLS = 10**7
+
+_SECONDS_A_SERIES = 1e-4
 
 
 def latent_term(term: Autocorrelation, response: Response, rows: ModelRows, place: Place) -> GroupTerm:
@@ -54,10 +57,12 @@ def latent_rows(kernel: SeriesKernel, rows: ModelRows, *, series: bool) -> Group
     For a row that was not sampled, `points` has 1; its series among the fitted ones, or else a negative
     code; its step; and the number of steps in its series.
     """
+    expect_numbers(rows.size * kernel.width)
     index, values = np.zeros(rows.size, dtype=np.int64), np.zeros((rows.size, kernel.width))
     if not series:
         return GroupRows(index, values)
     term, timing = kernel.term, timing_of(kernel.term, rows)
+    expect(_SECONDS_A_SERIES * len(timing.labels))
     steps, points = series_of(term, rows)[1], np.zeros((rows.size, 4))
     width, whole = kernel.width, kernel.series
     position_of = {label: at for at, label in enumerate(kernel.labels)}

@@ -12,7 +12,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from sqlalchemy import ColumnElement, exists, func, select, update
@@ -67,6 +67,10 @@ class NewJob:
 
     A part with an `owner_id` and `reuse` of its own can be shared: it goes on while anyone wants it.
     """
+
+    @cached_property
+    def request_json(self) -> str:
+        return self.request.model_dump_json()
 
     @property
     def size(self) -> int:
@@ -208,7 +212,7 @@ def _cache_key(job: NewJob) -> str | None:
     if job.reuse is None:
         return None
     data = (job.dataset_id, job.dataset_version)
-    identity = (job.kind, job.reuse, job.name, data, job.owner_id, job.request.model_dump_json())
+    identity = (job.kind, job.reuse, job.name, data, job.owner_id, job.request_json)
     return hashlib.sha256(repr(identity).encode()).hexdigest()
 
 
@@ -260,7 +264,7 @@ def _insert(
         kind=job.kind,
         status=JobStatus.QUEUED,
         name=job.name,
-        request=job.request.model_dump_json(),
+        request=job.request_json,
         plan=job.plan,
         cache_key=_cache_key(job),
         dataset_id=job.dataset_id,
