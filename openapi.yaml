@@ -8755,7 +8755,8 @@ components:
             type: array
           - type: 'null'
           title: Levels
-          description: 'A factor''s levels in order: the first 1,000 if there are more.'
+          description: 'A factor''s levels in order: the first 1,000 if there are more, or fewer in a table of much
+            text.'
         level_count:
           anyOf:
           - type: integer
@@ -14750,7 +14751,7 @@ components:
           title: Stage
           description: '`queued`, `compiling` (for CmdStan), `preparing`, `sampling`, `sampling again` (with safer
 
-            settings) or `done`.'
+            settings), `storing` (while the object store fails) or `done`.'
           examples:
           - sampling
         fraction:
@@ -14775,7 +14776,7 @@ components:
           - type: string
           - type: 'null'
           title: Reason
-          description: Why a fit that did not ask for the compiler waits for it.
+          description: 'Why it waits: for a compiler that it did not ask for, or for the object store.'
       additionalProperties: false
       type: object
       required:

@@ -1,13 +1,14 @@
 """Whether one project's requests can hurt another's, on simulated data.
 
-    python -m benchmarks.isolation
+    python -m benchmarks.isolation [OPERATION ...]
 
-One project sends each route that grows with its input ten times the usual size, and the most that the limits
-allow. Meanwhile another tests a hypothesis and asks for /health/live, 20 times a second. Most jobs of the
-largest requests are cancelled: the rest is the worker's. It exits with 1 if a target is missed.
+One project sends each operation that grows with its input ten times the usual size, and the most that the
+limits allow. Meanwhile another tests a hypothesis and asks for /health/live, 20 times a second. Most jobs of
+the largest requests are cancelled: the rest is the worker's. It exits with 1 if a target is missed.
 """
 
 import contextlib
+import json
 import multiprocessing
 import os
 import re
@@ -18,6 +19,8 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
 from multiprocessing.queues import SimpleQueue
 from multiprocessing.synchronize import Event
 from pathlib import Path
@@ -29,7 +32,8 @@ import psutil
 from bayesd.platform import keys
 from bayesd.platform.settings import Settings
 from bayesd.platform.storage.database import Database
-from benchmarks.large_requests import Lab, Request, largest, tenfold
+from benchmarks.lab import Lab
+from benchmarks.large_requests import REQUESTS, Request
 from benchmarks.measuring import resident_megabytes
 
 CAP_MEGABYTES = 4096
@@ -118,41 +122,88 @@ class Memory(threading.Thread):
         return time.time(), own, own + helpers
 
 
-def send(client: httpx.Client, request: Request) -> str:
-    """What came of it. The body is read and dropped."""
-    url, content, outcome = f"/v1/{request.path}", request.content(), ""
-    headers = {"Prefer": "wait=0", "Content-Type": "application/json"}
+@dataclass(frozen=True)
+class Sent:
+    name: str
+    start: float
+    end: float
+    outcome: str = ""
+    refused: bool = False
+    """With an error that was not expected, so that it showed nothing."""
+
+
+def send(lab: Lab, route: tuple[str, str], name: str, request: Request, *, followed: bool) -> Sent:
+    """The answer's body is read and dropped."""
+    method, path = route
+    url = re.sub(r"\{\w+\}", str(getattr(lab, request.about or "dataset")), path) + f"?{request.query}"
+    body = request.body(lab) if callable(request.body) else request.body
+    content = json.dumps(body) if isinstance(body, dict) else body
+    name = ", ".join(filter(None, [name, request.about, request.name or request.query]))
+    headers, start, outcome = {"Prefer": "wait=0", "Content-Type": "application/json"}, time.time(), ""
     while True:
-        method = "GET" if content is None else "POST"
-        with client.stream(method, url, content=content, headers=headers) as response:
+        with lab.client.stream(method, url, content=content, headers=headers) as response:
             if response.is_error:
-                response.read()
-                return f"{outcome}{response.status_code} {response.json()['code']}"
+                problem = json.loads(response.read())
+                refused = problem["code"] != request.refusal
+                return Sent(name, start, time.time(), problem["detail" if refused else "code"], refused)
             size = sum(map(len, response.iter_raw()))
         if response.status_code != httpx.codes.ACCEPTED:
-            return f"{outcome}{size / 2**20:,.1f} MB"
-        url, content, headers, outcome = response.headers["Location"], None, {}, "job, "
-        if not request.followed:
-            client.post(f"{url.removesuffix('/result')}/cancel").raise_for_status()
-            return "job, cancelled"
+            return Sent(name, start, time.time(), f"{outcome}{size / 2**20:,.1f} MB")
+        if not followed:
+            lab.under_way.append(response.headers["Location"])
+            return Sent(name, start, time.time(), "job")
+        method, url, content, headers, outcome = "GET", response.headers["Location"], None, {}, "job, "
 
 
-def abandon(client: httpx.Client, request: Request, seconds: float) -> None:
+def send_all(lab: Lab, operations: list[str]) -> Iterator[Sent]:
+    routes = {
+        operation["operationId"]: (method, path)
+        for path, methods in lab.client.get("/openapi.json").json()["paths"].items()
+        for method, operation in methods.items()
+    }
+    for name in operations:
+        for position, request in enumerate(REQUESTS[name]):
+            sent = send(lab, routes[name], name, request, followed=request.followed or not position)
+            lab.cancel_all()
+            print(f"{sent.name}: {sent.outcome}, {sent.end - sent.start:.1f} s", file=sys.stderr)
+            yield sent
+
+
+def ask_for_effects(lab: Lab, points: int, seed: int, patience: float) -> None:
+    """Requests with different seeds share no job."""
     with contextlib.suppress(httpx.TransportError):
-        headers = {"Content-Type": "application/json"}
-        client.post(f"/v1/{request.path}", content=request.content(), headers=headers, timeout=seconds)
+        body = {"points": points, "seed": seed}
+        lab.client.post(f"/v1/fits/{lab.ordinal}/conditional-effects", json=body, timeout=patience)
 
 
-def unsent_routes(client: httpx.Client, requests: list[Request]) -> list[str]:
-    """Those that may become a job or take a body, and were not tried."""
-    paths = [f"/v1/{request.path}".partition("?")[0] for request in requests]
-    return [
-        path
-        for path, operations in client.get("/openapi.json").json()["paths"].items()
-        if any("202" in each["responses"] or "requestBody" in each for each in operations.values())
-        and not any(re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", path), sent) for sent in paths)
-        and not path.endswith(("/webhooks", "/runs", "/result"))  # these are of one size, or are followed
+def report(sent: list[Sent], memory: Memory, probes: list[Probe], stopping: float) -> bool:
+    """Whether every target is met."""
+    times = np.array(probes)
+    print("| Request | Answer | Seconds | API's growth, MB | Slowest hypothesis, ms | /health/live, ms |")
+    print("|---|---|--:|--:|--:|--:|")
+    for each in sent:
+        meanwhile = times[(times.sum(axis=1) >= each.start) & (times[:, 0] <= each.end), 1:]
+        figures = [memory.growth(each.start, each.end)[0], *1000 * meanwhile.max(axis=0, initial=0)]
+        cells = [each.name, each.outcome, f"{each.end - each.start:.1f}", *(f"{one:.0f}" for one in figures)]
+        print(f"| {' | '.join(cells)} |")
+    growth, with_helpers = memory.growth()
+    findings = [
+        (f"The API grew by {growth:.0f} MB, or {with_helpers:,.0f} with its helpers", growth <= MOST_GROWTH)
     ]
+    for name, seconds, most in (
+        ("Another project's hypothesis", times[:, 1], MOST_HYPOTHESIS),
+        ("/health/live", times[:, 2], MOST_LIVENESS),
+    ):
+        high, worst = np.quantile(seconds, [0.99, 1])
+        line = f"{name}: {high:.3f} s at the 99th percentile of {len(times):,}, and {worst:.2f} s at most"
+        findings.append((line, high <= most))
+    refused = "; ".join(each.name for each in sent if each.refused)
+    findings.append((f"SIGTERM ended it in {stopping:.1f} s", stopping <= MOST_TO_STOP))
+    findings.append(
+        (f"Of {len(sent)} requests, refused against expectation: {refused or 'none'}", not refused)
+    )
+    print("", *(f"{line}{'' if met else ' (missed)'}" for line, met in findings), sep="\n")
+    return all(met for _, met in findings)
 
 
 def main() -> None:
@@ -161,63 +212,33 @@ def main() -> None:
         ours, theirs = keys.new_secret(), keys.new_secret()
         keys.allow_stan(database, keys.add_key(database, "large", ours).id)
         keys.add_key(database, "small", theirs)
-        client, lab, bystander = client_of(url, ours), Lab(client_of(url, ours)), Lab(client_of(url, theirs))
+        lab, bystander = Lab(client_of(url, ours)), Lab(client_of(url, theirs))
         spawning = multiprocessing.get_context("spawn")
         done, found = spawning.Event(), spawning.SimpleQueue()
-        prober = spawning.Process(
-            target=probe, args=(url, theirs, bystander.usual_fit(), done, found), daemon=True
-        )
+        prober = spawning.Process(target=probe, args=(url, theirs, bystander.usual, done, found), daemon=True)
         (memory := Memory(server.pid)).start()
         prober.start()
 
-        requests, rows = [], []
-        for request in (each for group in (tenfold, largest) for each in group(lab)):
-            started = time.time()
-            outcome = send(client, request)
-            requests.append(request)
-            rows.append((request.name, outcome, started, time.time()))
-            print(f"{request.name}: {outcome}, {time.time() - started:.1f} s", file=sys.stderr)
+        assert lab.ordinal  # before many threads ask for it
+        sent = list(send_all(lab, sys.argv[1:] or list(REQUESTS)))
         with ThreadPoolExecutor(16) as senders:
-            started = time.time()
-            list(senders.map(lambda request: abandon(client, request, 1), lab.effects(4, 10_000)))
-            rows.append(("four of those effects, whose clients leave", "", started, started := time.time()))
-            list(senders.map(lambda request: send(client, request), lab.effects(16, 1000)))
-            rows.append(("sixteen effects of 1,000 points at once", "", started, time.time()))
+            for name, count, points, patience in (
+                ("four effects at 10,000 points, whose clients leave", 4, 10_000, 1),
+                ("sixteen effects at 1,000 points at once", 16, 1000, 60),
+            ):
+                started = time.time()
+                list(senders.map(partial(ask_for_effects, lab, points, patience=patience), range(count)))
+                sent.append(Sent(name, started, time.time()))
             done.set()
-            probes = np.array(found.get())
-            unsent = unsent_routes(client, requests)
-            for request in (*lab.effects(8, 10_000), *lab.effects(8, 1000)):
-                senders.submit(abandon, client, request, 60)
+            probes = found.get()
+            for seed in range(16, 32):
+                senders.submit(ask_for_effects, lab, 1000 if seed % 2 else 10_000, seed, 60)
             time.sleep(1)
             started = time.time()
             server.terminate()
             server.wait()
             stopping = time.time() - started
-
-    print(
-        "| Request | Answer | Seconds | API's growth, MB | Slowest /health/live, ms |\n|---|---|--:|--:|--:|"
-    )
-    for name, outcome, start, end in rows:
-        slowest = probes[(probes.sum(axis=1) >= start) & (probes[:, 0] <= end), 2].max(initial=0)
-        growth, _ = memory.growth(start, end)
-        print(f"| {name} | {outcome} | {end - start:.1f} | {growth:.0f} | {1000 * slowest:.0f} |")
-    growth, with_helpers = memory.growth()
-    hypothesis, liveness = np.quantile(probes[:, 1:], 0.99, axis=0)
-    findings = [
-        (f"The API grew by {growth:.0f} MB, or {with_helpers:,.0f} with its helpers", growth <= MOST_GROWTH),
-        (
-            f"Another project's hypothesis: {hypothesis:.3f} s at the 99th percentile",
-            hypothesis <= MOST_HYPOTHESIS,
-        ),
-        (
-            f"/health/live: {liveness:.3f} s at the 99th percentile of {len(probes):,}",
-            liveness <= MOST_LIVENESS,
-        ),
-        (f"SIGTERM ended it in {stopping:.1f} s", stopping <= MOST_TO_STOP),
-        (f"Routes not tried: {', '.join(unsent) or 'none'}", not unsent),
-    ]
-    print("", *(f"{line}{'' if met else ' (missed)'}" for line, met in findings), sep="\n")
-    sys.exit(0 if all(met for _, met in findings) else 1)
+    sys.exit(0 if report(sent, memory, probes, stopping) else 1)
 
 
 if __name__ == "__main__":
