@@ -38,7 +38,7 @@ from bayesd.toolchain.processes import usable_cores
 
 FALSE_ALARM = 0.001  # the chance that a right sampler fails a whole run
 _THINNING = 10  # ranks need draws that are all but independent
-_JACOBIAN_TERM = "sum(log(C[i, i]))"  # of the map to the effects of a correlated group term
+_JACOBIAN_TERM = "log(C[i, i])"  # of the map to the effects of a correlated group term
 
 Values = dict[str, Any]
 
@@ -85,6 +85,7 @@ class Scenario:
     terms: str = ""  # added to the formula
     related: bool = False  # whether the levels of g have a known covariance
     mean: str = ""  # the parameter that has the formula's terms, if it is not mu
+    crossed_levels: int = 4  # of h
 
 
 @dataclass(frozen=True)
@@ -199,6 +200,8 @@ SCENARIOS = {
         ("mu1 ~ 1",),
         mean="mu2",
     ),
+    "lognormal": Scenario("lognormal", lambda mu, v: stats.lognorm(v["sigma"], 0, np.exp(mu)), _SIGMA),
+    "many_levels": Scenario("poisson", lambda mu, _: stats.poisson(np.exp(mu)), crossed_levels=30),
 }
 
 
@@ -212,7 +215,7 @@ class Replicate:
 def replicate(name: str, seed: int, sampler: Sampler, told: Mapping[str, str] | None = None) -> Replicate:
     """`told` replaces priors in the model, and not in the simulation."""
     scenario, rng = SCENARIOS[name], np.random.default_rng([seed, list(SCENARIOS).index(name)])
-    known, design = {**_SHARED, **scenario.own}, _design(rng)
+    known, design = {**_SHARED, **scenario.own}, _design(rng, scenario.crossed_levels)
     for each in _SHARED.keys() - {"cor_g__Intercept__x"}:
         known[each] = replace(known[each], address={**known[each].address, "dpar": scenario.mean})
     truth = _draw_truth(scenario, known, design, rng)
@@ -249,12 +252,12 @@ def replicate(name: str, seed: int, sampler: Sampler, told: Mapping[str, str] | 
     return Replicate(ranks, found.diagnostics.ok, len(found.attempts) > 1)
 
 
-def _design(rng: np.random.Generator) -> Values:
+def _design(rng: np.random.Generator, crossed_levels: int) -> Values:
     """Mostly 3 to 5 groups, of 2 to 20 rows each, crossed with a second factor."""
-    groups = int(rng.choice([3, 4, 5, 15]))
+    groups = int(rng.choice([3, 4, 5, 15] if crossed_levels <= 6 else [15]))
     g = np.arange(groups).repeat(rng.integers(2, 21, groups))
     x = rng.normal(size=len(g))
-    return {"g": g, "h": rng.permutation(len(g)) % 4, "x": x - x.mean()}
+    return {"g": g, "h": rng.permutation(len(g)) % crossed_levels, "x": x - x.mean()}
 
 
 def _draw_truth(
@@ -274,7 +277,7 @@ def _draw_truth(
     correlation = truth["cor_g__Intercept__x"]
     truth["r_g__Intercept"] = truth["sd_g__Intercept"] * first
     truth["r_g__x"] = truth["sd_g__x"] * (correlation * first + np.sqrt(1 - correlation**2) * second)
-    truth["r_h__Intercept"] = truth["sd_h__Intercept"] * rng.normal(size=4)
+    truth["r_h__Intercept"] = truth["sd_h__Intercept"] * rng.normal(size=design["h"].max() + 1)
     if "sd_g__sigma_Intercept" in truth:
         truth["r_g__sigma_Intercept"] = truth["sd_g__sigma_Intercept"] * third
     return {name: np.atleast_1d(value) for name, value in truth.items()}

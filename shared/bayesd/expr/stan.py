@@ -73,7 +73,9 @@ def in_stan(node: Node, name: Callable[[Name], str], number: Callable[[float], s
             return _call("pow", left, right)
         if step.operator in (">", ">=", "<", "<="):
             larger, smaller = (left, right) if ">" in step.operator else (right, left)
-            return _Written(f"heaviside({larger.text} - {smaller.within(_PRODUCT)})")
+            if "=" in step.operator:
+                return _Written(f"heaviside({larger.text} - {smaller.within(_PRODUCT)})")
+            return _Written(f"1 - heaviside({smaller.text} - {larger.within(_PRODUCT)})", _SUM)
         if step.operator not in _OPERATORS:
             raise _unsupported(step)
         operator, binding = _OPERATORS[step.operator]

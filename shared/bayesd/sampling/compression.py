@@ -154,7 +154,7 @@ def _sufficient_rows(frame: Frame, design: Matrix) -> Frame | None:
     """
     (observed,) = frame.observed
     assert observed.y is not None
-    weights = np.ones(frame.size) if observed.weights is None else observed.weights
+    weights = observed.row_weights
     scale, y = np.sqrt(weights)[:, None], observed.y - frame.offsets.get("mu", 0.0)
     first, cell = distinct_rows([group.index for group in frame.groups], frame.size)
     if len(first) > _WORTHWHILE * frame.size:

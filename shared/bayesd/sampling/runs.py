@@ -10,6 +10,7 @@ import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.sampling.attempts import Attempts
+from bayesd.sampling.coordinates.mean_effects import has_funnels
 from bayesd.sampling.coordinates.refitting import refitted
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.engines.choice import ChosenEngine
@@ -82,6 +83,7 @@ class _Chains:
         warm = self._sample(warming, start=ChainStart(planned.step_size, variances), draws=1, discarded=True)
         start = onward(unstuck(warm), variances)
         if trajectory := planned.at_most(start.step_size):
+            trajectory = trajectory.halved() if has_funnels(self._transport.scalars) else trajectory
             fixed = tuning.model_copy(update={"warmup": 0, "treedepth": trajectory.depth})
             return self.run(fixed, ChainStart(trajectory.step_size, variances, start.points))
         exploring = warming.model_copy(update={"warmup": 0, "treedepth": _EXPLORING_DEPTH})
@@ -120,11 +122,17 @@ class _Chains:
         return self._judged(tuning)
 
     def _with_shorter_steps(self, divergences: int) -> Sample:
-        """The draws so far become warm-up. In a funnel, divergences fall as the step to about 2.5."""
-        times = min(2 * divergences**0.4, _MOST_AT_ONCE, _MOST_SHORTENING / self.shortened)
-        self.shortened *= times
+        """The draws so far become warm-up."""
         start, last = onward(self._sub_chains, self._variances), self._tuning
-        changes = {"treedepth": None, "max_treedepth": _DEEPEST, "thin": self._attempts.sampler.thin}
+        if last.treedepth and self.shortened == 1 and self.diagnostics.only("divergences"):
+            times, depth = (
+                2.0,
+                last.treedepth + 1,
+            )  # mostly, the long steps of a first run are all that is wrong
+        else:  # in a funnel, divergences fall as the step to about 2.5
+            times, depth = min(2 * divergences**0.4, _MOST_AT_ONCE, _MOST_SHORTENING / self.shortened), None
+        self.shortened *= times
+        changes = {"treedepth": depth, "max_treedepth": _DEEPEST, "thin": self._attempts.sampler.thin}
         tuning = last.model_copy(update=changes | {"warmup": 0, "step_size": start.step_size / times})
         self._sub_chains = self._sample(tuning, start=replace(start, step_size=start.step_size / times))
         return self._judged(

@@ -36,6 +36,10 @@ class Trajectory:
         """The diagonal of the inverse metric."""
         return np.where(np.arange(size) < scalars, self.speed**2, 1.0)
 
+    def halved(self) -> "Trajectory":
+        """The same turn in steps of half the length."""
+        return Trajectory(self.depth + 1, self.step_size / 2, self.speed)
+
     def at_most(self, step_size: float) -> "Trajectory | None":
         """With steps no longer than warm-up found safe. None if those show a posterior far from normal."""
         for depth in (self.depth, self.depth + 1):

@@ -123,10 +123,6 @@ def obstacle(fit: Fit) -> str | None:
     for column in (column for term in fit.plan.groups for column in term.columns):
         if not fit.values[column.sd].any():
             return f"'{column.sd}' is held at zero. For a Bayes factor, leave it out of the model."
-    if any(name in fit.values and not np.ptp(fit.values[name]) for name in free_names(fit.plan)):
+    if any(name in fit.values and not np.ptp(fit.values[name]) for name in fit.plan.parameters.free_names):
         return "Some parameters never moved, so the draws say nothing of the posterior."
     return None
-
-
-def free_names(plan: Plan) -> list[str]:
-    return [each.name for each in plan.parameters.sampled if each.constant is None]

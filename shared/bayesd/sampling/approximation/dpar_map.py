@@ -44,7 +44,7 @@ class DparMap:
     def __init__(self, plan: Plan, frame: Frame, scalars: Scalars) -> None:
         self.plan, self.frame, self.scalars = plan, frame, scalars
         self.likelihoods = likelihoods_of(plan, completed(plan, frame))
-        given = [np.ones(frame.size) if each.weights is None else each.weights for each in frame.observed]
+        given = [each.row_weights for each in frame.observed]
         weights = np.maximum(np.max(given, axis=0), bool(plan.latents))
         self.weights = np.maximum(weights, np.finfo(float).tiny)  # a row's score is divided by its weight
         self.predicted = list(dict.fromkeys(predictor.dpar_name for predictor in plan.predictors))

@@ -63,7 +63,7 @@ def exact_term(transport: Transport, rows: Frame) -> TermTransport | None:
     plan, values = scalars.plan, scalars.values(transport.center)
     assert observed.y is not None
     y = _GAUSSIAN_PART[plan.responses[0].family](observed.y)
-    weights = np.isfinite(y) * (1 if observed.weights is None else observed.weights)
+    weights = np.isfinite(y) * observed.row_weights
     weights = weights / values[scalars.value_of["sigma"]] ** 2
     b = scalars.positions(_coefficients(scalars))
     matrix = rows.matrices["mu"][:, : len(b)]

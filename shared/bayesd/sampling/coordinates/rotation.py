@@ -61,7 +61,7 @@ def with_rotated_rows(root: Floats, frame: Frame) -> Rotation | None:
     """
     (observed,), (group,) = frame.observed, frame.groups
     assert observed.y is not None
-    weights = np.ones(frame.size) if observed.weights is None else observed.weights
+    weights = observed.row_weights
     values = np.sqrt(weights) * group.values[:, 0]
     rest = np.column_stack([frame.matrices["mu"], observed.y - frame.offsets.get("mu", 0.0)])
     rest *= np.sqrt(weights)[:, None]

@@ -164,7 +164,7 @@ class _Writer:
     def _add_likelihood(self, likelihood: Likelihood, vector: Value | None) -> None:
         response, observed, values = likelihood.response, likelihood.observed, self._values
         suffix = _suffix(self._plan, response)
-        weights = np.ones(observed.size) if observed.weights is None else observed.weights
+        weights = observed.row_weights
         rows = WeightedRows(np.arange(observed.size), weights, whole=True)
         # A row may count for another response alone, or for a latent variable.
         if self._plan.latents or (suffix and {"weights", "mi", "subset"} & {*response.additions}):
