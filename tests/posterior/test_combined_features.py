@@ -12,6 +12,7 @@ from bayesd.posterior import fit as fit_module
 from bayesd.posterior.checks.simulation import SimulationRequest, simulated_columns
 from bayesd.posterior.comparison.comparison import compare, score
 from bayesd.posterior.comparison.validation import HeldOut, validation
+from bayesd.posterior.effects.averages import AveragesRequest, averages
 from bayesd.posterior.effects.marginal import MarginalMeansRequest, marginal_means
 from bayesd.posterior.evidence.marginal_likelihood import bayes_factors
 from bayesd.posterior.folds import Folding, folds_of
@@ -38,6 +39,19 @@ def test_frequencies_are_those_of_the_responses_subset(weights):
     table = table_from({"y": range(12), "f": [*"aaab", *"abbbbbbb"], "s": [True] * 4 + [False] * 8})
     fit = made_up_fit("y | subset(s) ~ 0 + f", table, given={"b_fa": 0, "b_fb": 1})
     assert means(fit, weights=weights)[0].estimate == pytest.approx(1 / 4)
+
+
+def test_directions_on_either_side_of_the_cut_are_not_averaged_into_their_opposite():
+    table = table_from({"y": [3.0, -3, 2.9, -2.9], "x": [1, -1, 2, -2]})
+    fit = made_up_fit("y ~ 0 + x", table, given={"b_x": 14}, family="von_mises")
+    with pytest.raises(InputError, match="differ by more than π"):
+        averages(fit, AveragesRequest())
+    with pytest.raises(InputError, match="differ by more than π"):
+        means(fit, scale="expected", at={"x": [-1, 1]})
+    (mean,) = means(fit, scale="expected", at={"x": [1, 2]})
+    assert mean.estimate == pytest.approx(np.arctan(14) + np.arctan(28))
+    (slope,) = averages(fit, AveragesRequest(slope="x")).results
+    assert slope.estimate == pytest.approx(14 / (1 + 14**2) + 14 / (1 + 28**2), rel=1e-3)
 
 
 def test_one_levels_thresholds_do_not_stand_for_all_that_a_mean_is_over():

@@ -156,6 +156,25 @@ def test_another_model_can_analyse_the_data():
     assert (logged.power, logged.true_value) == (1, None)
 
 
+@pytest.mark.parametrize(
+    ("true", "analysis", "comparable"),
+    [
+        ("a * x", "a + x", False),
+        ("x + I(x^2)", "x", False),
+        ("a + x", "0 + a + x", False),
+        ("a * x", "x * a", True),
+        ("a + x", "a * x", True),
+        ("a + x", "x", True),
+    ],
+)
+def test_a_coefficient_has_a_true_value_only_if_the_analysis_keeps_its_meaning(true, analysis, comparable):
+    design = StudyDesign(within={"a": ["p", "q"], "x": [1, 2, 3]}, repeats=3)
+    table = design.table().with_columns(table_from({"y": range(18)}).columns)
+    given = dict.fromkeys([*planned(table, f"y ~ {true}")[0].predictors[0].columns, "sigma"], 1)
+    simulator = study_of(design, f"y ~ {analysis}", given, f"y ~ {true}").at({})
+    assert simulator.shares_scales_with(simulator.planned(table)[0]) == comparable
+
+
 @pytest.fixture(scope="module")
 def pilot():
     rng = np.random.default_rng(0)

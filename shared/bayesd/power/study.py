@@ -1,9 +1,9 @@
 """A study to simulate: its rows at each size, the truth behind its responses, and its analysis."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -219,7 +219,8 @@ class Simulator:
     def shares_scales_with(self, analysis: Plan) -> bool:
         """Whether a parameter of the analysis means what the true one of its name does."""
         true, own = _scales(self.plan), _scales(analysis)
-        return all(true[key] == own[key] for key in true.keys() & own.keys())
+        alike = all(true[key] == own[key] for key in true.keys() & own.keys())
+        return alike and not _drops_a_related_term(self.plan, analysis)
 
     @cached_property
     def _frame(self) -> Frame:
@@ -256,11 +257,31 @@ def _scales(plan: Plan) -> dict[str, object]:
     return {
         **definitions(plan),
         **{f"coding of {each.text}": (each.levels, each.contrasts) for each in variables},
+        **{f"columns of {dpar} ~ {sorted(texts)}": full for (dpar, texts), full, _ in _terms(plan)},
         **{
             f"link of {each.resp}": (each.name, each.link, each.definition.log_scale)
             for each in plan.responses
         },
     }
+
+
+def _terms(plan: Plan) -> Iterator[tuple[tuple[str, frozenset[str]], set[str], set[tuple[str, str]]]]:
+    """Each term's dpar and variables; those with a column for every level; and its data columns, by dpar."""
+    for predictor in plan.predictors:
+        for term in predictor.design.terms:
+            dpar, variables = predictor.dpar_name, [predictor.design.variables[at] for at in term.variables]
+            yield (
+                (dpar, frozenset(each.text for each in variables)),
+                {each.text for each in compress(variables, term.all_levels)},
+                {(dpar, name) for each in variables for name in each.inputs},
+            )
+
+
+def _drops_a_related_term(true: Plan, analysis: Plan) -> bool:
+    """Beside `a:b`, the coefficient of `a` is its effect where b is zero. Without, it is an average one."""
+    kept = {key: columns for key, _, columns in _terms(analysis)}
+    used = set[tuple[str, str]]().union(*kept.values())
+    return any(key not in kept and columns & used for key, _, columns in _terms(true))
 
 
 def _refuse_default_priors(plan: Plan, given: Mapping[str, float]) -> None:

@@ -207,7 +207,8 @@ class _Scenario:
         frame = self.quantity.prepared(
             rows.frame(settings), lambda names: replace(rows, groups=names, new_levels=True).frame(settings)
         )
-        totals = sum_by_cell(self.quantity, frame, population.cell, weights, len(population.cells))
+        cells, slope = len(population.cells), self.request.slope is not None
+        totals = sum_by_cell(self.quantity, frame, population.cell, weights, cells, for_slope=slope)
         totals[:, population.counts == 0] = np.nan
         return totals
 

@@ -19,7 +19,9 @@ from bayesd.sampling.compression import distinct_rows
 Weights = TypeVar("Weights", Floats, Floats | None)
 
 
-def sum_by_cell(quantity: Integrated, frame: Frame, cell: Ints, weights: Floats, cells: int) -> Floats:
+def sum_by_cell(
+    quantity: Integrated, frame: Frame, cell: Ints, weights: Floats, cells: int, *, for_slope: bool
+) -> Floats:
     """Each cell's weighted sum of the predictions for its rows: (draws, cells, outcomes)."""
     expect_numbers(3 * len(quantity.outcomes) * cells * quantity.fit.size)  # and to summarise
     # Rows that are alike are predicted once. They come out sorted by cell.
@@ -28,14 +30,35 @@ def sum_by_cell(quantity: Integrated, frame: Frame, cell: Ints, weights: Floats,
     rows, weights = rows[weights != 0], weights[weights != 0]
     cell, totals = cell[rows], np.zeros((len(quantity.outcomes), cells, quantity.fit.size))
     expect_cells((quantity.passes - 1) * len(rows) * len(totals) * quantity.fit.size)
+    frame = frame.take(rows)
+    if not for_slope:
+        _refuse_opposite_angles(quantity, frame, cell)
 
     def sums(block: Block) -> tuple[Ints, Floats]:
         return _sums(quantity.of(block).T, cell[block.rows], weights[block.rows])
 
-    for present, part in quantity.fit.map_blocks(sums, frame.take(rows), quantity.new_levels):
+    for present, part in quantity.fit.map_blocks(sums, frame, quantity.new_levels):
         with np.errstate(invalid="ignore"):
             totals[:, present] += part
     return totals.T
+
+
+def _refuse_opposite_angles(quantity: Integrated, frame: Frame, cell: Ints) -> None:
+    """Angles are averaged as numbers, so 3 and -3 would give 0, which points away from both."""
+    families = [quantity.fit.response(each.response).family for each in quantity.outcomes]
+    if "von_mises" not in families or quantity.kind != "expected" or quantity.dpar not in (None, "", "mu"):
+        return
+    medians = quantity.fit.map_blocks(
+        lambda block: np.median(quantity.of(block), axis=0), frame, quantity.new_levels
+    )
+    angles = np.concatenate(list(medians))[:, np.equal(families, "von_mises")]
+    firsts = np.unique(cell, return_index=True)[1]
+    if (np.fmax.reduceat(angles, firsts) - np.fmin.reduceat(angles, firsts) > np.pi).any():
+        raise InputError(
+            "bad_request",
+            "Some of the directions to be averaged differ by more than π, so their mean would mislead.",
+            hint="Keep them apart with `by`, or turn the angles so that ±π lies where there are none.",
+        )
 
 
 def shared_weights(by_response: Iterable[Weights]) -> Weights:

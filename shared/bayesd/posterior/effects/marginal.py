@@ -205,7 +205,10 @@ class _Means:
         if self.scale == "response":
             draws = predict_from_averages(self.quantity, frame, reference)
         else:
-            draws = sum_by_cell(self.quantity, frame, reference.cell, reference.weights, reference.cells.size)
+            cells, slope = reference.cells.size, bool(self.request.slope)
+            draws = sum_by_cell(
+                self.quantity, frame, reference.cell, reference.weights, cells, for_slope=slope
+            )
         if not self._undone:
             return draws
         undos = (self._undone.get(each.response, np.asarray) for each in self.quantity.outcomes)
