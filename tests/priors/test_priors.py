@@ -174,6 +174,19 @@ def test_the_priors_alone_must_be_proper():
     assert in_force("real ~ x", prior("", lb=-1, ub=1), prior_only=True)["b_x"].ub == 1
 
 
+def test_a_blank_prior_leaves_the_wider_one_in_force():
+    wider, default = prior("normal(0, 1)"), in_force("real ~ (1 | g)")["sd_g__Intercept"].prior
+    blank = prior("", coef="x"), prior("", "sd", group="g", ub=9), prior("", "sigma")
+    found = in_force("real ~ x + (1 | g)", wider, *blank)
+    assert [found[name].prior for name in ("b_x", "sd_g__Intercept", "sigma")] == [
+        "normal(0, 1)",
+        default,
+        "flat",
+    ]
+    assert found["sd_g__Intercept"].ub == 9
+    assert in_force("real ~ x", wider, prior("flat", coef="x"))["b_x"].prior == "flat"
+
+
 def test_log_prior_is_normalised():
     plan, _ = planned(DATA, "rating ~ x + (x | g)", family="cumulative", priors=[prior("lkj(2)", "cor")])
     values = {

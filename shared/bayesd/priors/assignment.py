@@ -111,7 +111,9 @@ def assign_priors(slots: Sequence[Slot], specs: Sequence[PriorSpec]) -> list[tup
 
 
 def _assign(slot: Slot, matches: Sequence[tuple[Prior, PriorSpec]]) -> tuple[Sampled, PriorInForce]:
-    prior = matches[0][0] if matches else slot.default
+    # As in brms, a blank prior on a coefficient or a group leaves the wider one in force.
+    stated = [prior for prior, spec in matches if spec.prior.strip() or not (spec.coef or spec.group)]
+    prior = stated[0] if stated else slot.default
     lb = next((spec.lb for _, spec in matches if spec.lb is not None), slot.default_lower)
     ub = next((spec.ub for _, spec in matches if spec.ub is not None), math.inf)
     # Cutting the bounds down to the support leaves the posterior as it is, and spares the sampler a wall.
