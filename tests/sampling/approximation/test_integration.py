@@ -15,7 +15,7 @@ from bayesd.sampling.compression import on_log_scale
 from bayesd.sampling.program.program import program_of
 from bayesd.stats.convergence import convergence
 from tests.fitting import planned, sample_of
-from tests.sampling.densities import stan_log_density
+from tests.sampling.densities import density_gaps, stan_log_density
 from tests.sampling.models import experiment, prior
 
 EXACT = {
@@ -80,6 +80,11 @@ def test_levels_with_one_design_are_rotated_into_a_few(formula):
 def test_other_effects_are_sampled(name):
     transport, _ = precondition(*planned(experiment(), **INEXACT[name]))
     assert transport.sampled_size == transport.size
+
+
+def test_the_latent_residuals_of_short_series_are_sampled():
+    plan, frame = planned(experiment(60), "exp(y) ~ x + cosy(gr = pupil)", family="lognormal")
+    np.testing.assert_allclose(density_gaps(plan, frame), 0, atol=1e-6)
 
 
 def test_crossed_rows_depend_on_the_other_terms_alone():

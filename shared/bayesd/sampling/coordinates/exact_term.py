@@ -35,7 +35,7 @@ def _has_gaussian_effects(transport: Transport) -> bool:
         and set(response.additions) <= {"weights"}
         and all(predictor.dpar_name != "sigma" for predictor in plan.predictors)
         and all(column.dpar_name == "mu" for column in last.columns)
-        and (len(last.columns) <= WIDEST_BY_LEVEL or bool(last.kernel and not last.kernel.several_levels))
+        and (not last.kernel.several_levels if last.kernel else len(last.columns) <= WIDEST_BY_LEVEL)
         and (not (rotation := transport.terms[-1].rotation) or bool(rotation.rows))
         and not last.df
     )
