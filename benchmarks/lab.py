@@ -24,6 +24,7 @@ POWER: dict[str, Any] = {
     "truth": {"b_Intercept": 0, "b_x": 0.1, "sigma": 1},
     "hypotheses": ["x > 0"],
     "simulations": 10,
+    "seed": 1,
 }
 CARELESS = {"warmup": 20, "max_treedepth": 1}
 """For draws of which only the size matters."""
@@ -176,7 +177,7 @@ class Lab:
     @cached_property
     def mixture(self) -> str:
         model = {"formula": "y ~ x", "family": "mixture(gaussian, gaussian)"}
-        return self.fitted(self.dataset, model, **CARELESS)
+        return self.fitted(self.dataset, model, chains=1, **CARELESS)
 
     @cached_property
     def imputing(self) -> str:
@@ -184,7 +185,7 @@ class Lab:
 
     @cached_property
     def much_imputing(self) -> str:
-        return self.fitted(self.heavy_data, IMPUTING, chains=2, **CARELESS)
+        return self.fitted(self.heavy_data, IMPUTING, chains=1, **CARELESS)
 
     @cached_property
     def series(self) -> str:
@@ -269,10 +270,6 @@ class Lab:
     def large_power(self) -> str:
         sizes = {"g": list(range(10, 40))}
         return self.start("power-analyses", POWER | {"sizes": sizes, "simulations": 10_000})
-
-    @property
-    def stopped_power(self) -> str:
-        return self.post(f"power-analyses/{self.large_power}/cancel")
 
     @property
     def batch(self) -> str:

@@ -214,7 +214,7 @@ REQUESTS: dict[str, list[Request]] = {
         Request(body=lambda lab: {"fit": lab.heavy, "sizes": {"g": [9000]}} | hypotheses(1), name="a pilot"),
     ],
     "get_power_analysis": [Request("power"), Request("large_power")],
-    "plot_power_analysis": [Request("power"), Request("stopped_power", query="format=png&width=4000")],
+    "plot_power_analysis": [Request("power"), Request("power", query="format=png&width=4000")],
     "cancel_power_analysis": [Request("power"), Request("large_power")],
     "plot_fit": [
         *of_fits({"plot": "trace"}, "format=png"),
