@@ -3,11 +3,13 @@
 import asyncio
 import contextlib
 import ctypes
+import gc
 import logging
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+import psutil
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import func, select
 
@@ -18,6 +20,7 @@ from bayesd.platform.schedules import runs, schedules
 from bayesd.platform.services import Services
 
 _TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None)
+_NOTABLE_BYTES = 32 * 2**20
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +38,7 @@ def chores(services: Services) -> list[Chore]:
         Chore(JobRescue(), min(2, lease / 6)),
         Chore(schedules.run_those_due, 1),
         Chore(runs.advance, 0.5),
-        Chore(return_freed_memory, 1),
+        Chore(MemoryReturn(), 0.25),
         Chore(collection.collect_objects, collecting),
         Chore(datasets.collect_chunks, 3600),
         Chore(collection.forget_old_answers, 3600),
@@ -61,10 +64,27 @@ def failures_logged() -> Iterator[None]:
         log.exception("A chore failed.")
 
 
-def return_freed_memory(_: Services) -> None:
-    """glibc keeps what each thread has freed, so the peaks of large requests would add up."""
-    if _TRIM:
-        _TRIM(0)
+class MemoryReturn:
+    """Keeps the peaks of large requests from adding up.
+
+    Python looks for cycles by the number of objects and not their size, so a few can hold on to a whole fit
+    or table that has left the cache. And glibc and Arrow keep what each thread has freed.
+    """
+
+    def __init__(self) -> None:
+        self._process, self._least = psutil.Process(), 0
+
+    def __call__(self, _: Services) -> None:
+        if (resident := self._process.memory_info().rss) < self._least + _NOTABLE_BYTES:
+            self._least = min(self._least, resident)
+            return
+        import pyarrow  # slow to import, and loaded by now
+
+        gc.collect()
+        pyarrow.default_memory_pool().release_unused()
+        if _TRIM:
+            _TRIM(0)
+        self._least = self._process.memory_info().rss
 
 
 class JobRescue:

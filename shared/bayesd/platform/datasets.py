@@ -24,6 +24,8 @@ Value = TypeVar("Value")
 CHUNK_BYTES = 2 * MEGABYTE
 ORPHAN_SECONDS = 3600  # far longer than it takes to store an upload
 
+_BYTES_A_LEVEL = 80
+
 
 def find_dataset(session: Session, project_id: str, id_or_name: str) -> DatasetRow:
     query = select(DatasetRow).where(
@@ -61,9 +63,10 @@ def open_table(services: Services, version: VersionRow) -> Table:
     """A version's table. Each column is loaded when it is first used, and then kept."""
 
     def load() -> tuple[Table, int]:
-        names = [column.name for column in contents_of(version).columns]
+        columns = contents_of(version).columns
+        names, levels = [each.name for each in columns], sum(each.level_count or 0 for each in columns)
         table = load_table(names, version.rows, lambda at: stored_column(services.database, version, at))
-        return table, 8 * version.rows * len(names)
+        return table, 8 * version.rows * len(names) + _BYTES_A_LEVEL * levels
 
     return services.cache.get(version.content_id, load)
 

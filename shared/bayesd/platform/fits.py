@@ -198,8 +198,8 @@ def load_fit(services: Services, job: JobRow) -> Fit:
     def load() -> tuple[Fit, int]:
         content = services.objects.get(key)
         plan, sample = netcdf.load_fit(content)
-        # Questions add a second copy of the draws, and the model's matrices.
-        size = 2 * len(content) + 8 * plan.rows.used * _width(plan)
+        # Questions add a second copy of the draws, the model's matrices, and its columns whole and as used.
+        size = 2 * len(content) + 8 * plan.rows.used * (_width(plan) + 2 * (len(plan.inputs) + 2))
         return Fit(plan, table_of(services, job), sample, services.settings.cores), size
 
     return services.cache.get(key, load)

@@ -40,6 +40,7 @@ CELLS_AT_ONCE = 2**18
 """Draws times rows in a block. Larger blocks fall out of the processor's cache, and are slower."""
 
 _CELLS_IN_SERIES = 2**20  # a block is larger where it must work out other rows too
+_ARRAYS_IN_SERIES = 16  # of that size, which a thread holds at once
 _MOST_THREADS = 8  # more would only wait for Python's global lock
 
 Value = TypeVar("Value")
@@ -166,6 +167,8 @@ class Fit(SampledFit):
         if (threads := min(self.cores, _MOST_THREADS, len(stretches) // 2)) < 2:
             yield from (work(block_of(rows)) for rows in stretches)
             return
+        if whole.has_series:
+            expect_numbers(threads * _ARRAYS_IN_SERIES * _CELLS_IN_SERIES)
         pool = ThreadPoolExecutor(threads)
         try:
             for found in pool.map(lambda rows: work(block_of(rows)), stretches):

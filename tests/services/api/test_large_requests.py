@@ -1,18 +1,23 @@
 """Large requests are jobs, which stop when their clients leave. benchmarks/isolation.py has the timings."""
 
 import csv
+import gc
 import json
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import numpy as np
 import pytest
+from pydantic import ValidationError
 from sqlalchemy import update
 
 from bayesd.cost import Cost, OverBudgetError, budget, expect
 from bayesd.platform import collection
 from bayesd.platform.queue import jobs
 from bayesd.platform.storage.tables import JobRow
+from bayesd.posterior.predictions.predictions import PredictionRequest
+from bayesd_api.sweeper import MemoryReturn
 from bayesd_client import Client
 from tests.serving import ENDLESS, await_fit, eventually, fit_id, simulated_csv, upload
 
@@ -200,3 +205,20 @@ def test_a_page_of_large_items_ends_early_and_loses_none(service):
     second = api.get("/v1/models", params={"cursor": first["next"]}).json()
     assert (len(first["items"]), second["next"]) == (3, None)
     assert [each["id"] for each in first["items"] + second["items"]] == made[::-1]
+
+
+def test_a_mistake_in_every_row_is_complained_of_once():
+    with pytest.raises(ValidationError) as caught:
+        PredictionRequest(rows=[{"x": [0]}] * 1000)
+    assert {each["loc"][:2] for each in caught.value.errors() if len(each["loc"]) > 1} == {("rows", 0)}
+
+
+def test_a_large_array_in_a_cycle_is_freed():
+    chore, cycle = MemoryReturn(), []
+    chore(None)
+    cycle += [cycle, np.ones(2**24)]
+    array = weakref.ref(cycle[1])
+    gc.collect()  # it is now old, as one that was cached would be
+    del cycle
+    chore(None)
+    assert array() is None
