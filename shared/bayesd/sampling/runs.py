@@ -61,7 +61,7 @@ class _Chains:
 
     def __init__(self, attempts: Attempts, transport: Transport, chosen: ChosenEngine) -> None:
         self._attempts, self._transport, self._chosen = attempts, transport, chosen
-        self._sample = partial(attempts.sample, chosen.engine, finish=partial(SubChain.of, transport))
+        self._sample = partial(attempts.sample, chosen.engine, finish=SubChain)
         self._sub_chains: list[SubChain] = []
         self._variances: Floats = np.ones(transport.sampled_size)
         self.shortened = 1.0
@@ -142,7 +142,7 @@ class _Chains:
     def learned(self) -> tuple[Transport, Floats]:
         """The change of variables and the inverse metric that suit the draws so far."""
         self._sub_chains = unstuck(self._sub_chains)
-        z = np.concatenate([each.scalars for each in self._sub_chains])
+        z = np.concatenate([each.z[:, : self._transport.scalars.size] for each in self._sub_chains])
         transport, variances = refitted(self._transport, z), self._own_variances()
         if transport is not self._transport:
             variances[: z.shape[1]] = 1
@@ -156,7 +156,8 @@ class _Chains:
         return np.where(variances > 0, variances, 1)
 
     def _judged(self, tuning: Tuning) -> Sample:
-        draws = joined(self._transport.scalars.plan, self._attempts.sampler.chains, self._sub_chains)
+        chains, cores = self._attempts.sampler.chains, self._chosen.engine.resources.cores
+        draws = joined(self._transport, chains, self._sub_chains, cores)
         sample = self._attempts.judged(self._chosen, draws, tuning)
         self._tuning, self.diagnostics = tuning, sample.diagnostics
         return sample

@@ -19,6 +19,7 @@ MIN_EBFMI = 0.3
 # The largest of thousands of R-hats passes 1.01 by chance alone.
 MAX_GROUP_EFFECT_RHAT = 1.05
 MAX_SATURATED_SHARE = 0.01
+_NUMBERS_AT_ONCE = 2**19
 
 
 class Mixing(Record):
@@ -203,7 +204,12 @@ def _greatest_rhat(effects: Floats) -> float:
         return 0.0
     by_chain = effects.reshape(chains, length, -1)
     means = np.full(length, 1 / length) @ by_chain
-    offsets = (chain - mean for chain, mean in zip(by_chain, means, strict=True))
+    pieces = 1 + by_chain[0].size // _NUMBERS_AT_ONCE
+    offsets = (
+        part - mean
+        for chain, mean in zip(by_chain, means, strict=True)
+        for part in np.array_split(chain, pieces)
+    )
     within = sum(np.einsum("de,de->e", each, each) for each in offsets) / (chains * (length - 1))
     between = means.var(axis=0, ddof=1)
     return float(np.sqrt(1 + np.max(between / np.maximum(within, np.finfo(float).tiny), initial=0)))
