@@ -122,15 +122,12 @@ class _Chains:
         return self._judged(tuning)
 
     def _with_shorter_steps(self, divergences: int) -> Sample:
-        """The draws so far become warm-up."""
+        """The draws so far become warm-up. In a funnel, divergences fall as the step to about 2.5."""
         start, last = onward(self._sub_chains, self._variances), self._tuning
-        if last.treedepth and self.shortened == 1 and self.diagnostics.only("divergences"):
-            times, depth = (
-                2.0,
-                last.treedepth + 1,
-            )  # mostly, the long steps of a first run are all that is wrong
-        else:  # in a funnel, divergences fall as the step to about 2.5
-            times, depth = min(2 * divergences**0.4, _MOST_AT_ONCE, _MOST_SHORTENING / self.shortened), None
+        # Mostly the long steps of a first run are all that is wrong, and its turn can stay as it is.
+        first = self.shortened == 1 and self.diagnostics.only("divergences")
+        depth = last.treedepth + 1 if last.treedepth and first else None
+        times = 2 if depth else min(2 * divergences**0.4, _MOST_AT_ONCE, _MOST_SHORTENING / self.shortened)
         self.shortened *= times
         changes = {"treedepth": depth, "max_treedepth": _DEEPEST, "thin": self._attempts.sampler.thin}
         tuning = last.model_copy(update=changes | {"warmup": 0, "step_size": start.step_size / times})

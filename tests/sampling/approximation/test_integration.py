@@ -1,6 +1,7 @@
 """Effects that are integrated out must leave the posterior as it is."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from bayesd.model.parameters.parameters import log_prior
 from bayesd.sampling.approximation.density import log_density
 from bayesd.sampling.approximation.preconditioning import precondition
 from bayesd.sampling.compression import on_log_scale
+from bayesd.sampling.coordinates.warps import linear_warp
 from bayesd.sampling.program.program import program_of
 from bayesd.stats.convergence import convergence
 from tests.fitting import planned, sample_of
@@ -23,6 +25,7 @@ EXACT = {
     "weights and an offset": {"formula": "y | weights(weight) ~ x + offset(w) + (x * w | subject)"},
     "crossed": {"formula": "y ~ x + (x || pupil) + (x | item)"},
     "three terms": {"formula": "y ~ x + (x | a) + (1 | subject) + (x | item)"},
+    "as many effects as rows": {"formula": "y ~ x + (x | pupil)"},
     "a smooth": {"formula": "y ~ s(x) + (x | pupil)"},
     "lognormal": {"formula": "exp(y / 5) ~ x + (x | subject)", "family": "lognormal"},
     "a hurdle": {
@@ -37,7 +40,6 @@ EXACT = {
 }
 INEXACT = {
     "student": {"formula": "y ~ x + (1 | subject)", "family": "student"},
-    "levels far apart beside sigma": {"formula": "I(y + 1e4 * age) ~ x + (1 | subject)"},
     "a formula for sigma": {"formula": "y ~ x + (1 | subject)", "formulas": ["sigma ~ x"]},
     "a bounded coefficient": {"formula": "y ~ x + (1 | subject)", "priors": [prior("normal(0, 1)", lb=-1e9)]},
     "a shrinkage prior": {"formula": "y ~ x + w + (1 | subject)", "priors": [prior("horseshoe(1)")]},
@@ -85,6 +87,19 @@ def test_other_effects_are_sampled(name):
 def test_the_latent_residuals_of_short_series_are_sampled():
     plan, frame = planned(experiment(60), "exp(y) ~ x + cosy(gr = pupil)", family="lognormal")
     np.testing.assert_allclose(density_gaps(plan, frame), 0, atol=1e-6)
+
+
+@pytest.mark.parametrize(("rows_a_level", "sd"), [(1, 1), (2, 1), (2, 1e4)])
+def test_the_density_keeps_its_digits_as_sigma_nears_zero(rows_a_level, sd):
+    rng, g = np.random.default_rng(0), np.arange(600) // rows_a_level
+    y = rng.normal(size=600) + rng.normal(0, sd, 600)[g]
+    plan, frame = planned(table_from({"y": y, "g": g}), "y ~ (1 | g)")
+    transport, rows = precondition(plan, frame)
+    assert transport.sampled_size < transport.size
+    transport = replace(transport, warps=linear_warp(np.ones(2)), hyper_root=np.eye(2))
+    z = np.outer([0, -5, -10, -15], np.eye(transport.size)[transport.scalars.coordinate_of["sigma"]])
+    found, expected = stan_log_density(transport, rows, z)[0], log_density(transport, frame, z)
+    np.testing.assert_allclose(np.diff(found), np.diff(expected), rtol=1e-9, atol=1e-2)
 
 
 def test_crossed_rows_depend_on_the_other_terms_alone():

@@ -1,4 +1,4 @@
-{# The map of transport.py from z to one group term's effects, or their marginal likelihood if they are `integrated`.
+{# The map of transport.py from z to one group term's effects, or to their `marginal` likelihood.
    `df` is given if they are Student's t. #}
 {% block functions %}
 {% include "terms/student_effects.stan" %}
@@ -16,14 +16,14 @@ vector {{ "student_" if df }}effects_lp(vector z, vector g, real rho, data vecto
   return sd * v;
 }
 // The marginal likelihood of effects whose data give them exactly exp(rho (g r - H r^2 / 2)). One may stand for many.
-void integrated_effects_lp(vector g, real rho, data vector H, data vector counts, real sd) {
+void marginal_lp(vector g, real rho, data vector H, data vector counts, real sd) {
   vector[rows(g)] precision = rep_vector(rho * square(sd), rows(g)) .* H + 1;
   target += 0.5 * (square(rho * sd) * dot_product(g, g ./ precision) - dot_product(counts, log(precision)));
 }
-{% if integrated %}
+{% if marginal %}
 // The marginal likelihood of several effects r of a level, whose data give them exp(rho (g'r - r'H r / 2)). With
 // r = Lambda v, v has the precision C C' = I + rho Lambda' H Lambda. Each entry of C is a vector over the levels.
-void integrated_joint_effects_lp(vector g, real rho, data matrix H_root, data vector counts, vector sd, matrix L) {
+void joint_marginal_lp(vector g, real rho, data matrix H_root, data vector counts, vector sd, matrix L) {
 {% else %}
 // For several effects of a level, with likelihood about exp(rho (g'r - r'H r / 2)): r = Lambda v, where v has the
 // precision C C' = I + rho Lambda' H Lambda. Each entry of C is a vector over the levels.
@@ -46,9 +46,9 @@ matrix {{ "student_" if df }}joint_effects_lp(vector z, vector g, real rho, data
     }
     for (m in 1:i - 1) v[:, i] -= C[i, m] .* v[:, m];
     v[:, i] ./= C[i, i];
-    target += -{{ "dot_product(counts, " if integrated else "sum(" }}log(C[i, i]));
+    target += -{{ "dot_product(counts, " if marginal else "sum(" }}log(C[i, i]));
   }
-{% if integrated %}
+{% if marginal %}
   target += 0.5 * dot_self(to_vector(v));
 {% else %}
   for (i in reverse(linspaced_int_array(M, 1, M))) {
@@ -100,7 +100,7 @@ vector[entries_{{ t }}] G_{{ t }};
 array[entries_{{ t }}] int columns_{{ t }};
 array[{{ n }} + 1] int row_ends_{{ t }};
 vector[N_hyper] noise_shares_{{ t }};
-{% if integrated and not kernel %}
+{% if marginal %}
 vector[J_{{ t }}] counts_{{ t }};  // levels with the same H may have been rotated into fewer
 {% endif %}
 {% if not last %}
@@ -116,20 +116,23 @@ vector[{{ "J_%s * %s" % (t, M) if M else "J_%s" % t }}] z_{{ t }};
 
 {% block model %}
 // The effects of group term {{ t }}, {{ "integrated out" if integrated else "with their prior" }}. rho follows the noise that hides them.
+{% if integrated %}
+real rho_{{ t }} = exp(-2 * dot_product(noise_shares_{{ t }}, hyper));
+{% else %}
 real rho_{{ t }} = 1 / (1 + dot_product(noise_shares_{{ t }}, growth));
+{% endif %}
 vector[rows(g0_{{ t }})] g_{{ t }} = g0_{{ t }} - U_{{ t }} * (V_{{ t }} * x[1:before_{{ t }}]){{ "" if last else ", wider_%s = z_%s + S_%s * (S_%s' * z_%s)" % (t, t, t, t, t) }};
 if (entries_{{ t }}) g_{{ t }} -= row_scale_{{ t }} .* sparse_times(x, G_{{ t }}, columns_{{ t }}, row_ends_{{ t }});
+{% if integrated and not marginal %}
+vector[rows(g0_{{ t }})] z_{{ t }} = rep_vector(0, rows(g0_{{ t }}));  // at their mean, the density is the marginal one
+{% endif %}
 {% set z = "%s_%s" % ("z" if last else "wider", t) %}
 {% set known = "%s, g_%s, rho_%s" % ("mixed(%s, mixing_%s)" % (z, t) if rotated else z, t, t) %}
 {% set r = "%s_%s" % ("q" if rotated else "r", t) %}
-{% if integrated and kernel and kernel.diagonal %}
-integrated_diagonal_effects_lp(g_{{ t }}, rho_{{ t }}, H_reversed_{{ t }}, {{ sd }} * sds_{{ t }});
-{% elif integrated and kernel %}
-integrated_dense_effects_lp(g_{{ t }}, rho_{{ t }}, H_root_{{ t }}[1], {{ sd }} * L_{{ t }});
-{% elif integrated and M %}
-integrated_joint_effects_lp(g_{{ t }}, rho_{{ t }}, H_root_{{ t }}, counts_{{ t }}, {{ sd }}, {{ L }});
-{% elif integrated %}
-integrated_effects_lp(g_{{ t }}, rho_{{ t }}, H_{{ t }}, counts_{{ t }}, {{ sd }});
+{% if marginal and M %}
+joint_marginal_lp(g_{{ t }}, rho_{{ t }}, H_root_{{ t }}, counts_{{ t }}, {{ sd }}, {{ L }});
+{% elif marginal %}
+marginal_lp(g_{{ t }}, rho_{{ t }}, H_{{ t }}, counts_{{ t }}, {{ sd }});
 {% elif kernel and kernel.diagonal %}
 matrix[1, {{ M }}] {{ r }} = diagonal_effects_lp({{ known }}, H_reversed_{{ t }}, {{ sd }} * sds_{{ t }});
 {% elif kernel and kernel.several_levels %}

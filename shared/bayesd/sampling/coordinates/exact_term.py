@@ -9,6 +9,7 @@ from scipy import sparse
 from bayesd.arrays import Floats
 from bayesd.model.frame import Frame, GroupRows
 from bayesd.sampling.coordinates.level_normals import WIDEST_BY_LEVEL
+from bayesd.sampling.coordinates.matrices import diagonal_units
 from bayesd.sampling.coordinates.scalars import Scalars
 from bayesd.sampling.coordinates.transport import TermTransport, Transport
 
@@ -18,8 +19,7 @@ _GAUSSIAN_PART: dict[str, Callable[[Floats], Floats]] = {
     "lognormal": np.log,
     "hurdle_lognormal": np.log,
 }
-# Stan takes what the effects explain from the sum of squares without them, and must keep the rest's digits.
-_MOST_SQUARES = 1e9
+_MOST_SQUARES, _RIDGE = 1e9, 1e-10
 
 
 def _has_gaussian_effects(transport: Transport) -> bool:
@@ -68,8 +68,6 @@ def exact_term(transport: Transport, rows: Frame) -> TermTransport | None:
     b = scalars.positions(_coefficients(scalars))
     matrix = rows.matrices["mu"][:, : len(b)]
     residuals = np.where(weights > 0, y, 0) - rows.offsets.get("mu", 0.0) - matrix @ values[b]
-    if weights @ residuals**2 > _MOST_SQUARES:
-        return None
     *earlier, own = (
         _design(
             rows.groups[position],
@@ -84,7 +82,7 @@ def exact_term(transport: Transport, rows: Frame) -> TermTransport | None:
     information[gram.row % levels, gram.row // levels, gram.col // levels] = gram.data
     by_scalars = sparse.csr_array((weighted @ matrix) @ scalars.jacobian(transport.center)[b])
     coupling = sparse.hstack([by_scalars, *(weighted @ each for each in earlier)], "csr")
-    return replace(
+    exact = replace(
         term,
         information=information,
         score=weighted @ residuals,
@@ -96,6 +94,20 @@ def exact_term(transport: Transport, rows: Frame) -> TermTransport | None:
         ),
         integrated=True,
     )
+    plain = not (term.rotation or scalars.terms[-1].kernel) and plan.rows.used > transport.size
+    return replace(exact, marginal=plain and _keeps_digits(exact, weights @ residuals**2))
+
+
+def _keeps_digits(term: TermTransport, squares: float) -> bool:
+    """The marginal likelihood is the sum of squares less what the effects explain, both over sigma².
+
+    Something must be left, or sigma could fall until that difference is rounding alone.
+    """
+    units = diagonal_units(term.information)
+    scores = term.score.reshape(term.width, -1).T / units
+    information = term.information / units[:, :, None] / units[:, None] + _RIDGE * np.eye(term.width)
+    explained = np.sum(scores * np.linalg.solve(information, scores[..., None])[..., 0])
+    return bool(explained + 1 < squares < _MOST_SQUARES)
 
 
 def _design(group: GroupRows, term: TermTransport, in_mu: list[bool]) -> sparse.csr_array:

@@ -19,17 +19,3 @@ matrix diagonal_effects_lp(vector z, vector g, real rho, data matrix H_reversed,
   vector[M] v = conditional_lp(z, rho * s .* reverse(g), add_diag((scaled * scaled') .* H_reversed, 1.0));
   return to_matrix(reverse(s .* v), 1, M);
 }
-// The marginal likelihood of a standard normal v, to which the data give the precision P and the mean P \ score.
-void marginal_lp(vector score, matrix P) {
-  matrix[rows(P), rows(P)] C = cholesky_decompose(P);
-  target += 0.5 * dot_self(mdivide_left_tri_low(C, score)) - sum(log(diagonal(C)));
-}
-// The marginal likelihood of effects r = L v, whose data give them exp(rho (g'r - r'H r / 2)).
-void integrated_dense_effects_lp(vector g, real rho, data matrix H_root, matrix L) {
-  marginal_lp(rho * (g' * L)', add_diag(rho * crossprod(H_root' * L), 1.0));
-}
-// The marginal likelihood of independent effects r, whose data give them exp(rho (g'r - r'H r / 2)).
-void integrated_diagonal_effects_lp(vector g, real rho, data matrix H_reversed, vector sd) {
-  vector[rows(g)] s = reverse(sd), scaled = sqrt(rho) * s;
-  marginal_lp(rho * s .* reverse(g), add_diag((scaled * scaled') .* H_reversed, 1.0));
-}

@@ -46,6 +46,7 @@ class TermTransport:
     stretches: Floats  # z is first multiplied by I + stretches @ stretches.T
     noise_shares: Floats  # 1 / ρ = 1 + noise_shares @ (each variance over its value at the centre, less 1)
     integrated: bool = False  # whether this is exact, so that z is standard normal and Stan leaves it out
+    marginal: bool = False  # whether Stan then needs no row for it. Otherwise it holds z at zero
     rotation: Rotation | None = None  # if its levels are related. All of the above is then for their q
 
     @property
@@ -63,7 +64,10 @@ class TermTransport:
         score = self.score - (before @ self.right.T) @ self.left.T
         if self.sparse_part.nnz:
             score -= before @ self._sparse_or_dense.T
-        precision = 1 / (1 + growth @ self.noise_shares)[:, None, None]
+        noise = 1 + growth @ self.noise_shares
+        if self.integrated:  # it is sigma's growth, whose digits that sum would lose as sigma falls
+            noise = np.exp(2 * before[:, : len(self.noise_shares)] @ self.noise_shares)
+        precision = 1 / noise[:, None, None]
         scaled_score = (precision * root).mT @ score.reshape(len(score), self.width, -1)
         if isinstance(scales, np.ndarray):
             factor = np.sqrt(1 + precision * (root * scales) ** 2 * self.information[:, 0, 0])

@@ -100,10 +100,9 @@ def add_effects(parts: Parts, transport: Transport, covariances: list[Covariance
             add_kernel(parts, t, term, kernel, covariance.shape)
         if rotated := bool(term.rotation and not term.rotation.rows):
             add_rotation(parts, t, term, covariance.shape)
-        alone = term.integrated and t == 1 and not kernel
-        levels, counts = fewer_levels(term) if alone else (term, np.ones(len(term.levels)))
+        levels, counts = fewer_levels(term) if term.marginal and t == 1 else (term, np.ones(len(term.levels)))
         data = _level_data(levels, by_class) | {"before": before}
-        data |= {"counts": counts} if term.integrated and not kernel else {}
+        data |= {"counts": counts} if term.marginal else {}
         data |= {} if last else {"stretches": term.stretches.shape[1], "S": term.stretches}
         parts.add(
             "sampling/coordinates/effects.stan",
@@ -111,6 +110,7 @@ def add_effects(parts: Parts, transport: Transport, covariances: list[Covariance
             t=t,
             last=last,
             integrated=term.integrated,
+            marginal=term.marginal,
             by_class=by_class,
             kernel=kernel,
             rotated=rotated,

@@ -37,13 +37,10 @@ class _Term:
 class Predictors:
     def __init__(self, parts: Parts, transport: Transport, frame: Frame) -> None:
         self._parts, self._transport, self._plan = parts, transport, transport.scalars.plan
-        least_squares, integrated = (
-            is_least_squares(self._plan, frame),
-            transport.sampled_size < transport.size,
-        )
-        if least_squares and integrated:
-            frame = without_last_term(transport, frame)
-        self._foldable = least_squares and not integrated and len(transport.terms) > 1
+        least_squares = is_least_squares(self._plan, frame)
+        marginal = any(term.marginal for term in transport.terms)
+        frame = without_last_term(transport, frame) if least_squares and marginal else frame
+        self._foldable = least_squares and not marginal and len(transport.terms) > 1
         folded = fold(transport, frame) if self._foldable else None
         self._folded, frame = folded is not None, folded or frame
         # Neighbouring rows that pick the same number would wait on each other to add to its gradient.
@@ -87,7 +84,7 @@ class Predictors:
         for t, (position, term) in enumerate(
             zip(transport.scalars.term_order, transport.terms, strict=True), 1
         ):
-            if term.integrated:
+            if term.marginal:
                 return
             columns = self._plan.groups[position].columns
             dense = None
