@@ -118,6 +118,12 @@ def test_an_effect_is_the_regression_line_over_the_data():
     assert points[1]["y"] == [1e9 + 5, 1e9 + 4, 1e9 + 7]
 
 
+def test_a_row_at_infinity_is_left_off_the_axis():
+    fit = fit_of("y ~ I(1 / x)", table_from({"x": [1, np.inf, 2, 4], "y": [1, 3, 2, 5]}))
+    ((points,),) = layers_of(plot(fit, "conditional_effects").view, "circle")
+    assert (points["x"], points["y"]) == ([1, 2, 4], [1, 2, 5])
+
+
 def test_a_response_has_no_panel_for_the_predictors_of_another():
     fit = fit_of("y ~ x", responses=[{"formula": "k ~ z", "family": "poisson"}])
     points = [each[0]["y"] for each in layers_of(plot(fit, "conditional_effects").view, "circle")]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesd.arrays import Bools, Floats, Ints
+from bayesd.data.table import Factor
 from bayesd.model.response.response import Observed, Response
 from bayesd.posterior.predictions.covariates import Covariates, Value
 from bayesd.posterior.predictions.quantities import by_category
@@ -97,6 +98,6 @@ def _places(covariates: Covariates, name: str, values: Sequence[Value]) -> Ints:
 
 
 def numbers_by_row(covariates: Covariates, name: str) -> Floats:
-    numbers = np.full(covariates.table.rows, np.nan)
-    numbers[~covariates.table.column(name).missing] = covariates.numbers(name)
-    return numbers
+    column = covariates.table.column(name)
+    assert not isinstance(column, Factor)
+    return np.where(np.isfinite(column.values), column.values, np.nan)
