@@ -234,7 +234,8 @@ class Transport:
         z[:, :n_hyper] = np.linalg.solve(self.hyper_root, w.T).T
         growth, spread = self._growth_and_spread(hyper, w)
         remainder = state[:, n_hyper:at] - self._mean_given(hyper)
-        z[:, n_hyper:at] = spread.solve(np.linalg.solve(self.coefficient_root, remainder.T).T)
+        moves = np.asarray(np.linalg.solve(self.coefficient_root, remainder.T).T, dtype=np.float64)
+        z[:, n_hyper:at] = spread.solve(moves)
         for t, (position, term) in enumerate(zip(self.scalars.term_order, self.terms, strict=True)):
             u = joined(self.scalars.plan.groups[position], draws.group_effects[position], named, undo=True)
             u = (term.rotation.from_levels(u) if term.rotation else u)[:, :, term.levels]
