@@ -233,7 +233,7 @@ def fit_table_file(subject: Subject, request: TableRequest) -> File:
 
 def drawn(chart: Chart, drawing: Drawing) -> File:
     head = FileHead(media_type=rendering.MEDIA_TYPES[drawing.format])
-    return File(rendering.render(chart.spec(drawing.width), drawing.format), head)
+    return File(rendering.render(chart.spec(drawing.width), drawing.format, drawing.width), head)
 
 
 def _draws_columns(fit: AnyFit) -> dict[str, NDArray[Any]]:

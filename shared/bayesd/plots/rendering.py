@@ -22,14 +22,16 @@ MAX_SECONDS = 60
 PNG_SCALE = 2
 
 _CHARACTERS_A_SECOND = 1_000_000
+_USUAL_WIDTH = 1000
 
 
-def render(spec: dict[str, Any], plot_format: PlotFormat) -> bytes:
-    """Blocks until the plot is drawn."""
+def render(spec: dict[str, Any], plot_format: PlotFormat, width: int | None = None) -> bytes:
+    """Blocks until the plot is drawn. `width` is what it was laid out for."""
     text = json.dumps(spec, allow_nan=False, separators=(",", ":"))
     if plot_format == "json":
         return text.encode()
-    expect(len(text) / _CHARACTERS_A_SECOND)
+    area = max(1, (width or 0) / _USUAL_WIDTH) ** 2 if plot_format == "png" else 1
+    expect(area * len(text) / _CHARACTERS_A_SECOND)
     return _drawn(text, plot_format)
 
 
