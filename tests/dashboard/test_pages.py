@@ -63,6 +63,18 @@ def test_every_plot_is_drawn_for_a_phone_and_can_be_enlarged(page, awkward):
     expect(page.locator("dialog")).to_have_count(0)
 
 
+def test_an_open_fit_notices_new_rows_and_its_own_deletion(page, lab):
+    dataset = upload(lab.api, simulated_csv())
+    visit(page, f"fits/{(fit := fit_id(lab.api, dataset, 'y ~ x', seed=1))}")
+    expect(page.get_by_text("The chains converged.")).to_be_visible()
+    lab.api.post(
+        f"/v1/datasets/{dataset}/versions?change=append", content=simulated_csv(30)
+    ).raise_for_status()
+    expect(page.get_by_text("version 1 of 2")).to_be_visible()
+    lab.api.delete(f"/v1/fits/{fit}").raise_for_status()
+    expect(page.get_by_text("There is no such fit.")).to_be_visible()
+
+
 def test_a_read_only_key_is_offered_nothing_that_it_cannot_do(tab, service, lab):
     changing = re.compile("^(Delete|Fit$|Change|Add or|Read again|Schedule$|Plan a study|Drop files)")
     with signed_in(tab, service.url, service.new_key("dashboard", can_write=False)) as page:

@@ -85,7 +85,7 @@ class Work:
         with self.services.database.read() as session:
             return session.scalars(needs.where(NeedRow.job_id == self.job.id)).all()
 
-    def store(self, content: bytes, suffix: str) -> str:
+    def store(self, content: bytes | memoryview, suffix: str) -> str:
         """Put an object, waiting out an outage of the store so that the work is not lost.
 
         A refusal needs the operator, who is given as long as it would take to do the work again.

@@ -172,9 +172,9 @@ def draws_file(subject: Subject, request: DrawsExport) -> File:
         return numbers_file(columns, fit_id, request.format)
     expect(megabytes=2 * subject.services.objects.size(fits.draws_key(subject.job())) / 2**20)
     if isinstance(fit, Fit):
-        return File(netcdf.dump_fit(fit, _log_likelihood(fit)), draws_head(fit_id))
+        return File(bytes(netcdf.dump_fit(fit, _log_likelihood(fit))), draws_head(fit_id))
     fit.require_log_lik()
-    return File(netcdf.dump_program_fit(fit), draws_head(fit_id))
+    return File(bytes(netcdf.dump_program_fit(fit)), draws_head(fit_id))
 
 
 def draw_fit(subject: Subject, request: FitDrawing) -> File:

@@ -54,7 +54,7 @@ class _Header(_Verdict):
     """For each column of each group term: its variable, and its place on that variable's last axis."""
 
 
-def dump_fit(fit: Fit, log_likelihood: Floats | None = None) -> bytes:
+def dump_fit(fit: Fit, log_likelihood: Floats | None = None) -> memoryview:
     """`log_likelihood` is (chains, draws, rows)."""
     plan, sample, draws = fit.plan, fit.sample, fit.draws
     pairs = zip(plan.responses, fit.frame.observed, strict=True)
@@ -78,7 +78,7 @@ def dump_fit(fit: Fit, log_likelihood: Floats | None = None) -> bytes:
     return _dump(draws, write)
 
 
-def dump_program_fit(fit: ProgramFit) -> bytes:
+def dump_program_fit(fit: ProgramFit) -> memoryview:
     """Variables keep their shapes, with indices from 1. `log_lik` goes where ArviZ looks for it."""
 
     def write(file: "_File") -> _ProgramHeader:
@@ -96,7 +96,7 @@ def dump_program_fit(fit: ProgramFit) -> bytes:
     return _dump(fit.draws, write)
 
 
-def load_program_fit(content: bytes) -> ProgramFit:
+def load_program_fit(content: bytes | memoryview) -> ProgramFit:
     text, groups = _load(content)
     header = _ProgramHeader.model_validate_json(text)
     variables = {
@@ -107,7 +107,7 @@ def load_program_fit(content: bytes) -> ProgramFit:
     return ProgramFit(variables, Sample(draws, header.mixing, header.attempts), header.notes)
 
 
-def load_fit(content: bytes) -> tuple[Plan, Sample]:
+def load_fit(content: bytes | memoryview) -> tuple[Plan, Sample]:
     text, groups = _load(content)
     header, posterior = _Header.model_validate_json(text), groups["posterior"]
     draws = Draws(
@@ -125,8 +125,8 @@ def _effects(posterior: Mapping[str, Floats], columns: Sequence[tuple[str, int]]
     return np.stack([posterior[variable][..., place] for variable, place in columns], axis=-1)
 
 
-def _dump(draws: Draws, write: Callable[["_File"], Record]) -> bytes:
-    """`write` adds the posterior, and gives the header."""
+def _dump(draws: Draws, write: Callable[["_File"], Record]) -> memoryview:
+    """`write` adds the posterior, and gives the header. The file may take gigabytes, so it is not copied."""
     with _LOCK:
         file = _File(netCDF4.Dataset("fit.nc", "w", memory=2**16), [])
         try:
@@ -139,10 +139,10 @@ def _dump(draws: Draws, write: Callable[["_File"], Record]) -> bytes:
                 variable[:] = values
         finally:
             image = file.root.close()
-        return bytes(image)
+        return memoryview(image)
 
 
-def _load(content: bytes) -> tuple[str, dict[str, dict[str, NDArray[Any]]]]:
+def _load(content: bytes | memoryview) -> tuple[str, dict[str, dict[str, NDArray[Any]]]]:
     """The header's JSON, and the arrays of each group."""
     with _LOCK, netCDF4.Dataset("fit.nc", memory=content) as file:
         if (found := file.getncattr("bayesd_format")) != FORMAT_VERSION:

@@ -28,7 +28,7 @@ class ObjectStore:
         self._bucket = s3.Bucket(settings) if settings.s3_bucket else None
         self._store = self._bucket.store if self._bucket else LocalStore(self._directory, mkdir=True)
 
-    def put(self, project_id: str, content: bytes, suffix: str) -> str:
+    def put(self, project_id: str, content: bytes | memoryview, suffix: str) -> str:
         """Store a new object, and give its key to keep in an `ObjectKey` column."""
         # The random part gives each row, and each attempt at a job, an object that no other can delete.
         key = f"{project_id}/{secrets.token_hex(8)}-{hashlib.sha256(content).hexdigest()}{suffix}"
@@ -96,7 +96,7 @@ def _verify(key: str, checksum: str) -> None:
         )
 
 
-def _write_durably(path: Path, content: bytes) -> None:
+def _write_durably(path: Path, content: bytes | memoryview) -> None:
     """obstore does not flush to disk, and a row must not outlive its object in a power cut."""
     path.parent.mkdir(exist_ok=True)
     try:

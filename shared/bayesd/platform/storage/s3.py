@@ -29,7 +29,7 @@ class Bucket:
         # A server is silent while it receives, so a large upload has only the time limit of a slow link.
         self._patient = _client(settings, PART_BYTES * PARTS_AT_ONCE / SLOWEST_BYTES_PER_SECOND)
 
-    def put(self, key: str, content: bytes) -> None:
+    def put(self, key: str, content: bytes | memoryview) -> None:
         small = len(content) < SLOWEST_BYTES_PER_SECOND * SILENCE_SECONDS / 2
         store = self.store if small else self._patient
         store.put(key, content, chunk_size=PART_BYTES, max_concurrency=PARTS_AT_ONCE)

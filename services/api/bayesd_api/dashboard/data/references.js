@@ -15,8 +15,8 @@ function lookUp(id) {
 }
 
 /** Without a `version`, it is the latest. */
-export function DatasetLink({ dataset, version }) {
-  const { value, error, busy } = useAnswer(() => lookUp(dataset), dataset);
+export function DatasetLink({ dataset, version, live }) {
+  const { value, error, busy } = useAnswer(() => lookUp(dataset), dataset, live);
   if (error?.code === "not_found") return "a deleted data set";
   if (!value) return html`<span aria-busy=${busy}>…</span>`;
   const { label, latest_version: latest } = value;

@@ -44,7 +44,7 @@ function Fit({ fit }) {
     <//>
     ${fit.model ? html`
       <${Definition} of=${fit}>
-        <${Fact} term="Data"><${DatasetLink} dataset=${fit.dataset} version=${fit.version} /><//>
+        <${Fact} term="Data"><${DatasetLink} dataset=${fit.dataset} version=${fit.version} live /><//>
       <//>
     ` : html`
       <${More} label="The Stan program">

@@ -14,7 +14,7 @@ const LARGEST_PAGE = 500;
 
 /**
  * What `work` gives, anew whenever `subject` changes. With `live`, it also follows the service. `live` may
- * be a function of the last answer, which says whether to go on.
+ * be a function of the last answer, which says whether to ask again at once.
  */
 export function useAnswer(work, subject, live = false) {
   const [state, setState] = useState({});
@@ -32,8 +32,8 @@ export function useAnswer(work, subject, live = false) {
         const outcome = await outcomeOf(() => work({ signal, onJob }));
         if (signal.aborted) return;
         setState({ key, ...outcome });
-        if (!(typeof live === "function" ? outcome.value && live(outcome.value) : live)) return;
-        if (live === true)
+        if (!live) return;
+        if (!(typeof live === "function" && outcome.value && live(outcome.value)))
           await nextLook(
             Math.min(LONGEST_LOOK_MS, Math.max(LOOK_AGAIN_MS, 5 * (performance.now() - start))),
           );
