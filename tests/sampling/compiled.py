@@ -3,10 +3,13 @@
 Run as a module, it compiles them, so that they are ready by the time that their tests come.
 """
 
+from unittest import mock
+
 import numpy as np
 
 from bayesd.data.table import table_from
 from bayesd.families.registry import FAMILIES
+from bayesd.sampling.approximation import modes
 from bayesd.sampling.approximation.preconditioning import precondition
 from bayesd.sampling.program.program import program_of
 from bayesd.toolchain.builds import Build
@@ -86,13 +89,32 @@ def series():
     return planned(table, "y ~ arma(t, g, p = 2)", responses=responses, priors=priors, rescor=False)
 
 
-MODELS = (series, structures, line, terms, special_families, families)
+class Unoptimised(Build):
+    """For a program that is only evaluated at a few points. stanc still optimises it."""
+
+    @property
+    def path(self):
+        return super().path.with_stem(f"{super().path.stem}-O0")
+
+    def _flags(self, cmdstan):
+        usual = super()._flags(cmdstan)
+        return f"{usual} -O0" + " -Xclang -fno-validate-pch" * ("-include-pch" in usual)
 
 
+# Other tests sample `line`, as users get it.
+MODELS = {line: Build} | dict.fromkeys((series, structures, terms, special_families, families), Unoptimised)
+
+
+def one_start():
+    """The search for further modes takes long in these models, and does not change a program's text."""
+    return mock.patch.object(modes, "_MOST_SEARCHES", 1)
+
+
+@one_start()
 def source_of(plan, frame):
     return program_of(*precondition(plan, frame)).source
 
 
 if __name__ == "__main__":
-    for model in MODELS:
-        Build(source_of(*model())).executable(print)
+    for model, build in MODELS.items():
+        build(source_of(*model())).executable(print)

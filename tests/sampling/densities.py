@@ -1,4 +1,4 @@
-"""A Stan program's log density and gradient under each engine, beside NumPy's."""
+"""A program's log density and gradient beside NumPy's: interpreted, or compiled by a class of `Build`."""
 
 import json
 import subprocess
@@ -11,21 +11,20 @@ import stanli
 from bayesd.sampling.approximation.density import log_density
 from bayesd.sampling.approximation.preconditioning import precondition
 from bayesd.sampling.program.program import program_of
-from bayesd.toolchain.builds import Build
 
 
-def stan_log_density(transport, rows, z, engine="interpreter"):
+def stan_log_density(transport, rows, z, build=None):
     """The log density at each row of z, and its gradient. What Stan integrates out is standard normal."""
     sampled, rest = np.split(z, [transport.sampled_size], axis=1)
-    density, gradient = _evaluated(program_of(transport, rows), sampled, engine)
+    density, gradient = _evaluated(program_of(transport, rows), sampled, build)
     return density - np.sum(rest**2, axis=1) / 2, np.hstack([gradient, -rest])
 
 
-def _evaluated(program, z, engine):
-    if engine == "interpreter":
+def _evaluated(program, z, build):
+    if build is None:
         model = stanli.Model(stan_code=program.source, data=program.data.decode())
         return tuple(map(np.array, zip(*map(model.log_prob_grad, z), strict=True)))
-    executable = Build(program.source).executable(print)
+    executable = build(program.source).executable(print)
     with tempfile.TemporaryDirectory() as directory:
         data, points, output = (Path(directory, name) for name in ("data.json", "points.json", "output.csv"))
         data.write_bytes(program.data)
@@ -40,10 +39,10 @@ def _evaluated(program, z, engine):
     return table[:, 0], table[:, 1:]
 
 
-def assert_stan_is_numpy(plan, frame, engine="interpreter"):
+def assert_stan_is_numpy(plan, frame, build=None):
     transport, rows = precondition(plan, frame)
     z = np.random.default_rng(12).normal(0, 0.3, (4, transport.size))
-    density, gradient = stan_log_density(transport, rows, z, engine)
+    density, gradient = stan_log_density(transport, rows, z, build)
     expected = log_density(transport, frame, z)
     assert np.isfinite(expected).all()
     np.testing.assert_allclose(np.diff(density), np.diff(expected), atol=1e-7)
@@ -53,9 +52,9 @@ def assert_stan_is_numpy(plan, frame, engine="interpreter"):
     np.testing.assert_allclose(gradient[0], (ahead - behind) / 2e-5, atol=1e-3)
 
 
-def density_gaps(plan, frame, *, spread=1.0, engine="interpreter"):
+def density_gaps(plan, frame, *, spread=1.0):
     """Stan's log density less NumPy's on the whole rows, less the first such gap: zeros, if all is well."""
     transport, rows = precondition(plan, frame)
     z = np.random.default_rng(0).normal(0, spread, (6, transport.size))
-    gaps = stan_log_density(transport, rows, z, engine)[0] - log_density(transport, frame, z)
+    gaps = stan_log_density(transport, rows, z)[0] - log_density(transport, frame, z)
     return gaps[1:] - gaps[0]

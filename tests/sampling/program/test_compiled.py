@@ -1,4 +1,4 @@
-"""The programs under CmdStan. `make densities` compiles them for every family."""
+"""The programs under CmdStan. `make densities` compiles them for every family, and all as users get them."""
 
 import os
 import subprocess
@@ -7,6 +7,7 @@ import pytest
 
 from bayesd.data.table import table_from
 from bayesd.families.registry import FAMILIES
+from bayesd.toolchain.builds import Build
 from bayesd.toolchain.cmdstan import CmdStan
 from tests.families.examples import EXAMPLES
 from tests.fitting import planned
@@ -24,7 +25,8 @@ BATCHES = [list(EXAMPLES)[first::10] for first in range(10)] if os.environ.get("
 )
 def test_density_and_gradient_are_numpys(model):
     plan, frame = model() if callable(model) else compiled.side_by_side(model, intervals=CENSORABLE)
-    assert_stan_is_numpy(plan, frame, "cmdstan")
+    with compiled.one_start():
+        assert_stan_is_numpy(plan, frame, Build if BATCHES else compiled.MODELS[model])
 
 
 @pytest.mark.parametrize("name", ["crossed", "joined terms", "horseshoe", "an intercept of disc"])
