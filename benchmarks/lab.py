@@ -1,6 +1,6 @@
 """The simulated data, fits and other things that the requests of `benchmarks.isolation` are about.
 
-Each is made when a request first names it. Those that are not cached stand for work under way.
+Each is made when a request first names it. Work under way is cancelled after each request.
 """
 
 import json
@@ -248,10 +248,10 @@ class Lab:
 
     @cached_property
     def stocked(self) -> None:
-        """Leaves many large models and fits to be listed."""
-        for _ in range(100):
+        """Leaves more large models and fits than a page holds."""
+        for _ in range(20):
             self.post("models", json=self.large_model)
-        self.start("batches", {"fits": [self.large_order] * 100})
+        self.start("batches", {"fits": [self.large_order] * 20})
         self.cancel_all()
 
     @cached_property
@@ -275,7 +275,7 @@ class Lab:
     def batch(self) -> str:
         return self.start("batches", {"fits": [self.order("y ~ x")] * 10})
 
-    @property
+    @cached_property
     def large_batch(self) -> str:
         return self.start("batches", {"fits": [self.order("y ~ x", self.usual_data)] * 1000})
 

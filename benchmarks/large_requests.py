@@ -244,8 +244,8 @@ REQUESTS: dict[str, list[Request]] = {
         Request(body=lambda lab: {"fits": [lab.order("y ~ x")] * 10}, name="10 fits"),
         Request(body=lambda lab: {"fits": [lab.order("y ~ x + (1 | g)")] * 1000}, name="1,000 fits"),
     ],
-    "get_batch": [Request("batch"), Request("large_batch")],
     "cancel_batch": [Request("batch"), Request("large_batch")],
+    "get_batch": [Request("batch"), Request("large_batch")],
     "create_schedule": [
         Request(body=lambda lab: lab.order("y ~ x") | hypotheses(10)),
         Request(body=lambda lab: lab.large_order | hypotheses(100, "gg1"), name="100 hypotheses"),

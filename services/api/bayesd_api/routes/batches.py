@@ -24,6 +24,8 @@ router = api_router("Fits")
 
 _MOST_PLAN_CHARACTERS = 2**25
 """Beyond this, workers plan a batch's models again, so that neither memory nor the database is held long."""
+_CANCELLED_AT_ONCE = 25
+"""Under SQLite, every other project's writes wait for a transaction."""
 
 
 @router.post(
@@ -60,9 +62,12 @@ async def get_batch(batch_id: str, caller: Reader, wait: Wait) -> Batch:
 @router.post("/batches/{batch_id}/cancel")
 def cancel_batch(batch_id: str, caller: Writer) -> Batch:
     """Stop those of a batch's fits that have not ended."""
-    with caller.transaction() as transaction:
-        for job in _members(transaction.session, transaction.find(BatchRow, batch_id)):
-            jobs.cancel(transaction, job)
+    ids = json.loads(caller.find(BatchRow, batch_id).fit_ids)
+    while ids:  # the last first, so that none starts in the place of one that was stopped
+        ids, some = ids[:-_CANCELLED_AT_ONCE], ids[-_CANCELLED_AT_ONCE:]
+        with caller.transaction() as transaction:
+            for job in _members(transaction.session, some):
+                jobs.cancel(transaction, job)
     return _describe(caller, batch_id)
 
 
@@ -80,8 +85,7 @@ async def _checked(caller: Caller, request: BatchRequest) -> list[jobs.NewJob]:
     return checked
 
 
-def _members(session: Session, batch: BatchRow) -> list[JobRow]:
-    ids = json.loads(batch.fit_ids)
+def _members(session: Session, ids: list[str]) -> list[JobRow]:
     found = {job.id: job for job in session.scalars(select(JobRow).where(JobRow.id.in_(ids)))}
     return [found[fit_id] for fit_id in ids if fit_id in found]
 
@@ -89,6 +93,7 @@ def _members(session: Session, batch: BatchRow) -> list[JobRow]:
 def _describe(caller: Caller, batch_id: str) -> Batch:
     batch = caller.find(BatchRow, batch_id)
     with caller.services.database.read() as session:
-        members = [BatchMember.model_validate(job, from_attributes=True) for job in _members(session, batch)]
+        found = _members(session, json.loads(batch.fit_ids))
+    members = [BatchMember.model_validate(job, from_attributes=True) for job in found]
     finished = all(member.status.final for member in members)
     return Batch(id=batch.id, created_at=batch.created_at, finished=finished, fits=members)
