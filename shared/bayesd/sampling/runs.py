@@ -10,8 +10,9 @@ import numpy as np
 
 from bayesd.arrays import Floats
 from bayesd.sampling.attempts import Attempts
-from bayesd.sampling.coordinates.mean_effects import has_funnels
+from bayesd.sampling.coordinates.mean_effects import MOST_LEVELS
 from bayesd.sampling.coordinates.refitting import refitted
+from bayesd.sampling.coordinates.scalars import Scalars
 from bayesd.sampling.coordinates.transport import Transport
 from bayesd.sampling.engines.choice import ChosenEngine
 from bayesd.sampling.engines.engine import ChainStart
@@ -53,6 +54,12 @@ def runs(attempts: Attempts, transport: Transport, engine_for: EngineFor) -> Gen
             yield from chains.mended(_MOST_IN_THE_END if tuning is SAFER[-1] else _MOST_LENGTHENING, 1)
 
 
+def _has_funnels(scalars: Scalars) -> bool:
+    """Several SDs that few levels inform make the posterior narrow in places, whatever the map."""
+    few = (term for term in scalars.plan.group_terms if len(term.levels) <= MOST_LEVELS)
+    return len({each.sd for term in few for each in term.columns} & scalars.coordinate_of.keys()) > 1
+
+
 class _Chains:
     """The chains under one change of variables."""
 
@@ -83,7 +90,7 @@ class _Chains:
         warm = self._sample(warming, start=ChainStart(planned.step_size, variances), draws=1, discarded=True)
         start = onward(unstuck(warm), variances)
         if trajectory := planned.at_most(start.step_size):
-            trajectory = trajectory.halved() if has_funnels(self._transport.scalars) else trajectory
+            trajectory = trajectory.halved() if _has_funnels(self._transport.scalars) else trajectory
             fixed = tuning.model_copy(update={"warmup": 0, "treedepth": trajectory.depth})
             return self.run(fixed, ChainStart(trajectory.step_size, variances, start.points))
         exploring = warming.model_copy(update={"warmup": 0, "treedepth": _EXPLORING_DEPTH})

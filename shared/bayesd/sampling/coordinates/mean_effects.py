@@ -18,12 +18,6 @@ _LEAST_REST = 1e-6
 _JITTER = 1e-9  # as in the template
 
 
-def has_funnels(scalars: Scalars) -> bool:
-    """Several SDs that few levels inform make the posterior narrow in places, whatever the map."""
-    few = (term for term in scalars.plan.group_terms if len(term.levels) <= MOST_LEVELS)
-    return len({each.sd for term in few for each in term.columns} & scalars.coordinate_of.keys()) > 1
-
-
 def terms_with_few_levels(scalars: Scalars) -> list[int]:
     terms = [scalars.plan.groups[position] for position in scalars.term_order]
     if not 1 < scalars.size - scalars.n_hyper <= MOST_COEFFICIENTS or any(each.structure for each in terms):
