@@ -94,3 +94,7 @@ def pytest_collection_modifyitems(items):
         return PARTS.index(part) if part in PARTS else len(PARTS)
 
     items.sort(key=place)
+    for item in items:
+        if hasattr(item, "operation_label"):  # schemathesis gives all operations one id
+            item._id = item.parent.id.child(item.name)
+    assert len({item.nodeid for item in items}) == len(items), "xdist would run one test of each id"

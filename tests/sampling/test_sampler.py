@@ -66,7 +66,7 @@ def test_a_chain_that_warm_up_leaves_stuck_goes_on_from_another(monkeypatch):
     def with_one_stuck(self, engine, tuning, finish, start, **options):
         found = sample_chains(self, engine, tuning, finish, start, **options)
         if options.get("discarded"):
-            found[0].statistics[:, STATISTICS.index("step_size")], found[0].last[:] = 1e-9, 1e3
+            found[0].statistics[:, STATISTICS.index("step_size")], found[0].z[:] = 1e-9, 1e3
         return found
 
     sample_chains = Attempts.sample

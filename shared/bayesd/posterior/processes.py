@@ -1,7 +1,6 @@
 """A Gaussian process's draws at new points, and as the standard normals that brms samples."""
 
 import math
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -16,7 +15,7 @@ from bayesd.terms.kernels import JITTER, SMOOTHNESS, ExactKernel, SpectralKernel
 
 _WAVES = 128
 _SECONDS_A_VALUE = 2e-8  # of a kernel or a wave, at one point under one draw
-_BRMS_JITTER = 1e-12
+_BRMS_JITTER, _ROUNDING = 1e-12, 1e-15
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,18 +99,24 @@ def standard_draws(fit: SampledFit, position: int, term: GroupTerm) -> tuple[str
 
 
 def _whitened(kernel: ExactKernel, sd: float, scales: Floats, sampled: Floats) -> Floats:
-    """L' K⁻¹ f, where L is brms's factor of the covariance K. L⁻¹ f would magnify rounding."""
-    order, jitter = np.array(kernel.appearances), JITTER * np.eye(kernel.width)
+    """L⁻¹ f, where L is brms's factor of the covariance K.
+
+    Beside a large variance, brms's jitter is lost in rounding, which that would magnify. Then it is L' K⁻¹ f
+    with our own jitter, which gives f back to 1e-5 of its SD.
+    """
+    order, own = np.array(kernel.appearances), _BRMS_JITTER / sd**2
     correlations = kernel.between(kernel.coordinates, kernel.coordinates, scales)
+    repeated, identity = correlations[np.ix_(order, order)], np.eye(len(order))
+    try:
+        root = np.linalg.cholesky(repeated + own * identity)
+    except np.linalg.LinAlgError:
+        root, own = np.linalg.cholesky(repeated + JITTER * identity), 0
+    if own > _ROUNDING * math.sqrt(len(order)):
+        return np.asarray(linalg.solve_triangular(root, sampled[order], lower=True, check_finite=False))
+    factor = linalg.cho_factor(correlations + JITTER * np.eye(kernel.width), check_finite=False)
     weights = np.zeros(len(order))
-    weights[np.unique(order, return_index=True)[1]] = linalg.cho_solve(
-        linalg.cho_factor(correlations + jitter, check_finite=False), sampled, check_finite=False
-    )
-    correlations = correlations[np.ix_(order, order)]
-    with suppress(np.linalg.LinAlgError):  # brms's jitter is lost beside a large variance
-        own = np.eye(len(order)) * min(_BRMS_JITTER / sd**2, JITTER)
-        return np.asarray(weights @ np.linalg.cholesky(correlations + own))
-    return np.asarray(weights @ np.linalg.cholesky(correlations + np.eye(len(order)) * JITTER))
+    weights[np.unique(order, return_index=True)[1]] = linalg.cho_solve(factor, sampled, check_finite=False)
+    return np.asarray(weights @ root)
 
 
 def _draws(fit: SampledFit, position: int, term: GroupTerm) -> tuple[Floats, Floats, Floats]:

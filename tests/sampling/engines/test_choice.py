@@ -75,8 +75,8 @@ def test_one_machine_compiles_only_for_a_fit_that_asks(compiler, tmp_path):
             "transformed data { tuple(int, real) t = (1, 2); }\nparameters {",
             "cannot run this",
         ),
-        ("-sum(log(C))", "-1.1 * sum(log(C))", "differs from NumPy's"),
-        ("-sum(log(C))", "sum(log(-C))", "no finite log density"),
+        ("log(precision)", "1.1 * log(precision)", "differs from NumPy's"),
+        ("log(precision)", "log(-precision)", "no finite log density"),
     ],
     ids=["unchanged", "refused", "another density", "no density"],
 )
