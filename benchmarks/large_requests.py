@@ -47,12 +47,14 @@ def with_rows(about: str = "fit", **more: Any) -> Request:
     return Request(about, lambda lab: {"rows": lab.rows} | more, name="100,000 rows")
 
 
-def model(formula: str, data: str = "dataset", matrix: str = "", **more: Any) -> Request:
+def model(formula: str, data: str = "dataset", matrix: str = "", refusal: str = "", **more: Any) -> Request:
     def order(lab: Lab) -> Json:
         matrices = {"A": getattr(lab, matrix)} if matrix else {}
         return {"dataset": getattr(lab, data), "model": {"formula": formula, "data2": matrices} | more}
 
-    return Request(body=order, name=f"{formula.replace('|', 'by')}, {more.get('family', data)}")
+    return Request(
+        body=order, name=f"{formula.replace('|', 'by')}, {more.get('family', data)}", refusal=refusal
+    )
 
 
 def upload(name: str, file: Callable[[], Iterator[bytes]], query: str = "", about: str = "") -> Request:
@@ -70,7 +72,7 @@ def grid(points: int) -> Json:
 _STRUCTURES = ("mixture", "imputing", "series", "process", "related")
 _MODELS = [
     model("y ~ x + f + (1 | g)"),
-    model("c ~ f", "categories", family="categorical", priors=[{"prior": "normal(0, 5)", "class": "b"}]),
+    model("c ~ f", "categories", family="categorical", refusal="separated_outcomes"),
     model("y ~ f", "long_data"),
     model("y ~ s(x, k = 400)", "species"),
     model("y ~ gp(z)", "heavy_data", derived={"z": "round(1.25 * x, 2)"}),
