@@ -20,7 +20,7 @@ from bayesd.platform.schedules import runs, schedules
 from bayesd.platform.services import Services
 
 _TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None)
-_NOTABLE_BYTES = 16 * 2**20
+_NOTABLE_BYTES = 32 * 2**20
 
 log = logging.getLogger(__name__)
 

@@ -51,7 +51,7 @@ class Settings(BaseSettings):
 
     max_queued: int = Field(default=10_000, ge=1)
     requests_per_second: float = Field(default=1000, gt=0)
-    cache_megabytes: int = Field(default=96, ge=1)
+    cache_megabytes: int = Field(default=128, ge=1)
     cors_origins: Annotated[
         tuple[Annotated[str, Field(pattern=r"^https?://[^/*]+$")], ...], NoDecode, _COMMA_SEPARATED
     ] = ()
