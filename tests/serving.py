@@ -85,6 +85,8 @@ def serving(directory: Path, **chosen: Any) -> Iterator[LiveService]:
         assert line, f"bayesd serve did not start:\n{log.read_text()}"
         yield LiveService(line.split()[3].rstrip(","), settings, log, child.pid)
     finally:
+        if child.poll() == 1:  # it gave up by itself, and the tests can only say that it did not answer
+            print(log.read_text())
         stop_child(child, grace=20)
 
 

@@ -13,6 +13,8 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from sqlalchemy.exc import ProgrammingError
+
 from bayesd.errors import BayesdError
 from bayesd.platform import logs
 from bayesd.platform.asking import NeedsPartsError
@@ -45,7 +47,8 @@ def serve(supervisor: Connection, scratch: Path, niceness: int) -> None:
     # If this fails, so will a job, which has someone to tell.
     with contextlib.suppress(BayesdError, OSError), tempfile.TemporaryDirectory(dir=scratch) as own:
         rehearse(Path(own))
-    with contextlib.suppress(UnavailableError), services.database.read() as session:
+    # `bayesd serve` starts its workers first, so the tables may not be migrated yet.
+    with contextlib.suppress(UnavailableError, ProgrammingError), services.database.read() as session:
         session.get(JobRow, "")
     gc.freeze()
     os.nice(max(0, niceness - os.nice(0)))

@@ -15,6 +15,7 @@ from bayesd.platform.storage.tables import JobRow
 from bayesd.sampling.engines import interpreter_process
 from bayesd.schemas.jobs import Progress
 from bayesd_worker import supervisor
+from bayesd_worker.runners import Runner
 from tests.faults import alive
 from tests.serving import ENDLESS, await_fit, eventually, fit_id, simulated_csv, upload
 
@@ -61,6 +62,11 @@ def lab(deployment):
     yield lab
     lab.worker.stop()
     lab.server.stop()
+
+
+def test_a_runner_starts_before_the_database_is_migrated(deployment, tmp_path):
+    with contextlib.closing(Runner(deployment.with_new_database(), tmp_path, niceness=0)) as runner:
+        assert runner.await_ready()
 
 
 def test_fifty_posts_with_one_key_make_one_job(lab):
