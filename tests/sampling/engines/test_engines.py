@@ -10,6 +10,7 @@ import pytest
 
 from bayesd.errors import SetupError
 from bayesd.sampling import settings
+from bayesd.sampling.engines import interpreter
 from bayesd.sampling.progress import Stopped
 from bayesd.sampling.sampler import sample
 from bayesd.sampling.settings import Sampler
@@ -59,7 +60,8 @@ def test_the_statistics_are_stans(engine, tmp_path):
     assert 0.6 < stats["acceptance_rate"].mean() < 1
 
 
-def test_chains_take_turns_on_the_cores_and_end_when_stopped(engine, tmp_path):
+def test_chains_take_turns_on_the_cores_and_end_when_stopped(engine, tmp_path, monkeypatch):
+    monkeypatch.setattr(interpreter, "_idle", [])  # those of earlier tests are not this fit's to end
     stop, busy, reports, seen = threading.Event(), [], [], set()
 
     def watch(progress):
@@ -71,7 +73,7 @@ def test_chains_take_turns_on_the_cores_and_end_when_stopped(engine, tmp_path):
         if sum(chain.iteration > chain.warmup for chain in progress.chains) > 4:
             stop.set()
 
-    before = set(stan_processes()) if engine == "cmdstan" else set()
+    before = set(stan_processes())
     with pytest.raises(Stopped):
         run(engine, tmp_path, LONG, cores=2, on_progress=watch, stop=stop)
     assert max(busy) == (4 if engine == "cmdstan" else 2)
