@@ -19,6 +19,7 @@ from bayesd.model.plan import Plan
 from bayesd.sampling.approximation.density import log_density
 from bayesd.sampling.approximation.modes import Mode, confined_density, nearest_mode, rough_shares
 from bayesd.sampling.approximation.preconditioning import precondition_modes
+from bayesd.sampling.attempts import Keep
 from bayesd.sampling.compression import without_fixed_misfit
 from bayesd.sampling.coordinates.transport import Transport, Transported
 from bayesd.sampling.sample import Sample
@@ -32,14 +33,14 @@ _FEWEST_DRAWS, _MOST_DRAWS = 40, 4_000  # to bridge from
 _GREATEST_ERROR = 0.5 / MIN_ESS**0.5  # of a share: that of as many independent draws as the verdict asks for
 _NAMED_PARAMETERS = 3
 
-Run = Callable[[Transport, Frame, Sampler], Sample]
+Run = Callable[[Transport, Frame, Sampler, Keep | None], Sample]
 
 
-def sample_modes(plan: Plan, frame: Frame, sampler: Sampler, run: Run) -> Sample:
-    """`run` samples under one change of variables, and may try several settings."""
+def sample_modes(plan: Plan, frame: Frame, sampler: Sampler, run: Run, keep: Keep | None) -> Sample:
+    """`run` samples under one change of variables. Only a run at the heaviest mode can stand for the fit."""
     modes, rows = precondition_modes(plan, frame)
     rows = without_fixed_misfit(plan, rows)
-    first = run(modes[0].transport, rows, sampler)
+    first = run(modes[0].transport, rows, sampler, keep)
     if len(modes) == 1:
         return first
     samples, nearest = [first], [nearest_mode(modes, first.draws)]
@@ -52,7 +53,7 @@ def sample_modes(plan: Plan, frame: Frame, sampler: Sampler, run: Run) -> Sample
     assert sampler.seed is not None
     for position, mode in enumerate(modes[1:MOST_MODES], 1):
         seed = int(np.random.default_rng([sampler.seed, position]).integers(MAX_SEED))
-        samples.append(run(mode.transport, rows, sampler.model_copy(update={"seed": seed})))
+        samples.append(run(mode.transport, rows, sampler.model_copy(update={"seed": seed}), None))
         nearest.append(nearest_mode(modes, samples[-1].draws))
     kept = np.flatnonzero(np.bincount(np.concatenate(nearest)) >= _FEWEST_DRAWS).tolist()
     if np.delete(shares, kept).sum() > _SLIGHT_SHARE:

@@ -37,17 +37,14 @@ def sample(
 ) -> Sample:
     resources.on_progress(Progress(stage="preparing"))
     plan, frame = on_log_scale(plan, frame)
-    engines, keepers = _Engines(frame, sampler, resources), iter([keep])
+    engines = _Engines(frame, sampler, resources)
 
-    def at_mode(transport: Transport, rows: Frame, sampler: Sampler) -> Sample:
+    def at_mode(transport: Transport, rows: Frame, sampler: Sampler, keep: Keep | None) -> Sample:
         verdict = partial(judge, sampled=transport.scalars.coordinate_of)
         attempts = Attempts(sampler, resources, verdict, sub_chains_of(sampler, rows.size))
-        # A run at a lesser mode must not be kept in place of the first's.
-        return attempts.until_good(
-            runs(attempts, transport, partial(engines.checked, rows)), next(keepers, None)
-        )
+        return attempts.until_good(runs(attempts, transport, partial(engines.checked, rows)), keep)
 
-    return sample_modes(plan, frame, sampler, at_mode)
+    return sample_modes(plan, frame, sampler, at_mode, keep)
 
 
 @dataclass

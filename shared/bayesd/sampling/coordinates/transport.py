@@ -181,7 +181,7 @@ class Transport:
         return np.hstack([hyper, coefficients]), growth, spread
 
     def forward(self, z: Floats, *, with_jacobian: bool = True) -> Transported:
-        """From (draws, size). Without the Jacobian it is a third faster, and gives NaN for that."""
+        """From (draws, size). Without the Jacobian, its determinants are left out and it is NaN."""
         n_hyper, at = self.scalars.n_hyper, self.scalars.size
         state = np.empty_like(z)
         state[:, :at], growth, spread = self.scalars_of(z[:, :at])
