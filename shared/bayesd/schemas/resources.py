@@ -2,7 +2,7 @@
 
 from typing import Annotated, Generic, TypeVar
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from bayesd.records import Record
 
@@ -15,7 +15,8 @@ Item = TypeVar("Item")
 class Page(Record, Generic[Item]):
     """Subclass it for each resource, so that generated clients get a plain name."""
 
-    items: list[Item]
-    """Newest first."""
-    next: str | None
-    """Pass it as `cursor` for the next page. Null on the last page."""
+    # pydantic would search every module for the source of each `Page[...]`, which has none.
+    model_config = ConfigDict(use_attribute_docstrings=False)
+
+    items: list[Item] = Field(description="Newest first.")
+    next: str | None = Field(description="Pass it as `cursor` for the next page. Null on the last page.")
