@@ -36,8 +36,10 @@ Cores = Annotated[int | None, typer.Option(min=1, help="Cores to sample on. The 
 def serve(host: Host = "127.0.0.1", port: Port = 8000, data_dir: DataDir = None, cores: Cores = None) -> None:
     """Run the whole service on this machine. It needs no other server."""
     settings = _settings(data_dir=data_dir, cores=cores)
+    from bayesd_api.memory import share_one_arena
     from bayesd_cli.embedded import running_service
 
+    share_one_arena()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with (
@@ -62,8 +64,10 @@ def api(host: Host = "127.0.0.1", port: Port = 8000, data_dir: DataDir = None) -
     """Run one API process of a deployment."""
     settings = _settings(data_dir=data_dir)
     from bayesd.platform.keys import set_own_key
+    from bayesd_api.memory import share_one_arena
     from bayesd_api.server import ApiServer, listen, url_of
 
+    share_one_arena()
     listener, services, log = listen(host, port), _checked(settings), logging.getLogger(__name__)
     if settings.api_key and set_own_key(services.database, settings.api_key.get_secret_value()).revoked_at:
         log.warning("BAYESD_API_KEY has been revoked, and opens nothing.")

@@ -2,14 +2,11 @@
 
 import asyncio
 import contextlib
-import ctypes
-import gc
 import logging
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-import psutil
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import func, select
 
@@ -18,9 +15,7 @@ from bayesd.platform.queue import leases
 from bayesd.platform.refusals import UnavailableError
 from bayesd.platform.schedules import runs, schedules
 from bayesd.platform.services import Services
-
-_TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None)
-_NOTABLE_BYTES = 32 * 2**20
+from bayesd_api.memory import MemoryReturn
 
 log = logging.getLogger(__name__)
 
@@ -62,29 +57,6 @@ def failures_logged() -> Iterator[None]:
         log.warning("A chore must wait: %s", error)
     except Exception:
         log.exception("A chore failed.")
-
-
-class MemoryReturn:
-    """Keeps the peaks of large requests from adding up.
-
-    Python looks for cycles by the number of objects and not their size, so a few can hold on to a whole fit
-    or table that has left the cache. And glibc and Arrow keep what each thread has freed.
-    """
-
-    def __init__(self) -> None:
-        self._process, self._least = psutil.Process(), 0
-
-    def __call__(self, _: Services) -> None:
-        if (resident := self._process.memory_info().rss) < self._least + _NOTABLE_BYTES:
-            self._least = min(self._least, resident)
-            return
-        import pyarrow  # slow to import, and loaded by now
-
-        gc.collect()
-        pyarrow.default_memory_pool().release_unused()
-        if _TRIM:
-            _TRIM(0)
-        self._least = self._process.memory_info().rss
 
 
 class JobRescue:

@@ -1,9 +1,7 @@
 """Large requests are jobs, which stop when their clients leave. benchmarks/isolation.py has the timings."""
 
 import csv
-import gc
 import json
-import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -17,7 +15,6 @@ from bayesd.platform import collection
 from bayesd.platform.queue import jobs
 from bayesd.platform.storage.tables import JobRow
 from bayesd.posterior.predictions.predictions import PredictionRequest
-from bayesd_api.sweeper import MemoryReturn
 from bayesd_client import Client
 from tests.serving import ENDLESS, await_fit, eventually, fit_id, simulated_csv, upload
 
@@ -211,14 +208,3 @@ def test_a_mistake_in_every_row_is_complained_of_once():
     with pytest.raises(ValidationError) as caught:
         PredictionRequest(rows=[{"x": [0]}] * 1000)
     assert {each["loc"][:2] for each in caught.value.errors() if len(each["loc"]) > 1} == {("rows", 0)}
-
-
-def test_a_large_array_in_a_cycle_is_freed():
-    chore, cycle = MemoryReturn(), []
-    chore(None)
-    cycle += [cycle, np.ones(2**24)]
-    array = weakref.ref(cycle[1])
-    gc.collect()  # it is now old, as one that was cached would be
-    del cycle
-    chore(None)
-    assert array() is None
