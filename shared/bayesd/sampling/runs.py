@@ -81,9 +81,9 @@ class _Chains:
 
     def run_if_near_normal(self) -> Sample | None:
         """If warm-up's step size shows that it is not, the chains only explore, for `learned`."""
-        scalars, size = self._transport.scalars.size, self._transport.sampled_size
-        planned, tuning = shortest_trajectory(scalars, size - scalars), first_tuning(self._attempts.sampler)
-        variances = planned.variances(scalars, size)
+        fast, tuning = self._transport.of_parameters, first_tuning(self._attempts.sampler)
+        planned = shortest_trajectory(self._transport.scalars.size, fast)
+        variances = np.where(fast, planned.speed**2, 1.0)
         warming = tuning.model_copy(
             update={"warmup": tuning.warmup - 1, "thin": 1, "treedepth": planned.depth}
         )

@@ -7,9 +7,7 @@ square, so it serves means and intervals alike. NUTS by itself would go half a t
 from dataclasses import dataclass
 from itertools import count
 
-import numpy as np
-
-from bayesd.arrays import Floats
+from bayesd.arrays import Bools
 
 # In radians. The first is over a quarter turn, since some proposals are refused and no map is perfect.
 _TURN, _LEAST_TURN, _LEAST_TURN_OF_EFFECTS = 2.2, 1.45, 0.95
@@ -25,16 +23,12 @@ class Trajectory:
     """Of its tree, whose 2**depth - 1 steps give a draw that is on average half as many and one away."""
     step_size: float
     speed: float
-    """Of the scalar parameters, over that of the group effects, whose number limits the step size."""
+    """Of the parameters' coordinates, over that of the group effects, whose number limits the step size."""
 
     @property
     def turn(self) -> float:
-        """Of the scalars."""
+        """Of the parameters' coordinates."""
         return float(self.speed * self.step_size * 2 ** (self.depth - 1))
-
-    def variances(self, scalars: int, size: int) -> Floats:
-        """The diagonal of the inverse metric."""
-        return np.where(np.arange(size) < scalars, self.speed**2, 1.0)
 
     def halved(self) -> "Trajectory":
         """The same turn in steps of half the length."""
@@ -49,14 +43,15 @@ class Trajectory:
         return None
 
 
-def shortest_trajectory(scalars: int, effects: int) -> Trajectory:
-    """For a standard normal. The scalars take up to half of the error, and the effects the rest."""
+def shortest_trajectory(scalars: int, fast: Bools) -> Trajectory:
+    """For a standard normal. The `fast` coordinates take up to half of the error, and the others the rest."""
+    leading, others = int(fast.sum()), int((~fast).sum())
     for depth in count(4 if scalars > _MANY_SCALARS else 2):
         reach = 2 ** (depth - 1)
-        fast = min(_full_step(depth), (_ERROR / (2 if effects else 1) / max(scalars, 1)) ** 0.25)
-        slow = min(fast, ((_ERROR - scalars * fast**4) / effects) ** 0.25) if effects else fast
-        if fast * reach >= _LEAST_TURN and slow * reach >= _LEAST_TURN_OF_EFFECTS:
-            return Trajectory(depth, slow, fast / slow)
+        long = min(_full_step(depth), (_ERROR / (2 if others else 1) / max(leading, 1)) ** 0.25)
+        short = min(long, ((_ERROR - leading * long**4) / others) ** 0.25) if others else long
+        if long * reach >= _LEAST_TURN and short * reach >= _LEAST_TURN_OF_EFFECTS:
+            return Trajectory(depth, short, long / short)
     raise AssertionError
 
 

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from bayesd.arrays import Floats, Ints
+from bayesd.arrays import Bools, Floats, Ints
 from bayesd.model.draws import Draws
 from bayesd.model.frame import Frame
 from bayesd.sampling.coordinates.coupling import Coupling, couplings_of
@@ -160,6 +160,13 @@ class Transport:
     def sampled_size(self) -> int:
         """Of the part of z that Stan samples, which comes first."""
         return self.size - sum(term.size for term in self.terms if term.integrated)
+
+    @property
+    def of_parameters(self) -> Bools:
+        """Which sampled z the parameters depend on: the scalars', and an orthogonalised smooth's."""
+        smooths = {each.term for each in self.projections}
+        parts = [True, *(position in smooths for position in self.scalars.term_order)]
+        return np.repeat(parts, [self.scalars.size, *(term.size for term in self.terms)])[: self.sampled_size]
 
     @cached_property
     def couplings(self) -> list[Coupling]:
