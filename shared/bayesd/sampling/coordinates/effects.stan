@@ -83,7 +83,7 @@ matrix {{ "student_" if df }}wide_effects_lp(vector z, vector g, real rho, data 
 
 {% block data %}
 {% set n = "J_%s * %s" % (t, M) if M else "J_%s" % t %}
-// Group term {{ t }}: each level's information H, and its score g0 - G x, where G is U V plus a sparse matrix.
+// Group term {{ t }}: each level's information H, and its score g0 - G x, where G is {{ "U in some columns" if integrated else "U V" }} plus a sparse matrix.
 int J_{{ t }}, before_{{ t }}, rank_{{ t }}, entries_{{ t }}{{ ", classes_%s" % t if by_class }}{{ ", stretches_%s" % t if not last }};
 {% if kernel and kernel.diagonal %}
 matrix[{{ M }}, {{ M }}] H_reversed_{{ t }};
@@ -95,7 +95,11 @@ array[classes_{{ t }} + 1] int class_ends_{{ t }};
 {% endif %}
 vector[{{ n }}] {{ "H_%s, " % t if not M }}g0_{{ t }}, row_scale_{{ t }};
 matrix[{{ n }}, rank_{{ t }}] U_{{ t }};
+{% if integrated %}
+array[rank_{{ t }}] int U_at_{{ t }};
+{% else %}
 matrix[rank_{{ t }}, before_{{ t }}] V_{{ t }};
+{% endif %}
 vector[entries_{{ t }}] G_{{ t }};
 array[entries_{{ t }}] int columns_{{ t }};
 array[{{ n }} + 1] int row_ends_{{ t }};
@@ -121,7 +125,8 @@ real rho_{{ t }} = exp(-2 * dot_product(noise_shares_{{ t }}, hyper));
 {% else %}
 real rho_{{ t }} = 1 / (1 + dot_product(noise_shares_{{ t }}, growth));
 {% endif %}
-vector[rows(g0_{{ t }})] g_{{ t }} = g0_{{ t }} - U_{{ t }} * (V_{{ t }} * x[1:before_{{ t }}]){{ "" if last else ", wider_%s = z_%s + S_%s * (S_%s' * z_%s)" % (t, t, t, t, t) }};
+{% set V_x = "x[U_at_%s]" % t if integrated else "(V_%s * x[1:before_%s])" % (t, t) %}
+vector[rows(g0_{{ t }})] g_{{ t }} = g0_{{ t }} - U_{{ t }} * {{ V_x }}{{ "" if last else ", wider_%s = z_%s + S_%s * (S_%s' * z_%s)" % (t, t, t, t, t) }};
 if (entries_{{ t }}) g_{{ t }} -= row_scale_{{ t }} .* sparse_times(x, G_{{ t }}, columns_{{ t }}, row_ends_{{ t }});
 {% if integrated and not marginal %}
 vector[rows(g0_{{ t }})] z_{{ t }} = rep_vector(0, rows(g0_{{ t }}));  // at their mean, the density is the marginal one

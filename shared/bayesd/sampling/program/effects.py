@@ -145,7 +145,8 @@ def _level_data(term: TermTransport, by_class: bool) -> dict[str, Any]:
         "g0": term.score,
         "rank": len(right),
         "U": left,
-        "V": right,
+        # An exact G has no part of low rank, so its V would only pick columns.
+        **({"U_at": right.nonzero()[1] + 1} if term.integrated else {"V": right}),
         "entries": sparse.nnz and sparse.nnz + 1,
         "G": np.r_[0, entries] if sparse.nnz else [],
         "columns": np.r_[0, sparse.indices] + 1 if sparse.nnz else [],
