@@ -7,6 +7,9 @@ from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from fastapi.dependencies.utils import get_flat_params
+from fastapi.exceptions import RequestValidationError
+from fastapi.params import Header, Path
 from fastapi.routing import APIRoute
 from pydantic_core import from_json
 from starlette.types import Message, Receive
@@ -34,10 +37,16 @@ def api_router(tag: str, *, body_limit: int = MAX_JSON_BYTES) -> APIRouter:
         def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
             handle = super().get_route_handler()
             needs_thread = not inspect.iscoroutinefunction(self.endpoint)
+            options = {
+                each.alias
+                for each in get_flat_params(self.dependant)
+                if not isinstance(each.field_info, Path | Header)
+            }
 
             async def guarded(request: Request) -> Response:
                 authorization = request.headers.get("authorization", "")
                 key = request.state.key = await request.app.state.authenticator.admit(authorization)
+                _check_query(request, options)
                 strict = _StrictRequest(request.scope, _limited(request, body_limit))
                 threads = request.app.state.threads
                 async with contextlib.AsyncExitStack() as stack:
@@ -58,6 +67,12 @@ def api_router(tag: str, *, body_limit: int = MAX_JSON_BYTES) -> APIRouter:
         responses={422: {"model": Problem}},
         generate_unique_id_function=lambda route: route.name,
     )
+
+
+def _check_query(request: Request, options: set[str]) -> None:
+    """FastAPI would ignore an option that is misspelt, or that only another method of the path takes."""
+    if unknown := request.query_params.keys() - options:
+        raise RequestValidationError([{"type": "extra_forbidden", "loc": ("query", min(unknown))}])
 
 
 class _StrictRequest(Request):

@@ -30,6 +30,14 @@ def column(api, dataset, name, **params):
     return [row[name] for row in api.get(f"/v1/datasets/{dataset}/rows", params=params).json()["rows"]]
 
 
+def test_an_option_that_a_request_lacks_is_refused_and_not_ignored(api):
+    dataset = upload(api, "y\n1\n")
+    second = add(api, dataset, "y\n2\n").headers["Location"]
+    assert api.delete(second).json()["detail"] == "There is no field 'version'."
+    assert "'version'" in api.get(f"/v1/datasets/{dataset}/rows?verison=1").json()["hint"]
+    assert column(api, dataset, "y") == [1, 2]
+
+
 def unnamed_chunks(service):
     named = select(VersionRow.content_id)
     with service.services.database.read() as session:
