@@ -3,10 +3,14 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
 
+from bayesd.data.appending import appended
+from bayesd.data.options import Declaration
+from bayesd.data.table import Logical, Numeric
 from tests.data.files import workbook
 from tests.services.api.test_datasets import add, column
 from tests.serving import upload
@@ -42,6 +46,32 @@ def test_more_rows_are_read_as_the_first_were(api, options, first, more, expecte
     dataset = upload(api, first, **options)
     assert add(api, dataset, more).status_code == 201
     assert column(api, dataset, "y") == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "more", "code"),
+    [
+        ("g,y\na,25%\nb,50%\n", "g,y\nc,0.25\n", "different_unit"),
+        ("g,y\na,0.25\n", "g,y\nb,50%\n", "different_unit"),
+        ("g;y\na;0,512\nb;0,7\n", "g;y\nc;1.305\nd;1.204\n", "unclear_decimal_mark"),
+    ],
+)
+def test_rows_on_another_scale_are_refused(api, first, more, code):
+    dataset = upload(api, first)
+    assert add(api, dataset, more).json()["code"] == code
+    assert add(api, dataset, first.replace("a", "e")).status_code == 201
+
+
+def test_naming_the_decimal_mark_settles_the_scale(api):
+    dataset = upload(api, "g;y\na;0,5\n")
+    add(api, dataset, "g;y\nb;1.305\n", decimal=".")
+    add(api, dataset, "g;y\nc;1.204\n", decimal=",")
+    assert column(api, dataset, "y") == [0.5, 1.305, 1204]
+
+
+def test_a_logical_column_with_no_values_takes_numbers():
+    joined = appended("y", Logical(np.full(1, np.nan)), Numeric(np.array([2.5])), Declaration())
+    np.testing.assert_array_equal(joined.values, [np.nan, 2.5])
 
 
 def test_a_reading_holds_through_replacements_and_other_formats(api):

@@ -43,6 +43,15 @@ def test_a_point_typed_among_decimal_commas_is_named(options):
     assert "Row 42 of 'rt' has '1.204'" in refusal(content, **options).detail
 
 
+def test_lists_of_choices_do_not_set_the_decimal_mark():
+    rows = [["q1", "q2", "rt"], ["1,3", "2,4", "12.345"], ["2", "1,2", "3.210"], ["1,2", "3", "7.004"]]
+    content = "".join("\t".join(row) + "\n" for row in rows)
+    assert "the rest of the file does not bear out" in refusal(content).detail
+    factors = {name: {"type": "factor"} for name in ("q1", "q2")}
+    assert values(content, decimal=".", columns=factors)["rt"] == [12.345, 3.21, 7.004]
+    assert values('q1,q2,rt\n"1,3","2,4",0.512\n2,"1,2",1.204\n', columns=factors)["rt"] == [0.512, 1.204]
+
+
 def test_a_comma_typed_among_decimal_points_is_named():
     assert "Row 2 of 'rt' has '1,204'" in refusal("g\trt\na\t0.512\nb\t1,204\nc\t0.87\n").detail
     assert values("g\trt\na\t512.5\nb\t1,204\nc\t870\n")["rt"] == [512.5, 1204, 870]

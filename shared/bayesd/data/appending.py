@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from bayesd.data.description import ColumnDescription, cells_of, column_type
-from bayesd.data.labels import sort_labels
-from bayesd.data.options import Declaration, Format, ReadOptions
+from bayesd.data.options import Declaration, Format, Reading, ReadOptions
+from bayesd.data.remarks import UNITS, unit_signs
 from bayesd.data.table import (
     Column,
     Factor,
@@ -81,6 +81,29 @@ def check_same_columns(old: Sequence[str], new: Sequence[str]) -> None:
         )
 
 
+def check_same_scale(name: str, old: Column, new: Column, reading: Reading) -> None:
+    """Each file may be clean by itself, where the two in one would give the column a problem."""
+    if not (isinstance(old, Numeric) and isinstance(new, Numeric)) or old.missing.all() or new.missing.all():
+        return
+    for unit in UNITS:
+        if (before := unit_signs(name, unit) in old.notes) != (unit_signs(name, unit) in new.notes):
+            has, lacks = ("data set", "file") if before else ("file", "data set")
+            raise InputError(
+                "different_unit",
+                f"Column '{name}' has {unit} signs in the {has}, but not in the {lacks}.",
+                hint="Their scales may differ. Write the new rows as the old ones, or use change=replace.",
+            )
+    earlier, later = (np.abs(each.values[~each.missing]) for each in (old, new))
+    as_thousands = not (later % 1).any() and later.min() >= max(1000, 10 * earlier.max())
+    if "decimal" in reading.inherited and as_thousands and (earlier % 1).any():
+        raise InputError(
+            "unclear_decimal_mark",
+            f"With the data set's decimal mark, '{name}' is {later.min():g} or more in the file, "
+            f"and at most {earlier.max():g} in the data set.",
+            hint="Pass decimal=, or decimal=. to name the file's own.",
+        )
+
+
 def appended(name: str, old: Column, new: Column, declared: Declaration) -> Column:
     notes = [*old.notes, *new.notes]
     joined = _joined(name, old, new, declared)
@@ -114,8 +137,9 @@ def _joined(name: str, old: Column, new: Column, declared: Declaration) -> Colum
 
 
 def _is_empty(column: Column) -> bool:
-    """A column with no value at all is numeric only for want of a better type."""
-    return isinstance(column, Numeric) and not column.stray and bool(column.missing.all())
+    """A column with no value at all is numeric, or from R logical, only for want of a better type."""
+    untyped = isinstance(column, Logical) or (isinstance(column, Numeric) and not column.stray)
+    return untyped and bool(column.missing.all())
 
 
 def _empty_like(column: Column, rows: int) -> Column:
@@ -151,5 +175,4 @@ def _appended_factor(name: str, old: Factor, new: Factor, declared: Declaration)
             f"The file adds {quoted(added)} to the ordered factor '{name}', with no place in the order.",
             hint="Declare all of the column's levels in the option columns.",
         )
-    had_own_order = list(old.levels) != sort_labels(old.levels)
-    return joined if had_own_order else sorted_factor(joined.codes, joined.levels)
+    return joined if old.has_own_order else sorted_factor(joined.codes, joined.levels)

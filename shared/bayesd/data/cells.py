@@ -20,6 +20,7 @@ from bayesd.data.numerals import (
     without_units,
 )
 from bayesd.data.options import Declaration
+from bayesd.data.remarks import unit_signs
 from bayesd.data.table import (
     SPREADSHEET_ERRORS,
     Column,
@@ -169,8 +170,7 @@ def _numbers_or_logicals(
     values[present] = parse_numbers(without_units(written) if unit else written, notation)
     words = present & np.isnan(values)
     if unit:
-        note = f"'{name}' is read as the numbers beside its {unit} signs. For conditions, make it a factor."
-        return Numeric(values[codes], _stray(texts, codes, words), notes=(note,))
+        return Numeric(values[codes], _stray(texts, codes, words), notes=(unit_signs(name, unit),))
     if declared.type in (None, "date", "datetime") and (
         _are_labels(texts, codes, present, words) or _are_identifiers(texts, values)
     ):

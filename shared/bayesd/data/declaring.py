@@ -14,7 +14,7 @@ from bayesd.errors import InputError
 
 def redeclared(name: str, column: Column, old: Declaration, new: Declaration, reading: Reading) -> Column:
     """What the column's files would give under the `new` declaration."""
-    if lost := _lost(column, old, new, reading):
+    if lost := _lost(name, column, old, new, reading):
         raise InputError(
             "needs_file",
             f"The data set has not kept {lost} of '{name}'.",
@@ -28,14 +28,19 @@ def redeclared(name: str, column: Column, old: Declaration, new: Declaration, re
     return read
 
 
-def _lost(column: Column, old: Declaration, new: Declaration, reading: Reading) -> str | None:
+def _lost(name: str, column: Column, old: Declaration, new: Declaration, reading: Reading) -> str | None:
     """What the declaration needs, and only the file has."""
     if set(map(label_of, old.missing)) - set(map(label_of, new.missing)) or set(old.labels) != set(
         new.labels
     ):
         return "the spelling of the missing values"
-    if isinstance(column, Numeric) and (column.stray or column.notes or new.format not in (None, old.format)):
-        return "the written cells"
+    if isinstance(column, Numeric):
+        # Labels and missing codes are matched with the cells as they are written, in later files too.
+        respelled = name in reading.date_formats or (reading.decimal == "," and (column.values % 1 > 0).any())
+        coded = (column.time or respelled) and set(new.missing) - set(old.missing)
+        reformatted = new.format not in (None, old.format)
+        if column.stray or column.notes or reformatted or coded or (respelled and new.is_factor):
+            return "the written cells"
     if isinstance(column, Factor) and new.type == "numeric" and reading.decimal == ",":
         return "the decimal marks" if any({*",."} & {*level} for level in column.levels) else None
     return None

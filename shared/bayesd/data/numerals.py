@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from bayesd.arrays import Bools, Floats
 from bayesd.data.options import DecimalMark
+from bayesd.data.remarks import UNITS
 
 _SIGN = "[-+−]?"
 _GAPS = " \u00a0\u202f\u2009'’"
@@ -24,8 +25,7 @@ _AMBIGUOUS = rf"{_SIGN}[1-9]\d{{0,2}}[.,]\d{{3}}"
 ANY_NUMERAL = f"(?:{_NUMERALS['.']}|{_NUMERALS[',']})"
 # Money, percentages, bounds and accountants' negatives: surely meant as numbers.
 DECORATED_NUMERAL = rf"{_SIGN}[$€£¥<>(]? ?{ANY_NUMERAL}\pZ?[$€£%)-]?"
-_UNITS = "%$€£¥"
-_UNIT = rf"\pZ?[{_UNITS}]\pZ?"
+_UNIT = rf"\pZ?[{UNITS}]\pZ?"
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def matches(texts: pa.Array, pattern: str) -> Bools:
 
 def common_unit(texts: pa.Array) -> str | None:
     """The percent or currency sign that each of the texts has beside its number."""
-    unit = next((sign for sign in _UNITS if sign in texts[0].as_py()), None)
+    unit = next((sign for sign in UNITS if sign in texts[0].as_py()), None)
     pattern = rf"{_SIGN}[{unit}]\pZ?{ANY_NUMERAL}|{ANY_NUMERAL}\pZ?[{unit}]"
     return unit if unit and matches(texts, pattern).all() else None
 
@@ -67,9 +67,13 @@ def find_notation(columns: Iterable[pa.Array], delimiter: str | None) -> Notatio
         for cells in (point & ~comma, comma & ~point, worded)
     )
     for_point, for_comma = np.sum(points > commas + words), np.sum(commas > points + words)
-    # In a workbook, or where commas part the fields, "1,2" is as likely a list of choices as a number.
     if for_comma > for_point:
-        return Notation(".", certain=False, doubts_points=True) if delimiter in (",", None) else Notation(",")
+        # In a workbook, or where commas part the fields, "1,2" is as likely a list of choices as a number.
+        # Elsewhere, such cells alone are too little to show that 1.234 is over a thousand.
+        choices = matches(texts, "[1-9],[1-9]")[comma & ~point].all()
+        if delimiter in (",", None) or (choices and matches(texts, _AMBIGUOUS.replace(".,", ".")).any()):
+            return Notation(".", certain=False, doubts_points=not for_point)
+        return Notation(",")
     return Notation(".", certain=bool(for_point), doubts_points=delimiter == ";" and not for_point)
 
 

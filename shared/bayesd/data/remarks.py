@@ -12,6 +12,8 @@ from bayesd.data.limits import MAX_LEVELS
 from bayesd.data.table import Factor, Numeric
 from bayesd.errors import listed, quoted
 
+UNITS = "%$€£¥"
+
 _MISSING_CODES = (-9999, -999, -99, -9, 99, 999, 9999)
 _PADDING_ZEROS = re.compile(r"(?<![0-9.,])0+(?=[0-9])|(?<=[0-9])\.0+$")
 
@@ -40,6 +42,10 @@ def equal_numbers(name: str, column: Numeric) -> str | None:
     if sets := _sets(equal.values()):
         return f"'{name}' has cells that are one number, but different levels of a group or factor: {sets}."
     return None
+
+
+def unit_signs(name: str, unit: str) -> str:
+    return f"'{name}' is read as the numbers beside its {unit} signs. For conditions, make it a factor."
 
 
 def _sets(alike: Iterable[list[str]]) -> str:

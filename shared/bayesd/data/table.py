@@ -98,6 +98,11 @@ class Factor(_Noted):
         """The number of rows at each level, (levels,)."""
         return np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:]
 
+    @property
+    def has_own_order(self) -> bool:
+        """Otherwise it may be plain text, whose levels are just sorted."""
+        return self.ordered or list(self.levels) != sort_labels(self.levels)
+
     def take(self, rows: Ints | Bools) -> Self:
         return replace(self, codes=self.codes[rows])
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
 
 from bayesd.cost import expect
-from bayesd.data.appending import Repeats, appended, check_same_columns
+from bayesd.data.appending import Repeats, appended, check_same_columns, check_same_scale
 from bayesd.data.description import describe
 from bayesd.data.limits import check_shape
 from bayesd.data.options import Precedent, Reading, ReadOptions
@@ -75,6 +75,7 @@ def write_draft(order: Order, file: IO[bytes], stored: IO[bytes], output: IO[byt
 
     def joined() -> Iterator[tuple[str, Column]]:
         for name, before in _loaded(old, stored):
+            check_same_scale(name, before, table.columns[name], reading)
             column = appended(name, before, table.columns[name], order.options.declaration(name))
             repeats.narrow(column)
             yield name, column

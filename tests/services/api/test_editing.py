@@ -86,6 +86,21 @@ def test_a_declaration_that_stored_columns_cannot_meet_is_refused(api, columns, 
     assert api.get(path).json()["version"] == 1
 
 
+@pytest.mark.parametrize(
+    ("cells", "declared"),
+    [
+        (["0,5", "1,5"], {"type": "factor"}),
+        (["31/1/2024", "1/2/2024"], {"type": "factor"}),
+        (["0,5", "-9,9"], {"missing": ["-9,9"]}),
+        (["2024-01-31", "1900-01-01"], {"missing": ["1900-01-01"]}),
+    ],
+)
+def test_a_declaration_that_depends_on_how_cells_were_written_needs_the_file(api, cells, declared):
+    dataset = upload(api, "x;y\n" + "".join(f"{cell};1\n" for cell in cells))
+    refused = api.post(f"/v1/datasets/{dataset}/declarations", json={"columns": {"x": declared}})
+    assert refused.json()["code"] == "needs_file"
+
+
 @pytest.mark.parametrize("plot", ["half_eye", "trace", "pairs", "group_effects", "conditional_effects"])
 @pytest.mark.parametrize("width", [340, 900])
 def test_a_plot_takes_the_width_that_it_is_given(api, fit, plot, width):
