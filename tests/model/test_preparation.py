@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from bayesd.data.table import table_from
+from bayesd.data.table import Numeric, table_from
+from bayesd.data.times import TimeScale
 from bayesd.model.model_matrices import frame_for, used_rows
 from bayesd.model.preview import preview
 from bayesd.model.spec import ModelSpec
@@ -36,6 +37,8 @@ X = np.array(SMALL["x"], dtype=float)
         ("as.numeric(as.character(factor(x))) - as.numeric(factor(x))", [0, 0, 0, 0, 0, 3]),
         ("cut(x, seq(0, 9, 3), labels = FALSE)", [1, 1, 1, 2, 2, 3]),
         ("date >= '2024-02-01'", [0, 1, 0, 1, 1, 0]),
+        ("floor(log(10^x, 10)) + floor(log(x, 3)) + floor(log(2^(x + 28), 2))", [30, 32, 35, 37, 39, 48]),
+        ("(x / 10) %in% seq(0.1, 0.3, 0.1)", [1, 1, 1, 0, 0, 0]),
     ],
 )
 def test_derived_columns(definition, values):
@@ -47,6 +50,55 @@ def test_recoding_merges_levels():
     plan, frame = planned("y ~ 0 + made", SMALL, derived={"made": "recode(f, a = 'z', c = 'z')"})
     assert plan.predictors[0].columns == ("madeb", "madez")
     assert frame.matrices["mu"][:, 0].tolist() == [0, 1, 0, 0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("definition", "levels"),
+    [
+        ("recode(f, a = 'z', b = 'm', c = 'k')", ["m", "k", "z"]),
+        ("recode(f, a = 'd', b = 'z', c = 'd')", ["z", "d"]),
+        ("if_else(x > 5, NA, f)", ["b", "c", "a"]),
+        ("case_when(x == 1 ~ 'b', .default = f)", ["b", "c", "a"]),
+        ("ifelse(x == 1, 'other', f)", ["a", "b", "c", "other"]),
+    ],
+)
+def test_what_is_chosen_from_a_factor_keeps_its_order(definition, levels):
+    plan, _ = planned("y ~ 0 + made", SMALL, derived={"made": definition}, factors={"f": ["b", "c", "a"]})
+    assert plan.predictors[0].columns == tuple(f"made{level}" for level in levels)
+
+
+DOUBTFUL = SMALL | {
+    "hour": ["08", "12", "20"] * 2,
+    "day": ["05/01/2024", "05/02/2024", "05/04/2024"] * 2,
+    "moment": Numeric(1.7e9 + 3e4 * X, time=TimeScale(type="datetime")),
+}
+REORDERED = {"factors": {"f": ["c", "a", "b"]}}
+
+
+@pytest.mark.parametrize(
+    ("formula", "spec", "said"),
+    [
+        ("y ~ as.numeric(hour)", {}, "as.numeric(as.character(hour))"),
+        ("y ~ x", {"filter": "f > 'a'"} | REORDERED, "order of the levels of 'f'"),
+        ("y ~ x", {"filter": "k >= 2", "derived": {"k": "as.numeric(f)"}} | REORDERED, "%in%"),
+        ("y ~ x", {"filter": "day < '2024-03-01'"}, "'05/01/2024'"),
+        ("y ~ factor(as.Date(moment - 4 * 3600))", {}, "counts seconds"),
+    ],
+)
+def test_what_has_two_readings_is_refused(formula, spec, said):
+    error = refusal(formula, DOUBTFUL, **spec)
+    assert said in f"{error.detail} {error.hint}"
+
+
+def test_a_filter_may_remove_a_level_that_factors_leave_out():
+    plan, _ = planned("y ~ f", SMALL, filter="f != 'b'", factors={"f": ["c", "a"]})
+    assert (plan.rows.used, plan.predictors[0].columns) == (4, ("Intercept", "fa"))
+
+
+def test_a_stored_fit_keeps_its_rows_where_a_new_one_would_be_refused():
+    plan, _ = planned("y ~ x", DOUBTFUL, filter="f != 'a'")
+    spec = ModelSpec(formula="y ~ as.numeric(hour)", filter="f > 'a'", **REORDERED)
+    assert used_rows(plan.model_copy(update={"spec": spec}), table_from(DOUBTFUL)).tolist() == [1, 2, 4, 5]
 
 
 def test_new_rows_are_given_in_raw_units():

@@ -38,6 +38,13 @@ def _choose(test: Floats, yes: Floats, no: Floats) -> Floats:
     return np.where(np.isnan(test), np.nan, np.where(test != 0, yes, no))
 
 
+def _logarithm(x: Floats, base: Floats | None = None) -> Floats:
+    """Exact for the powers of 2 and 10, as in R."""
+    if base is None:
+        return np.log(x)
+    return np.select([base == 10, base == 2], [np.log10(x), np.log2(x)], np.log(x) / np.log(base))
+
+
 ARITHMETIC: Mapping[str, Elementwise] = {
     "+": np.add,
     "-": np.subtract,
@@ -93,7 +100,7 @@ _OF_ONE_NUMBER: Mapping[str, Elementwise] = {
 # The names of the arguments, how many are required, and the function.
 FUNCTIONS: Mapping[str, tuple[tuple[str, ...], int, Elementwise]] = {
     **{name: (("x",), 1, function) for name, function in _OF_ONE_NUMBER.items()},
-    "log": (("x", "base"), 1, lambda x, base=math.e: np.log(x) / np.log(base)),
+    "log": (("x", "base"), 1, _logarithm),
     "round": (("x", "digits"), 1, lambda x, digits=0: np.round(x * 10.0**digits) / 10.0**digits),
     "pow": (("x", "y"), 2, np.power),
     "fmin": (("x", "y"), 2, np.minimum),

@@ -1,6 +1,7 @@
 """Comparisons in which a side may be text: `==`, `<` and `%in%`."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,6 +14,8 @@ from bayesd.expr.arithmetic import COMPARISONS
 from bayesd.expr.tree import Binary, Node, deparse
 from bayesd.expr.values import Context, constant_column, labels_as_numbers, positions_among, unknown_level
 from bayesd.expr.vectors import items
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d")
 
 
 def compare(context: Context, node: Binary, left: Column, right: Column) -> Logical:
@@ -77,7 +80,9 @@ def _comparable(
         order = context.learn(node, lambda: list(own.levels))
     elif not isinstance(other, Factor) and (numbers := labels_as_numbers(own)) is not None:
         return numbers, other.values
-    elif isinstance(other, Factor) and (not context.learning or list(own.levels) == sort_labels(own.levels)):
+    elif isinstance(other, Factor) and not (context.learning and own.has_own_order):
+        if context.planning and any(map(_ISO_DATE.match, labels.levels)):
+            _check_sorts_as_dates(own.drop_unused(), side)
         order = sort_labels({*own.levels, *labels.levels})  # plain text, such as dates
     else:
         raise InputError(
@@ -87,6 +92,16 @@ def _comparable(
             place=node.place,
         )
     return positions_among(own, order, side), positions_among(labels, order, side)
+
+
+def _check_sorts_as_dates(column: Factor, side: Node) -> None:
+    if other := next((level for level in column.levels if not _ISO_DATE.match(level)), None):
+        raise InputError(
+            "not_a_date",
+            f"'{deparse(side)}' is compared with a date, but holds labels such as '{other}'.",
+            hint='Declare how its dates are written, as in {"format": "%d/%m/%Y"}.',
+            place=side.place,
+        )
 
 
 def _as_numbers(other: Column, own: Column, side: Node) -> Floats:

@@ -15,7 +15,7 @@ from bayesd.data.times import DATES
 from bayesd.errors import InputError
 from bayesd.expr.arguments import bind, flag, written_flag
 from bayesd.expr.arithmetic import whole_number
-from bayesd.expr.tree import Argument, Binary, Call, Node, bare, deparse
+from bayesd.expr.tree import Argument, Binary, Call, Name, Node, bare, deparse
 from bayesd.expr.values import (
     Context,
     Value,
@@ -27,6 +27,8 @@ from bayesd.expr.values import (
 from bayesd.expr.vectors import items, number_list
 
 MAX_INTERVALS = 1_000
+
+_LAST_DAY = 2_932_896  # of the year 9999
 
 
 def factor(context: Context, call: Call) -> Value:
@@ -130,14 +132,8 @@ def as_numeric(context: Context, call: Call) -> Value:
     if not isinstance(column, Factor):
         values = column.values
     elif not (isinstance(x, Call) and x.function == "as.character"):
-        if context.learning and not column.ordered and (pair := misordered_quantities(column)):
-            raise InputError(
-                "not_a_number",
-                f"The levels of '{deparse(x)}' are sorted as text, with '{pair[0]}' before '{pair[1]}', so "
-                "their positions are not in the order of their amounts.",
-                hint="recode() gives a number for each level, and `factors` gives their order.",
-                place=x.place,
-            )
+        if context.planning and not column.ordered:
+            _check_positions_are_meant(column, x)
         values = level_numbers(context, x)
     elif (spelled := labels_as_numbers(column)) is not None:
         values = spelled
@@ -146,10 +142,39 @@ def as_numeric(context: Context, call: Call) -> Value:
     return Numeric(np.trunc(values) if call.function == "as.integer" else values)
 
 
+def _check_positions_are_meant(column: Factor, x: Node) -> None:
+    if pair := misordered_quantities(column):
+        raise InputError(
+            "not_a_number",
+            f"The levels of '{deparse(x)}' are sorted as text, with '{pair[0]}' before '{pair[1]}', so "
+            "their positions are not in the order of their amounts.",
+            hint="recode() gives a number for each level, and `factors` gives their order.",
+            place=x.place,
+        )
+    # R reads the numbers of text, and counts the levels of a factor. A column here may be either.
+    spelled = labels_as_numbers(column) if isinstance(x, Name) else None
+    if spelled is not None and (spelled != column.codes + 1)[~column.missing].any():
+        raise InputError(
+            "not_a_number",
+            f"'{deparse(x)}' has labels that spell other numbers than their positions.",
+            hint=f"Write as.numeric(as.character({deparse(x)})) for those numbers, "
+            f"or as.numeric(factor({deparse(x)})) for the positions.",
+            place=x.place,
+        )
+
+
 def as_date(context: Context, call: Call) -> Value:
     """Of text such as `2024-01-31`, of the days since 1970, or of a date-time in its own zone."""
     x = bind(call, ("x",))["x"]
-    return as_times(context.column(x), DATES, name=deparse(x), place=x.place)
+    dates = as_times(context.column(x), DATES, name=deparse(x), place=x.place)
+    if (np.abs(dates.values) > _LAST_DAY).any():
+        raise InputError(
+            "not_a_date",
+            f"'{deparse(x)}' is too large to count days. What is computed from a date-time counts seconds.",
+            hint="Take as.Date() first, as in min(as.Date(t)), or divide by 86400 for the days in UTC.",
+            place=x.place,
+        )
+    return dates
 
 
 def as_character(context: Context, call: Call) -> Value:
@@ -224,7 +249,11 @@ def recode(context: Context, call: Call) -> Value:
                 place=call.place,
             )
         rest = constant_column(math.nan)
-    return _choose(np.where(others, len(given), choices), [*given.values(), rest])
+    recoded = _choose(np.where(others, len(given), choices), [*given.values(), rest])
+    if not (isinstance(recoded, Factor) and isinstance(own, Factor) and own.has_own_order):
+        return recoded
+    codes = dict.fromkeys(recoded.codes[np.argsort(own.codes)].tolist())
+    return _in_order(recoded, [recoded.levels[code] for code in codes if code >= 0], own)
 
 
 def _choose(choices: Ints, options: Sequence[Column]) -> Column:
@@ -239,7 +268,16 @@ def _choose(choices: Ints, options: Sequence[Column]) -> Column:
     for option in map(as_factor, options):
         codes.append(np.where(option.missing, -1, option.codes + len(labels)))
         labels += option.levels
-    return sorted_factor(np.select(chosen, codes, -1), labels).drop_unused()
+    made = sorted_factor(np.select(chosen, codes, -1), labels).drop_unused()
+    for option in options:
+        if isinstance(option, Factor) and option.has_own_order and set(made.levels) <= set(option.levels):
+            return _in_order(made, option.levels, option)
+    return made
+
+
+def _in_order(made: Factor, levels: Sequence[str], source: Factor) -> Factor:
+    """As in dplyr, what is chosen from a factor keeps its order."""
+    return replace(made.with_levels([*levels, *made.levels]).drop_unused(), ordered=source.ordered)
 
 
 def _labels(context: Context, node: Node) -> tuple[str, ...]:

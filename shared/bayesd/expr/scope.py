@@ -63,6 +63,7 @@ class Scope:
         learned: Mapping[str, Any] | None = None,
         units: Mapping[str, Any] | None = None,
         level_orders: Mapping[str, Sequence[str]] | None = None,
+        planning: bool = False,
     ) -> None:
         """Without `learned`, the table is the data of the fit, and transforms learn from it.
 
@@ -71,6 +72,7 @@ class Scope:
         self.table = table
         self.row_numbers = row_numbers
         self.learning = learned is None
+        self.planning = planning
         self.learned = dict(learned or {})
         self.used_as_labels: set[str] = set()
         self.level_orders = level_orders or {}

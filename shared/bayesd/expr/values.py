@@ -43,6 +43,10 @@ class Context(Protocol):
     def learning(self) -> bool:
         """True on the data of the fit, and False on new rows."""
 
+    @property
+    def planning(self) -> bool:
+        """True for a new fit. What is only doubtful is refused then, and never of a stored fit's rows."""
+
     def value(self, node: Node) -> Value: ...
 
     def column(self, node: Node) -> Column: ...

@@ -88,7 +88,8 @@ def _steps(first: float, last: float, step: float | None, node: Node) -> list[It
         raise InputError("bad_argument", "These steps never reach their end.", place=node.place)
     count = (last - first) / step + 1e-10  # R's allowance for rounding
     _check_count(count, node)
-    return [first + step * position for position in range(int(count) + 1)]
+    within = min if step > 0 else max
+    return [within(first + step * position, last) for position in range(int(count) + 1)]
 
 
 def _check_count(count: float, node: Node) -> None:

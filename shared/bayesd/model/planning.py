@@ -64,7 +64,7 @@ def plan_model(
     """Responses that only stand in for simulated ones are not checked for what they identify."""
     formulas = read_formulas(spec, list(table.columns))
     expect_numbers(table.rows * (_NUMBERS_A_ROW + 2 * len(spec.derived)))
-    rows, account = select_rows(spec, formulas, table)
+    rows, account = select_rows(spec, formulas, table, planning=True)
     rows.data2 = data2 or {}
     lefts, resps = [each.left for each in formulas.responses], _response_names(formulas)
     rows = with_subsets(rows, lefts, resps, table.columns)

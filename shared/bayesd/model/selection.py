@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from bayesd.arrays import Bools, Ints
+from bayesd.data.labels import label_of
 from bayesd.data.table import (
     Column,
     Factor,
@@ -31,7 +33,12 @@ from bayesd.model.spec import MAX_IMPUTATIONS, ModelSpec, Units
 
 
 def select_rows(
-    spec: ModelSpec, formulas: Formulas, table: Table, imputation: str | None = None
+    spec: ModelSpec,
+    formulas: Formulas,
+    table: Table,
+    imputation: str | None = None,
+    *,
+    planning: bool = False,
 ) -> tuple[ModelRows, RowAccount]:
     """Applies the filter, lets transforms learn from the rows that pass, and drops the incomplete ones.
 
@@ -54,8 +61,10 @@ def select_rows(
         table, total, row_numbers = table.take(own), len(own), row_numbers[own]
     filtered, missing = 0, Counter[str]()
     if formulas.filter is not None:
-        scope = Scope(table, row_numbers, derived=formulas.derived, factors={})
+        scope = Scope(table, row_numbers, derived=formulas.derived, factors={}, planning=planning)
         passing, filtered, missing = apply_filter(formulas.filter, scope)
+        if planning:
+            _check_order_is_not_needed(formulas.filter, spec, formulas, scope, passing)
         table, row_numbers = table.take(passing), row_numbers[passing]
     units = spec.units or Units()
     rows = ModelRows(
@@ -66,6 +75,7 @@ def select_rows(
             factors=spec.factors,
             units=units.transforms,
             level_orders=units.levels,
+            planning=planning,
         )
     )
     for name, definition in formulas.derived.items():
@@ -200,6 +210,28 @@ def apply_filter(condition: Node, scope: Scope) -> tuple[Ints, int, Counter[str]
     if len(passing := np.flatnonzero(truth.values == 1)) == 0:
         raise InputError("no_rows", f"No row passes the filter.{_lacking(missing)}", place=condition.place)
     return passing, int(np.sum(truth.values == 0)), missing
+
+
+def _check_order_is_not_needed(
+    condition: Node, spec: ModelSpec, formulas: Formulas, scope: Scope, passing: Ints
+) -> None:
+    """The filter comes before `factors`, since it may be there to remove the levels that those leave out."""
+    orders = {
+        node.name: list(dict.fromkeys([*map(label_of, spec.factors[node.name]), *column.levels]))
+        for node, _ in scope.sources(condition)
+        if isinstance(node, Name) and spec.factors.get(node.name)
+        if isinstance(column := scope.column(node), Factor)
+    }
+    reordered = Scope(scope.table, scope.row_numbers, derived=formulas.derived, factors=orders)
+    with suppress(InputError):
+        if not orders or np.array_equal(apply_filter(condition, reordered)[0], passing):
+            return
+    raise InputError(
+        "bad_filter",
+        f"The filter depends on the order of the levels of {quoted(orders)}, which `factors` sets later.",
+        hint="Name the levels to keep with %in%, or declare the column `ordered` in the data set.",
+        place=condition.place,
+    )
 
 
 def _lacking(missing: Counter[str]) -> str:
