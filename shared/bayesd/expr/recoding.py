@@ -269,9 +269,9 @@ def _choose(choices: Ints, options: Sequence[Column]) -> Column:
         codes.append(np.where(option.missing, -1, option.codes + len(labels)))
         labels += option.levels
     made = sorted_factor(np.select(chosen, codes, -1), labels).drop_unused()
-    for option in options:
-        if isinstance(option, Factor) and option.has_own_order and set(made.levels) <= set(option.levels):
-            return _in_order(made, option.levels, option)
+    for source in options:
+        if isinstance(source, Factor) and source.has_own_order and set(made.levels) <= set(source.levels):
+            return _in_order(made, source.levels, source)
     return made
 
 
