@@ -113,6 +113,26 @@ def test_codes_stay_numbers_when_a_later_file_has_only_labelled_ones(api, tmp_pa
     assert column(api, dataset, "y") == [1, 4, 7, 1]
 
 
+@pytest.mark.parametrize("measure", ["nominal", "ordinal"])
+def test_value_labels_are_numbers_only_where_their_codes_are_their_positions(api, tmp_path, measure):
+    pyreadstat.write_sav(
+        pd.DataFrame({"y": [3.1, 4.2, 9.5, 2.7], "dose": [0, 5, 50, 0], "rank": [1, 3, 2, 1]}),
+        tmp_path / "a.sav",
+        variable_value_labels={"dose": {0: "none", 5: "low", 50: "high"}, "rank": {1: "c", 2: "b", 3: "a"}},
+        variable_measure={"dose": measure},
+    )
+    dataset = upload(api, (tmp_path / "a.sav").read_bytes(), filename="a.sav")
+
+    def dry_run(formula, **model):
+        return api.post("/v1/dry-runs", json={"dataset": dataset, "model": {"formula": formula, **model}})
+
+    for _ in ("as uploaded", "with a row of labels alone"):
+        for refused in (dry_run("y ~ as.numeric(dose)"), dry_run("y ~ as.integer(dose)", filter="y < 9")):
+            assert "has value labels" in refused.json()["detail"]
+        assert dry_run("y ~ as.numeric(factor(dose)) + as.numeric(rank)").status_code == 200
+        assert add(api, dataset, "y,dose,rank\n5,low,b\n", allow_repeats=True).is_success
+
+
 def test_stored_contrasts_outlast_an_append(api):
     dataset = upload(
         api, (Path(__file__).parents[1] / "reference/data/design.rds").read_bytes(), filename="a.rds"

@@ -109,7 +109,8 @@ def appended(name: str, old: Column, new: Column, declared: Declaration) -> Colu
     joined = _joined(name, old, new, declared)
     if isinstance(joined, Factor) and isinstance(new, Factor):
         kept = old.contrasts if isinstance(old, Factor) else new.contrasts
-        joined = replace(joined, contrasts=kept)
+        has_own_codes = new.has_own_codes or (isinstance(old, Factor) and old.has_own_codes)
+        joined = replace(joined, contrasts=kept, has_own_codes=has_own_codes)
         if new.contrasts not in (None, kept):
             notes.append(f"'{name}' keeps the data set's coding, not the contrasts of an appended file.")
     return replace(joined, notes=tuple(dict.fromkeys(notes)))

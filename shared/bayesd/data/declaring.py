@@ -24,7 +24,9 @@ def redeclared(name: str, column: Column, old: Declaration, new: Declaration, re
         new = new.model_copy(update={"type": column_type(column)})
     read = read_cells(name, arrow_array(column, str), new, Notation(".")).column
     if isinstance(read, Factor) and isinstance(column, Factor):
-        return replace(read, contrasts=column.contrasts, notes=column.notes)
+        return replace(
+            read, contrasts=column.contrasts, notes=column.notes, has_own_codes=column.has_own_codes
+        )
     return read
 
 

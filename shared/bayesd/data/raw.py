@@ -23,6 +23,7 @@ class Attributes:
 
     notes: tuple[str, ...] = ()
     contrasts: StoredContrasts | None = None
+    has_own_codes: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """The stored form of a table: one run of bytes a column, so that a model loads only what it names.
 
 A column is a line of JSON followed by its values, little-endian, in the narrowest type that holds them.
-Format 2 adds notes, contrasts, dates and spellings to that line. A column with none of them is still written
-in format 1, so that the same table keeps its digest.
+Format 2 adds notes, contrasts, dates, spellings and a mark of value labels to that line. A column with none
+of them is still written in format 1, so that the same table keeps its digest.
 """
 
 import json
@@ -42,6 +42,7 @@ def dump_column(column: Column) -> bytes:
         case Factor(contrasts=contrasts):
             head = {"type": "factor", "levels": column.levels, "ordered": column.ordered}
             added["contrasts"] = asdict(contrasts) if isinstance(contrasts, ContrastMatrix) else contrasts
+            added["has_own_codes"] = column.has_own_codes
         case Logical():
             head = {"type": "logical"}
         case Numeric():
@@ -70,8 +71,8 @@ def load_column(stored: bytes) -> Column:
 
 def _column(head: dict[str, Any], values: NDArray[Any]) -> Column:
     if head["type"] == "factor":
-        contrasts = _contrasts(head.get("contrasts"))
-        return Factor(values.astype(np.int64), tuple(head["levels"]), head["ordered"], contrasts)
+        from_file = _contrasts(head.get("contrasts")), head.get("has_own_codes", False)
+        return Factor(values.astype(np.int64), tuple(head["levels"]), head["ordered"], *from_file)
     if head["type"] == "logical":
         return Logical(values.astype(np.float64))
     if "spellings" in head:

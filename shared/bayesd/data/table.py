@@ -85,6 +85,7 @@ class Factor(_Noted):
     levels: tuple[str, ...]
     ordered: bool = False
     contrasts: StoredContrasts | None = None
+    has_own_codes: bool = False  # its file labels other codes than 1, 2, ..., as 0 = no, 1 = yes
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -109,11 +110,12 @@ class Factor(_Noted):
     def with_levels(self, levels: Iterable[str]) -> Self:
         """The same labels under other levels. A label that is not among them becomes missing.
 
-        As with R's `factor()`, stored contrasts are dropped.
+        As with R's `factor()`, stored contrasts and a file's codes are dropped.
         """
         positions = {level: position for position, level in enumerate(dict.fromkeys(levels))}
         recoding = np.array([*(positions.get(level, -1) for level in self.levels), -1], dtype=np.int64)
-        return replace(self, codes=recoding[self.codes], levels=tuple(positions), contrasts=None)
+        codes = recoding[self.codes]
+        return replace(self, codes=codes, levels=tuple(positions), contrasts=None, has_own_codes=False)
 
     def drop_unused(self) -> Self:
         return self.with_levels(level for level, rows in zip(self.levels, self.counts, strict=True) if rows)

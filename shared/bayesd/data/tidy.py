@@ -59,7 +59,9 @@ def tidy(raw: RawTable, options: ReadOptions) -> tuple[Table, Reading]:
 
 def _with_attributes(column: Column, attributes: Attributes) -> Column:
     column = replace(column, notes=(*column.notes, *attributes.notes))
-    return replace(column, contrasts=attributes.contrasts) if isinstance(column, Factor) else column
+    if not isinstance(column, Factor):
+        return column
+    return replace(column, contrasts=attributes.contrasts, has_own_codes=attributes.has_own_codes)
 
 
 def _without_repeated_headers(names: list[str], columns: list[pa.Array], notes: list[str]) -> list[pa.Array]:

@@ -132,7 +132,7 @@ def as_numeric(context: Context, call: Call) -> Value:
     if not isinstance(column, Factor):
         values = column.values
     elif not (isinstance(x, Call) and x.function == "as.character"):
-        if context.planning and not column.ordered:
+        if context.planning:
             _check_positions_are_meant(column, x)
         values = level_numbers(context, x)
     elif (spelled := labels_as_numbers(column)) is not None:
@@ -143,6 +143,16 @@ def as_numeric(context: Context, call: Call) -> Value:
 
 
 def _check_positions_are_meant(column: Factor, x: Node) -> None:
+    if column.has_own_codes:  # R gives the codes after haven's read_sav(), and positions after as_factor()
+        raise InputError(
+            "not_a_number",
+            f"'{deparse(x)}' has value labels, whose codes in the file are not 1, 2, 3 and so on.",
+            hint="For the codes, upload the file with the column declared numeric. "
+            f"For the positions, write as.numeric(factor({deparse(x)})).",
+            place=x.place,
+        )
+    if column.ordered:
+        return
     if pair := misordered_quantities(column):
         raise InputError(
             "not_a_number",

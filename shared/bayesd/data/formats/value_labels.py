@@ -40,7 +40,9 @@ def labelled_column(
     if not labels or (declared.type in ("numeric", "logical") and labels.keys() >= set(codes)):
         return TypedColumn(name, values)
     if declared.is_factor or is_text or labels.keys() >= set(codes):
-        return TypedColumn(name, _factor(values, codes, labels, ordered))
+        known = sorted({*codes, *labels})
+        attributes = Attributes(has_own_codes=known != list(range(1, len(known) + 1)))
+        return TypedColumn(name, _factor(values, known, labels, ordered), attributes)
     shown = listed([f"{label_of(code)} = '{labels[code]}'" for code in sorted(labels, reverse=True)])
     note = (
         f"'{name}' is read as numbers, since only some of its values have labels: {shown}. If one marks a "
@@ -49,8 +51,7 @@ def labelled_column(
     return TypedColumn(name, values, Attributes(notes=(note,)))
 
 
-def _factor(values: pa.Array, present: Sequence[Code], labels: Mapping[Code, str], ordered: bool) -> pa.Array:
-    codes = sorted({*present, *labels})
+def _factor(values: pa.Array, codes: Sequence[Code], labels: Mapping[Code, str], ordered: bool) -> pa.Array:
     levels = [labels.get(code) or label_of(code) for code in codes]
     if len(set(levels)) < len(levels):  # two codes with one label are still two levels
         levels = [f"{level} ({label_of(code)})" for level, code in zip(levels, codes, strict=True)]
