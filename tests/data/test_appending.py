@@ -133,6 +133,22 @@ def test_value_labels_are_numbers_only_where_their_codes_are_their_positions(api
         assert add(api, dataset, "y,dose,rank\n5,low,b\n", allow_repeats=True).is_success
 
 
+@pytest.mark.parametrize("mark", [".", "nan", "null"])
+@pytest.mark.parametrize("option", ["missing", "labels"])
+def test_a_later_file_cannot_make_a_level_of_a_mark_of_missing_values(api, mark, option):
+    dataset, more = upload(api, f"g,y\na,1\n{mark},{mark}\nb,2\n"), f"g,y\n{mark},3\na,4\n"
+    assert add(api, dataset, more).json()["code"] == "unclear_label"
+    assert add(api, dataset, more, **{option: mark}).is_success
+    assert column(api, dataset, "g") == ["a", None, "b", mark if option == "labels" else None, "a"]
+
+
+def test_an_appended_files_missing_codes_add_to_the_data_sets(api):
+    dataset = upload(api, "y\n1\n-99\n", missing="-99")
+    assert add(api, dataset, "y\n2\n-99\n999\n", missing="999").is_success
+    assert add(api, dataset, "y\n-99\n999\n3\n").is_success
+    assert column(api, dataset, "y") == [1, None, 2, None, None, None, None, 3]
+
+
 def test_stored_contrasts_outlast_an_append(api):
     dataset = upload(
         api, (Path(__file__).parents[1] / "reference/data/design.rds").read_bytes(), filename="a.rds"

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from bayesd.data.cells import WRITTEN_BY_PROGRAMS
 from bayesd.data.description import ColumnDescription, cells_of, column_type
 from bayesd.data.options import Declaration, Format, Reading, ReadOptions
 from bayesd.data.remarks import UNITS, unit_signs
@@ -170,6 +171,12 @@ def _appended_factor(name: str, old: Factor, new: Factor, declared: Declaration)
     added = joined.levels[len(old.levels) :]
     if not added:
         return joined
+    if marks := sorted(WRITTEN_BY_PROGRAMS.intersection(added) - set(declared.labels)):
+        raise InputError(
+            "unclear_label",
+            f"The file adds the level '{marks[0]}' to '{name}', which may stand for a missing value.",
+            hint=f"Pass missing={marks[0]} if it does, and labels={marks[0]} if not.",
+        )
     if joined.ordered:
         raise InputError(
             "unlisted_level",

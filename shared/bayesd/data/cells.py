@@ -41,6 +41,8 @@ from bayesd.errors import InputError
 MISSING = ("NA", "N/A", "n/a", "#N/A", "NaN", "<NA>", "NULL", "#NULL!")
 # Among words these may be labels: a null pronoun, the syllable "nan", a minus feature.
 MISSING_AMONG_NUMBERS = ("na", "n.a.", "N.A.", "N/a", "nan", "NAN", "null", "Null", ".", "-", "--", "–", "?")
+# What SAS, Stata, NumPy and databases write for any missing value, in columns of text as well.
+WRITTEN_BY_PROGRAMS = {".", "nan", "null"}
 
 _PADDING = " \t\r\n\v\f\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff\0"
 _LONGEST_STRAY = 80

@@ -72,11 +72,16 @@ class ReadOptions(FileOptions):
 
     columns: dict[str, Declaration] = Field(default_factory=dict)
 
-    def inheriting(self, earlier: Self) -> Self:
-        """What was declared of the data still holds in a later file."""
+    def inheriting(self, earlier: Self, *, appending: bool) -> Self:
+        """What was declared of the data still holds in a later file. More rows can only add codes."""
+
+        def both(own: tuple[str, ...], before: tuple[str, ...], rivals: tuple[str, ...]) -> tuple[str, ...]:
+            kept = before if appending or not own else ()
+            return (*(code for code in kept if code not in (*own, *rivals)), *own)
+
         declared = {
-            "missing": self.missing or earlier.missing,
-            "labels": self.labels or earlier.labels,
+            "missing": both(self.missing, earlier.missing, self.labels),
+            "labels": both(self.labels, earlier.labels, self.missing),
             "columns": earlier.columns | self.columns,
         }
         return self.model_copy(update=declared)

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from bayesd.arrays import Bools
 from bayesd.cost import expect
-from bayesd.data.cells import Typed, clean, read_cells, trimmed
+from bayesd.data.cells import WRITTEN_BY_PROGRAMS, Typed, clean, read_cells, trimmed
 from bayesd.data.limits import MAX_NAME_LENGTH, check_shape
 from bayesd.data.numerals import Notation, find_notation
 from bayesd.data.odd_rows import check_footer, check_subheader
@@ -19,8 +19,6 @@ from bayesd.data.raw import Attributes, RawTable
 from bayesd.data.table import Column, Factor, Table
 from bayesd.errors import InputError, LimitError, quoted
 
-# What SAS, Stata, NumPy and databases write for any missing value, in columns of text as well.
-_WRITTEN_BY_PROGRAMS = {".", "nan", "null"}
 _SECONDS_A_COLUMN = 2e-3  # to read, describe and store it, however short
 
 
@@ -141,7 +139,7 @@ def _with_missing_labels(
     typed: Mapping[str, Typed], declared: Mapping[str, Declaration], notes: list[str]
 ) -> dict[str, Column]:
     """Applies the way that a file marks missing numbers to its labels too, and notes what that took."""
-    marks = _WRITTEN_BY_PROGRAMS & {spelling for read in typed.values() for spelling in read.spellings}
+    marks = WRITTEN_BY_PROGRAMS & {spelling for read in typed.values() for spelling in read.spellings}
     columns: dict[str, Column] = {}
     for name, read in typed.items():
         column = read.column

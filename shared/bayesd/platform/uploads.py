@@ -134,7 +134,7 @@ def _follow(
         return dataset
 
     first, old = contents_of(history.first), contents_of(latest)
-    options = file.options.inheriting(old.options)
+    options = file.options.inheriting(old.options, appending=upload.change == "append")
     file_format = format_of(file.filename, options)
     precedent = _precedent([first, old], file_format)
     dated = with_date_formats(options, old.reading.date_formats | first.reading.date_formats)
