@@ -66,7 +66,7 @@ fuzz: install
 lowest: install
 	$(UV) venv --clear --python $(BIN)/python .venv/lowest
 	$(UV) pip install --python .venv/lowest --resolution lowest-direct --all-extras --requirements pyproject.toml --editable .
-	$(UV) pip install --python .venv/lowest --constraints requirements.lock pytest pytest-timeout hypothesis openpyxl
+	$(UV) pip install --python .venv/lowest --constraints requirements.lock pytest pytest-timeout pytest-xdist hypothesis openpyxl
 	.venv/lowest/bin/pytest -k 'not arviz' $(LOWEST_TESTS)
 
 calibration: install
