@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from bayesd.cost import Cost, expect_numbers
+from bayesd.cost import Cost, expect, expect_numbers
 from bayesd.platform import fits
 from bayesd.platform.asking import Subject
 from bayesd.platform.queue.jobs import NewJob
@@ -30,6 +30,7 @@ Answer = TypeVar("Answer", bound=Record)
 REGIONS, REFIT = "regions", "refit"
 
 _MOST_REGION_PARTS = 32
+_SECONDS_A_REGION = 0.02  # to weigh it with the draws of a small fit
 
 
 class Resampling(Record):
@@ -72,6 +73,7 @@ def measured(subject: Subject, question: Callable[[Measure], Answer]) -> Answer:
     regions, answer = regions_needed(fit, question)
     if answer:
         return answer
+    expect(len(regions) * _SECONDS_A_REGION)
     if subject.parts or not all(is_precise(posterior_mass(fit, region)) for region in regions):
         sampler = null_sampler(job)
         each, parts = fits.cost_of(fit.plan, fit.frame, sampler), []
