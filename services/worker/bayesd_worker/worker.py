@@ -18,7 +18,8 @@ from bayesd_worker.supervisor import Supervisor
 def run_worker(services: Services, on_ready: Callable[[], None]) -> None:
     """Work until SIGTERM or SIGINT, then hand any running job back."""
     warnings.filterwarnings("ignore", "You're running the worker with superuser")  # the operator's choice
-    app = services.broker.celery(socket_timeout=10)
+    # A wake-up needs no acknowledgement, and after one that Redis missed, kombu would never read again.
+    app = services.broker.celery(socket_timeout=10, ack_emulation=False)
     with (
         own_scratch(services.settings.data_dir.absolute() / "scratch") as scratch,
         contextlib.closing(Supervisor(services, scratch)) as supervisor,

@@ -4,6 +4,7 @@ import contextlib
 import json
 import signal
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -89,6 +90,18 @@ def test_one_core_runs_one_chain_and_cancel_frees_it(lab):
         (chain,) = lab.chains()
     eventually(lambda: not alive(chain), seconds=10)
     assert not lab.chains()
+
+
+def test_a_worker_whose_job_ended_while_redis_was_down_takes_the_next(lab, deployment):
+    with lab.sampling():
+        deployment.redis.kill()
+    try:
+        eventually(lambda: not lab.chains())
+        time.sleep(1)  # for the worker to find the queue empty, and go back to Celery
+    finally:
+        deployment.redis.start()
+    following = lab.submit({"chains": 1, "draws": 100})
+    eventually(lambda: lab.state(following)["status"] == "succeeded")
 
 
 def test_a_short_fit_runs_beside_a_long_one(lab):
